@@ -8,10 +8,10 @@ from argon2 import PasswordHasher
 from hypothesis import HealthCheck, settings
 
 from hw_sim.shoe import SimShoe
-from tablemgr.rehearsal.training import training_settings, training_table
-from tablemgr.service.staff import pins
-from tests.bare import BareTable
-from tests.floor import postgres
+from tablemgr.staff import pins
+from tablemgr.training.rig.full_table import training_settings, training_table
+from tests.helpers import postgres
+from tests.helpers.bare import BareTable
 
 settings.register_profile(
     "seeded",

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tablemgr.audit.findings import Log
 from tablemgr.journal import chain
-from tablemgr.journal.entries import Entry, decode, encode, life
+from tablemgr.journal.entries import Entry, decode, encode, lifecycle
 from tablemgr.journal.record import Row
 from tablemgr.refusal import BadInput
 
@@ -64,12 +64,12 @@ class Integrity:
                 log.find("entry", "This is not an entry that this release can read", seq=seq)
             else:
                 kind = type(entry.data)
-                if kind is life.Seal:
+                if kind is lifecycle.Seal:
                     self._seal(entry, body, previous, time)
                     log.verdict.head = f"{seq}:{digest}"
-                elif kind is life.EpochStarted:
+                elif kind is lifecycle.EpochStarted:
                     self._epoch(entry, previous)
-                elif kind is life.TableCreated or seq == 1:
+                elif kind is lifecycle.TableCreated or seq == 1:
                     self._created(entry)
                 time = entry.time
                 yield entry
@@ -79,7 +79,7 @@ class Integrity:
         self._end(last)
 
     def _created(self, entry: Entry[Any]) -> None:
-        if entry.seq == 1 and isinstance(entry.data, life.TableCreated):
+        if entry.seq == 1 and isinstance(entry.data, lifecycle.TableCreated):
             self._use(entry.data.public_key)
         else:
             self.log.find("entry", "The first entry, and no other, must name the table")
@@ -95,11 +95,11 @@ class Integrity:
         self._seals_fail = not good
         self.sealed = entry.seq
         # Nothing signs the last seal's own bytes, so they must be the only ones possible.
-        plain = Entry(entry.seq, time, "@table", life.Seal("".join(signature.lower().split())))
+        plain = Entry(entry.seq, time, "@table", lifecycle.Seal("".join(signature.lower().split())))
         self._seal_is_plain = encode(plain) == body
 
     def _epoch(self, entry: Entry[Any], previous: str) -> None:
-        started: life.EpochStarted = entry.data
+        started: lifecycle.EpochStarted = entry.data
         if started.parent_hash != previous or self.sealed != entry.seq - 1:
             self.log.find("chain", "An epoch must follow the seal that it names as its parent")
         if started.epoch <= self.epoch:

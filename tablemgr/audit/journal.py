@@ -9,12 +9,12 @@ from tablemgr.audit.findings import Log, Verdict
 from tablemgr.audit.integrity import Head, Integrity
 from tablemgr.audit.ledger import Ledger
 from tablemgr.audit.marks import Mark, Marks, stored_marks
-from tablemgr.audit.rounds import Rounds
+from tablemgr.audit.round_checks import Rounds
 from tablemgr.audit.shoe import Shoe
 from tablemgr.audit.signers import Signers
 from tablemgr.audit.slips import Slips
 from tablemgr.audit.tray import Tray
-from tablemgr.journal.entries import KINDS, Entry, decode, life
+from tablemgr.journal.entries import KINDS, Entry, decode, lifecycle
 from tablemgr.journal.record import LAST, Record
 from tablemgr.refusal import BadInput
 
@@ -64,7 +64,7 @@ def _blank_verdict(record: Record) -> Verdict:
             continue
     if not readable:
         raise BadInput(f"{record.name}: is not a table's journal: no entry can be read")
-    if readable[0].seq != 1 or not isinstance(readable[0].data, life.TableCreated):
+    if readable[0].seq != 1 or not isinstance(readable[0].data, lifecycle.TableCreated):
         return Verdict(record.name)
     created = record.created()
     return Verdict(record.name, table=created.table, game=created.game, training=created.training)
@@ -84,8 +84,8 @@ class Table:
             kind: [check.handlers[kind] for check in checks if kind in check.handlers]
             for kind in KINDS.values()
         }
-        self.handlers[life.Accepted].append(self._command_ended)
-        self.handlers[life.Seal].append(self._sealed)
+        self.handlers[lifecycle.Accepted].append(self._command_ended)
+        self.handlers[lifecycle.Seal].append(self._sealed)
         self.seal_missed = False
         self.rounds_sealed = 0
 
@@ -99,10 +99,10 @@ class Table:
     def _at_rest(self) -> bool:
         return self.rounds.in_play is None and not (self.shoe.held and self.tray.is_open)
 
-    def _command_ended(self, _: Entry[life.Accepted]) -> None:
+    def _command_ended(self, _: Entry[lifecycle.Accepted]) -> None:
         self.seal_missed |= self._at_rest()
 
-    def _sealed(self, _: Entry[life.Seal]) -> None:
+    def _sealed(self, _: Entry[lifecycle.Seal]) -> None:
         self.seal_missed, self.rounds_sealed = False, self.log.verdict.rounds
 
     def end(self, sealed: int) -> None:

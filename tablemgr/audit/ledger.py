@@ -6,7 +6,7 @@ from typing import Any
 from tablemgr.audit.findings import Log
 from tablemgr.audit.signers import Handlers
 from tablemgr.journal.accounts import DRIFT, DROP, PLAYERS, TIPS, TRAY, seat_account
-from tablemgr.journal.entries import Entry, life, pit, play
+from tablemgr.journal.entries import Entry, lifecycle, pit, play
 
 Movement = tuple[str, str, int, str]  # Source, destination, amount and reason.
 # In poker, players bring their own chips to a seat and take them away with no other entry.
@@ -35,8 +35,8 @@ class Ledger:
             pit.Exchanged: self._exchanged,
             pit.Tipped: self._tipped,
             pit.StackCorrected: self._stack_corrected,
-            life.Accepted: self._command_ended,
-            life.Seal: self._command_ended,
+            lifecycle.Accepted: self._command_ended,
+            lifecycle.Seal: self._command_ended,
         }
 
     def expect(self, source: str, destination: str, amount: int, reason: str) -> None:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from tablemgr.audit import quick_seven
 from tablemgr.audit.findings import Log
-from tablemgr.audit.round import Money, Round
+from tablemgr.audit.games import quick_seven
+from tablemgr.audit.games.stud import replay as stud
+from tablemgr.audit.recorded_round import Money, Round
 from tablemgr.audit.script import Illegal, Owed, Script, Waiting
-from tablemgr.audit.stud import replay as stud
 from tablemgr.journal.accounts import DROP, TRAY, seat_account
 from tablemgr.journal.entries import play
 

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Collection
 
-from tablemgr.audit.round import Money, Place, Round
+from tablemgr.audit.recorded_round import Money, Place, Round
 from tablemgr.cards import DECK, Card
 from tablemgr.journal.entries.play import Decided
 

@@ -6,19 +6,19 @@ from tablemgr.audit.findings import Log
 from tablemgr.audit.signers import Handlers, Signers
 from tablemgr.audit.tray import Tray
 from tablemgr.cards import Card
-from tablemgr.journal.entries import Entry, life, pit, play
+from tablemgr.journal.entries import Entry, lifecycle, pit, play
 
 
 class Shoe:
     def __init__(self, log: Log, signers: Signers, tray: Tray) -> None:
         self.log, self.signers, self.tray = log, signers, tray
         self.held: dict[int, Card | None] = {}  # In order: the first is the next to be placed.
-        self.house = life.House()
+        self.house = lifecycle.House()
         self.keying = False
         self.burns_due = 0
         self.carried = 0
         self.handlers: Handlers = {
-            life.HouseSet: self._house,
+            lifecycle.HouseSet: self._house,
             pit.DealerChanged: self._dealer_changed,
             play.Shuffled: self._shuffled,
             play.KeyingSet: self._keying,
@@ -88,7 +88,7 @@ class Shoe:
         if self.keying:
             self.signers.need_ruling("Keying the cards")
 
-    def _house(self, entry: Entry[life.HouseSet]) -> None:
+    def _house(self, entry: Entry[lifecycle.HouseSet]) -> None:
         self.house = entry.data.house
 
     def _shuffled(self, entry: Entry[play.Shuffled]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from tablemgr.audit.findings import Log
-from tablemgr.journal.entries import Entry, life, pit, play
+from tablemgr.journal.entries import Entry, lifecycle, pit, play
 
 SUPERVISORS = ("supervisor", "manager")
 DEALERS = ("dealer", *SUPERVISORS)
@@ -18,10 +18,10 @@ class Signers:
         self.roles: dict[str, str] = {}
         self.ruling: play.Ruling | None = None
         self.handlers: Handlers = {
-            life.StaffEvent: self._staff,
-            life.RulesSet: self._rules,
-            life.EpochStarted: self._epoch,
-            life.Accepted: self._command_ended,
+            lifecycle.StaffEvent: self._staff,
+            lifecycle.RulesSet: self._rules,
+            lifecycle.EpochStarted: self._epoch,
+            lifecycle.Accepted: self._command_ended,
             play.Ruling: self._ruling,
             play.Mispaid: lambda _: self.need_ruling("A mispay"),
             pit.Exchanged: self._exchanged,
@@ -47,18 +47,18 @@ class Signers:
         if first == second:
             self.log.find("signer", f"Two different people must {act}, not {first} alone")
 
-    def _staff(self, entry: Entry[life.StaffEvent]) -> None:
+    def _staff(self, entry: Entry[lifecycle.StaffEvent]) -> None:
         event = entry.data
         if event.event == "disabled":
             self.roles[event.staff] = "disabled"
         elif event.role and event.event in ("added", "role-set", "enabled", "signed-in"):
             self.roles[event.staff] = event.role
 
-    def _rules(self, entry: Entry[life.RulesSet]) -> None:
+    def _rules(self, entry: Entry[lifecycle.RulesSet]) -> None:
         if entry.data.approver or entry.actor != "@table":
             self.need(entry.data.approver, SUPERVISORS, "approve a change of rules")
 
-    def _epoch(self, entry: Entry[life.EpochStarted]) -> None:
+    def _epoch(self, entry: Entry[lifecycle.EpochStarted]) -> None:
         self.need(entry.actor, ("manager",), "start an epoch")
         if not entry.data.reason.strip():
             self.log.find("signer", "A new epoch needs a reason")
@@ -76,5 +76,5 @@ class Signers:
             self.need(entry.data.approver, SUPERVISORS, "approve a marker")
             self.need_two(entry.actor, entry.data.approver, "enter and approve a marker")
 
-    def _command_ended(self, _: Entry[life.Accepted]) -> None:
+    def _command_ended(self, _: Entry[lifecycle.Accepted]) -> None:
         self.ruling = None

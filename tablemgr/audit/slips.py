@@ -4,7 +4,7 @@ from tablemgr.audit.findings import Log
 from tablemgr.audit.ledger import Ledger
 from tablemgr.audit.signers import DEALERS, SUPERVISORS, Handlers, Signers
 from tablemgr.journal.accounts import CAGE, TRANSIT, TRAY
-from tablemgr.journal.entries import Entry, life, pit
+from tablemgr.journal.entries import Entry, lifecycle, pit
 
 AT_TABLE = ("dealer", "supervisor")
 # Who may give the first signature, the second, and so on.
@@ -34,7 +34,7 @@ class Slips:
             pit.SlipRequested: self._requested,
             pit.SlipSigned: self._signed,
             pit.SlipVoided: self._voided,
-            life.EpochStarted: self._epoch,
+            lifecycle.EpochStarted: self._epoch,
         }
 
     def _requested(self, entry: Entry[pit.SlipRequested]) -> None:
@@ -87,5 +87,5 @@ class Slips:
             self.log.find("slip", f"Slip {serial} is not open")
         return serial in self.open
 
-    def _epoch(self, entry: Entry[life.EpochStarted]) -> None:
+    def _epoch(self, entry: Entry[lifecycle.EpochStarted]) -> None:
         self.epoch, self.issued = entry.data.epoch, 0

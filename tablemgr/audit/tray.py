@@ -4,7 +4,7 @@ from tablemgr.audit.findings import Log
 from tablemgr.audit.ledger import Ledger
 from tablemgr.audit.signers import COUNT_TEAM, DEALERS, SUPERVISORS, Handlers, Signers
 from tablemgr.journal.accounts import CAGE, COUNT_ROOM, DROP, TRAY, UNEXPLAINED, UNTRACKED
-from tablemgr.journal.entries import Entry, life, pit
+from tablemgr.journal.entries import Entry, lifecycle, pit
 from tablemgr.money import money
 
 # The table's status before and after each kind of count.
@@ -30,7 +30,7 @@ class Tray:
             pit.DealerChanged: self._dealer_changed,
             pit.BoxPulled: self._box_pulled,
             pit.BoxCounted: self._box_counted,
-            life.EpochStarted: self._epoch,
+            lifecycle.EpochStarted: self._epoch,
         }
 
     @property
@@ -94,5 +94,5 @@ class Tray:
         self.signers.need_two(*count.counters, "count a box")
         self._unexplained(COUNT_ROOM, count.counted - count.recorded, "box-count")
 
-    def _epoch(self, _: Entry[life.EpochStarted]) -> None:
+    def _epoch(self, _: Entry[lifecycle.EpochStarted]) -> None:
         self.status, self.log.dealer = "closed", None

@@ -55,7 +55,7 @@ def new_pin(ask: bool) -> str:
 
 
 def log_to_stderr(form: str = "text") -> None:
-    from tablemgr.service import logs
+    from tablemgr.ops import logs
 
     logs.start(form)
 

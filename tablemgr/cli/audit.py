@@ -15,8 +15,8 @@ from rich.progress import Progress
 
 from tablemgr import audit as second_opinion
 from tablemgr.audit import Finding, Head, Verdict, parse_fingerprint, parse_head
+from tablemgr.audit.games.stud.phh import PRESETS, SUFFIXES, audit_histories
 from tablemgr.audit.journal import PROGRESS_EVERY
-from tablemgr.audit.phh import PRESETS, SUFFIXES, audit_histories
 from tablemgr.cli._shared import json_option, print_json, some
 from tablemgr.journal.reader import FILE_NAME, Journal
 from tablemgr.journal.record import LAST, Record
@@ -135,14 +135,14 @@ def _warnings_in(path: Path) -> tuple[Warnings, list[str]]:
 
 def _look(record: Record, last: int, done: Callable[[int], object]) -> tuple[Warnings, list[str]]:
     # The detectors load the table's own rules, which the audit itself never does.
-    from tablemgr.protection.lookout import Lookout
+    from tablemgr.protection.audit_warnings import AuditWarnings
 
-    lookout = Lookout()
+    audit_warnings = AuditWarnings()
     for entry in record.entries(1, last):
-        lookout.see(entry)
+        audit_warnings.see(entry)
         if not entry.seq % PROGRESS_EVERY:
             done(entry.seq)
-    return lookout.warnings, lookout.notes()
+    return audit_warnings.warnings, audit_warnings.notes()
 
 
 def _length(journal: Journal) -> int | None:

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from tablemgr.cli._shared import folder_argument, json_option, print_json
+from tablemgr.ops.backup import back_up
 from tablemgr.refusal import BadInput
-from tablemgr.service.backup import back_up
 
 
 @click.command()

@@ -16,7 +16,7 @@ from drivers.input.touch import Mounting, Point, Points, Touch, Zone
 from drivers.input.wedge import BadgeWedge
 from tablemgr.games.registry import GAMES
 from tablemgr.refusal import BadInput
-from tablemgr.service.bindings import DEALER_KEYS, choices
+from tablemgr.service.devices.bindings import DEALER_KEYS, choices
 
 MAX_WAITING = 1000
 # Two corners of a panel are much farther apart than this, in percent.

@@ -9,9 +9,9 @@ import click
 
 from tablemgr.cli._shared import log_to_stderr, stop_signal
 from tablemgr.games.registry import GAMES
-from tablemgr.rehearsal.demo import demo_table
-from tablemgr.rehearsal.rig import PIN, STAFF
 from tablemgr.table.screen import Link
+from tablemgr.training.demo.tables import demo_table
+from tablemgr.training.rig.staff import PIN, STAFF
 
 USUAL_PORT = 8000
 
@@ -51,13 +51,13 @@ def demo(auto: bool, port: int | None, seed: int | None, tables: int | None) -> 
             one.set_auto(auto)
             click.echo(f"{link.label + ':':<17} {link.href}   players' display: {link.href}display")
         if tables:
-            from tablemgr.rehearsal.floor_demo import demo_floor
+            from tablemgr.training.demo.training_floor import demo_floor
 
             floor = stack.enter_context(demo_floor(scratch, first and _if_free(first + len(demos))))
             for one in demos:
                 floor.join(one.rig.table)
                 one.tables = [*links, Link("Floor", f"{floor.url}/")]
-            floor.add_light_tables(range(len(demos) + 1, tables + 1), seed, stop)
+            floor.add_background_tables(range(len(demos) + 1, tables + 1), seed, stop)
             click.echo(f"{'Floor:':<17} {floor.url}/   the pit, for a supervisor")
         ids = ", ".join(f"{person.role} {person.id}" for person in STAFF.values())
         click.echo(f"Sign in with PIN {PIN} as {ids}.\nCtrl-C ends the demo, and nothing is kept.")

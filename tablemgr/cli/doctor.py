@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tablemgr.cli._shared import folder_argument, json_option, print_json
-from tablemgr.service.diagnosis import diagnose
+from tablemgr.ops.doctor.folder_checks import diagnose
 
 
 @click.command()

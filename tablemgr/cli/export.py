@@ -11,11 +11,11 @@ from typing import TextIO
 
 import click
 
+from tablemgr.audit.games.stud.phh.write import finished_hands, hand_history
 from tablemgr.cli._shared import json_option, print_json
-from tablemgr.journal.entries import Data, Entry, life, timestamp
+from tablemgr.journal.entries import Data, Entry, lifecycle, timestamp
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import BadInput
-from tablemgr.reports.hand_histories import finished_hands, hand_history
 
 
 @click.command()
@@ -94,7 +94,7 @@ def _created(path: Path) -> Iterator[TextIO]:
 
 
 def _allow_look(folder: Path, auditor: str | None, numbers: list[int]) -> None:
-    from tablemgr.service.staff.database import FILE_NAME, Staff
+    from tablemgr.staff.database import FILE_NAME, Staff
 
     if not (folder / FILE_NAME).exists():
         click.echo("This copy has no staff list: nobody is checked, nothing recorded.", err=True)
@@ -103,8 +103,8 @@ def _allow_look(folder: Path, auditor: str | None, numbers: list[int]) -> None:
         raise BadInput("Unshown cards are for auditors: add --auditor ID")
     pin = click.prompt("PIN", hide_input=True, err=True)
     with closing(Staff(folder)) as staff:
-        token, person = staff.door.sign_in(auditor, pin)
-        staff.door.sign_out(token)
+        token, person = staff.credentials.sign_in(auditor, pin)
+        staff.credentials.sign_out(token)
     if person.role != "auditor":
         raise BadInput(f"Unshown cards are for auditors, and {person.id} is a {person.role}")
     if not _record_look(folder, person.id, numbers):
@@ -115,7 +115,7 @@ def _record_look(folder: Path, auditor: str, numbers: list[int]) -> bool:
     """A journal has one writer, so this can be done only while the table is not running."""
     from tablemgr.journal.writer import JournalWriter, StorageError
     from tablemgr.service.folder import load_key, locked
-    from tablemgr.service.keeper import Keeper
+    from tablemgr.service.table_store import TableStore
 
     with ExitStack() as stack:
         try:
@@ -125,11 +125,11 @@ def _record_look(folder: Path, auditor: str, numbers: list[int]) -> bool:
         journal = stack.enter_context(closing(JournalWriter(folder, load_key(folder))))
         now = timestamp(datetime.now(UTC))
         looks: list[Entry[Data]] = [
-            Entry(seq, now, auditor, life.CardsLooked(number))
+            Entry(seq, now, auditor, lifecycle.CardsLooked(number))
             for seq, number in enumerate(numbers, journal.seq + 1)
         ]
         try:
-            journal.append(looks, seal=Keeper(journal).state.at_rest)
+            journal.append(looks, seal=TableStore(journal).state.at_rest)
         except StorageError as error:
             raise BadInput(f"{journal.name}: the look cannot be recorded: {error}") from None
     return True

@@ -23,12 +23,12 @@ from tablemgr.cli._shared import (
 )
 from tablemgr.cli.audit import conclude, fraud_warnings, no_warnings_option
 from tablemgr.cli.report import EPILOG, report_options, write_report
+from tablemgr.link import client
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import BadInput
 from tablemgr.reports.catalogue import listing
-from tablemgr.service import floor_link
-from tablemgr.service.staff import pins
-from tablemgr.service.staff.roster import checked
+from tablemgr.staff import pins
+from tablemgr.staff.roster import checked
 
 if TYPE_CHECKING:
     from tablemgr.floor.database import Database
@@ -205,9 +205,9 @@ def players(file: Path, where: str) -> None:
 def tables(where: str, as_json: bool) -> None:
     """List the tables and their alarms. The exit status is 1 if there is an alarm."""
     with _opened(where) as database, database.reading() as db:
-        from tablemgr.floor import survey
+        from tablemgr.floor import table_status
 
-        listed = survey.listing(db)
+        listed = table_status.listing(db)
     if as_json:
         print_json({"tables": listed})
     for one in () if as_json else listed:
@@ -262,9 +262,9 @@ def replace(
     folder: Path, url: str, code: str, reason: str, ca_file: Path | None, allow_http: bool
 ) -> None:
     """On a new box: make a dead table's folder from the floor's copy, and enrol it."""
-    from tablemgr.service.floor_replace import replace_box
+    from tablemgr.link.replace import replace_box
 
-    done = replace_box(folder, floor_link.Link(url, ca_file, allow_http), code, reason)
+    done = replace_box(folder, client.FloorAddress(url, ca_file, allow_http), code, reason)
     rounds = some(done.verdict.rounds, "round")
     click.echo(
         f"Restored {rounds} to {folder}, now in epoch {done.epoch}.\n"
@@ -281,7 +281,7 @@ def replace(
 @http_option
 def enrol(folder: Path, url: str, code: str, ca_file: Path | None, allow_http: bool) -> None:
     """On a table's box: join a floor. The table may be running."""
-    enrolled = floor_link.enrol(folder, floor_link.Link(url, ca_file, allow_http), code)
+    enrolled = client.enrol(folder, client.FloorAddress(url, ca_file, allow_http), code)
     click.echo(
         f"Enrolled. The floor has {enrolled.seq:,} entries, and gets the rest while the table runs."
         "\nStaff now come from the floor."

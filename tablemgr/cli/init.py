@@ -10,9 +10,9 @@ from tablemgr.games.registry import GAMES
 from tablemgr.pit.roles import Person
 from tablemgr.service.folder import create_folder, table_id_for
 from tablemgr.service.settings import FILE_NAME
-from tablemgr.service.staff import pins
-from tablemgr.service.staff.database import Staff
-from tablemgr.service.staff.roster import checked
+from tablemgr.staff import pins
+from tablemgr.staff.database import Staff
+from tablemgr.staff.roster import checked
 
 
 @click.command()

@@ -12,12 +12,12 @@ from rich.console import Console
 from rich.progress import track
 
 from tablemgr.cards import parse_card
-from tablemgr.protection.odds.card import strategy_page
-from tablemgr.protection.odds.chart import chart
-from tablemgr.protection.odds.depths import SPREADS, Depth, depths, percents
-from tablemgr.protection.odds.figures import Figures, Play, figures
-from tablemgr.protection.odds.shoe import HIGH, NAMES, VALUE_OF, Shoe, fresh_shoe, without
-from tablemgr.protection.odds.trial import CONFIDENCE, house_wins, trial
+from tablemgr.odds.quick_seven.chart import chart
+from tablemgr.odds.quick_seven.depths import SPREADS, Depth, depths, percents
+from tablemgr.odds.quick_seven.figures import Figures, Play, figures
+from tablemgr.odds.quick_seven.shoe import HIGH, NAMES, VALUE_OF, Shoe, fresh_shoe, without
+from tablemgr.odds.quick_seven.strategy_card import strategy_page
+from tablemgr.odds.quick_seven.trial import CONFIDENCE, house_wins, trial
 from tablemgr.refusal import BadInput
 
 T = TypeVar("T")

@@ -7,8 +7,8 @@ import click
 
 from drivers.shoe.protocols import PROTOCOLS
 from tablemgr.cli._shared import json_option, print_json, progress
-from tablemgr.rehearsal import runner
-from tablemgr.rehearsal.script import read_rehearsal
+from tablemgr.training.rehearse import runner
+from tablemgr.training.rehearse.script import read_rehearsal
 
 protocol_option = click.option(
     "--protocol",

@@ -14,7 +14,7 @@ from tablemgr.reports.catalogue import REPORTS, run_report
 from tablemgr.reports.exports import as_csv, as_xlsx
 from tablemgr.reports.journals import opened
 from tablemgr.reports.query import CHOICES, Query, read_query
-from tablemgr.service.clerk import house_edge
+from tablemgr.service.workers.report_worker import house_edge
 
 TERMS = {
     "day": ("DAY", "One gaming day, like 2026-03-31. Without any, the last one with play."),

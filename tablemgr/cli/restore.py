@@ -11,11 +11,12 @@ from tablemgr.audit import parse_fingerprint, parse_head
 from tablemgr.cli._shared import folder_argument, json_option, print_json, some
 from tablemgr.cli.audit import describe
 from tablemgr.journal.reader import Journal
+from tablemgr.ops import backup
 from tablemgr.refusal import BadInput
-from tablemgr.service import backup, settings
+from tablemgr.service import settings
 from tablemgr.service.folder import KEY_NAME, write_private
-from tablemgr.service.staff import database as staff
-from tablemgr.service.staff.roster import STAFF_ID
+from tablemgr.staff import database as staff
+from tablemgr.staff.roster import STAFF_ID
 
 
 @click.command()
@@ -104,7 +105,7 @@ def _checked_manager(manager: str, files: Mapping[str, bytes]) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         write_private(Path(scratch) / staff.FILE_NAME, files[staff.FILE_NAME])
         with closing(staff.Staff(Path(scratch))) as listed:
-            person = listed.door.check_pin(manager, pin)
+            person = listed.credentials.check_pin(manager, pin)
     if person.role != "manager":
         raise BadInput(f"A restore needs a manager, and {person.id} is a {person.role}")
     return person.id

@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 from tablemgr.cli._shared import folder_argument, log_format_option, log_to_stderr, stop_signal
-from tablemgr.service.event_log import logging_events
+from tablemgr.link.shipper import shipping
+from tablemgr.ops.event_log import logging_events
+from tablemgr.ops.logs import facts
+from tablemgr.ops.systemd import supervised
 from tablemgr.service.folder import check_folder
-from tablemgr.service.logs import facts
 from tablemgr.service.running import run_table
 from tablemgr.service.settings import read_settings
-from tablemgr.service.shipper import shipping
-from tablemgr.service.watchdog import supervised
-from tablemgr.web.server import serving, table_app
+from tablemgr.web.table.server import serving, table_app
 
 log = logging.getLogger(__name__)
 

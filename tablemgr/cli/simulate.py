@@ -13,11 +13,11 @@ from tablemgr.cli.rehearse import protocol_option
 from tablemgr.games.registry import GAMES
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import BadInput
-from tablemgr.rehearsal.days import SimClock, play_days
-from tablemgr.rehearsal.rig import AUDITOR, PIN
-from tablemgr.rehearsal.robot import Robot
-from tablemgr.rehearsal.training import PATIENCE_S, training_settings, training_table
 from tablemgr.service.folder import table_id_for
+from tablemgr.training.rig.full_table import PATIENCE_S, training_settings, training_table
+from tablemgr.training.rig.staff import AUDITOR, PIN
+from tablemgr.training.robot.days import SimClock, play_days
+from tablemgr.training.robot.dealer import Robot
 
 USUAL_FAULT_RATE = 0.001
 
@@ -87,8 +87,8 @@ def simulate(
                 pass
         except OSError as error:
             raise BadInput(f"{folder}: play stopped: {error}") from None
-        if rig.table.watcher:
-            rig.table.watcher.catch_up(PATIENCE_S)
+        if rig.table.detectors:
+            rig.table.detectors.catch_up(PATIENCE_S)
         state = rig.state
     if as_json:
         print_json({"played": rounds, "rounds": state.rounds, "entries": state.seq})

@@ -9,8 +9,8 @@ import click
 from tablemgr.cli._shared import ask_pin_option, folder_argument, json_option, new_pin, print_json
 from tablemgr.pit.roles import ROLES, Person, Role
 from tablemgr.service.folder import check_folder
-from tablemgr.service.staff.database import Staff
-from tablemgr.service.staff.roster import Roster
+from tablemgr.staff.database import Staff
+from tablemgr.staff.roster import Roster
 
 # Whoever can open the folder can do this, and the journal says that it was done from here.
 BY = "@console"

@@ -11,15 +11,15 @@ from sqlalchemy import select
 
 from tablemgr.floor import board, commands, desks, orders, schema, staff
 from tablemgr.floor.current import current_database
+from tablemgr.link import wire
 from tablemgr.pit import roles
 from tablemgr.refusal import Refusal
-from tablemgr.service import floor_wire as wire
-from tablemgr.service.staff.commands import StaffCommand
+from tablemgr.staff.commands import StaffCommand
 from tablemgr.table.commands.base import Command
 from tablemgr.table.screen import Menu
-from tablemgr.web import openapi
-from tablemgr.web.app import STATUS, current_person
-from tablemgr.web.routes import API, OPEN, Route, Routes
+from tablemgr.web.shared import openapi
+from tablemgr.web.shared.app import STATUS, current_person
+from tablemgr.web.shared.routes import API, OPEN, Route, Routes
 
 ANSWER_S, LOOK_S = 4.0, 0.1
 # At a table, a dealer's tablet also sends these. Here they are for the desks that they belong to.
@@ -94,7 +94,9 @@ def _order(table: str, body: Command) -> orders.Outcome:
             return orders.find(db, table, body, person)
 
     if look() is None:  # A retry spends no credentials.
-        approver = staff.door(database).approver(body.approval) if body.approval else None
+        approver = (
+            staff.credentials_check(database).approver(body.approval) if body.approval else None
+        )
         with database.writing() as db:
             orders.place(db, table, body, person, approver)
     with database.reading() as db:

@@ -6,14 +6,14 @@ import time
 from sqlalchemy import select
 
 from tablemgr.floor import logbook
-from tablemgr.floor.chronicle import chronicle
 from tablemgr.floor.database import Database
+from tablemgr.floor.merged_record import chronicle
 from tablemgr.floor.schema import floor, tables
 from tablemgr.journal.record import Record
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.reports import jobs
-from tablemgr.service.clerk import house_edge
+from tablemgr.service.workers.report_worker import house_edge
 
 MOST_JOBS = 2  # In each worker. Its other threads stay free for the tables' calls.
 LIMIT_S = 45.0

@@ -10,7 +10,7 @@ from tablemgr.floor.copies import Copy, copies
 from tablemgr.floor.database import Database
 from tablemgr.floor.schema import tables
 from tablemgr.journal import chain
-from tablemgr.journal.entries import life, play
+from tablemgr.journal.entries import lifecycle, play
 from tablemgr.reports.source import natural
 
 
@@ -25,8 +25,8 @@ def shipped(database: Database, named: Sequence[str] = ()) -> list[Copy]:
 def audit_copy(copy: Copy) -> Verdict:
     """A branch that was left behind answers only for what is its own."""
     # Every key in a copy was vouched for by an enrolment before it was taken in.
-    declared = [one.data.public_key for one in copy.marked(life.TableCreated)]
-    declared += [one.data.public_key for one in copy.marked(life.EpochStarted)]
+    declared = [one.data.public_key for one in copy.marked(lifecycle.TableCreated)]
+    declared += [one.data.public_key for one in copy.marked(lifecycle.EpochStarted)]
     keys = [*map(chain.fingerprint, declared)]
     verdict = audit(copy, heads=[parse_head(copy.taken)] if copy.taken else [], fingerprints=keys)
     if copy.own_from:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from tablemgr.floor import figures, schema
 from tablemgr.floor.notices import Level, Notice, notices
-from tablemgr.floor.survey import Heard, survey
+from tablemgr.floor.table_status import Heard, table_statuses
 from tablemgr.pit.roles import SUPERVISORS, Person
 from tablemgr.table.screen import Action, Device, Field, Pick
 
@@ -73,7 +73,7 @@ class Board(Struct, frozen=True):
 
 
 def board(db: Connection, person: Person) -> Board:
-    heard = survey(db)
+    heard = table_statuses(db)
     listed = notices(db, heard, person)
     worst = {notice.table: notice for notice in reversed(listed)}
     day_at = cache(figures.today)

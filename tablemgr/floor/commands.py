@@ -9,10 +9,10 @@ from tablemgr.floor import enrolment, logbook, orders, players
 from tablemgr.floor.database import Database
 from tablemgr.floor.schema import receipts, waiting
 from tablemgr.floor.staff import roster
+from tablemgr.link.wire import TableId
 from tablemgr.pit.roles import EVERYONE, MANAGERS, SUPERVISORS, Person
 from tablemgr.refusal import Refusal
-from tablemgr.service.floor_wire import TableId
-from tablemgr.service.staff.commands import STAFF_COMMANDS, StaffCommand
+from tablemgr.staff.commands import STAFF_COMMANDS, StaffCommand
 from tablemgr.table.commands.base import Command, Name, Text, Word
 
 MOST_WAITING = 100

@@ -9,12 +9,12 @@ from tablemgr.floor import logbook, notices, players
 from tablemgr.floor.commands import SetPlayer
 from tablemgr.floor.copies import last_round
 from tablemgr.floor.staff import roster
-from tablemgr.floor.survey import Heard, own_orders, survey
+from tablemgr.floor.table_status import Heard, own_orders, table_statuses
 from tablemgr.journal import chain
 from tablemgr.pit import roles
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
-from tablemgr.service.staff.commands import staff_menu
+from tablemgr.staff.commands import staff_menu
 from tablemgr.table.menus.pit import cage_menu, count_room_menu
 from tablemgr.table.screen import Action, Field, Link, Menu, Panel
 
@@ -26,7 +26,7 @@ Desk = Callable[[Connection, Person, str], Menu]
 def _gathered(
     db: Connection, person: Person, words: str, of_table: Callable[[Heard], tuple[Panel, ...]]
 ) -> tuple[Panel, ...]:
-    heard = survey(db)
+    heard = table_statuses(db)
     found = [table for table in heard if words.lower() in table.id.lower()]
     panels = [table.from_afar(panel) for table in found for panel in of_table(table)]
     return (*own_orders(db, heard, person), *panels)
@@ -90,7 +90,7 @@ def _more(found: int) -> tuple[Panel, ...]:
 def _tables(db: Connection, person: Person, words: str) -> Menu:
     issue = Action("Issue a code", "issue-code", {}, (Field("table", "text", "The table's id"),))
     how = ("Then, on its box: tablemgr floor enrol DIR --floor URL --code CODE",)
-    found = [one for one in survey(db, revoked=True) if words.lower() in one.id.lower()]
+    found = [one for one in table_statuses(db, revoked=True) if words.lower() in one.id.lower()]
     return Menu("Tables", (Panel("New table", how, (issue,)), *map(_enrolment, found)))
 
 
@@ -119,7 +119,7 @@ def _log(db: Connection, person: Person, words: str) -> Menu:
 
 def table_menu(db: Connection, person: Person, table_id: str) -> Menu:
     """One table's sheet on the pit page."""
-    table = next((one for one in survey(db) if one.id == table_id), None)
+    table = next((one for one in table_statuses(db) if one.id == table_id), None)
     if table is None:
         raise Refusal("No such table is enrolled", "not-found")
     panels = [notice.panel for notice in notices.of_table(table, person)]

@@ -13,12 +13,12 @@ from tablemgr.floor.intake import new_branch
 from tablemgr.floor.logbook import Alarm
 from tablemgr.floor.schema import codes, floor, settings, tables
 from tablemgr.journal import chain
-from tablemgr.journal.entries import FORMAT, decode, life
+from tablemgr.journal.entries import FORMAT, decode, lifecycle
+from tablemgr.link import wire
+from tablemgr.link.shipper import batch
 from tablemgr.refusal import Refusal
-from tablemgr.service import floor_wire as wire
 from tablemgr.service.settings import TABLE_ID, TABLE_ID_RULE
-from tablemgr.service.shipper import batch
-from tablemgr.service.staff.door import token_digest
+from tablemgr.staff.sign_in import token_digest
 
 CODE_S = 60 * 60
 _SIGNS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # None that looks like another. 16 are 79 bits.
@@ -95,12 +95,12 @@ def _code(db: Connection, code: str, public_key: str | None = None) -> Row[Any]:
     return row
 
 
-def _created(request: wire.Enrol) -> life.TableCreated:
+def _created(request: wire.Enrol) -> lifecycle.TableCreated:
     try:
         created = decode(1, request.first).data
     except (ValueError, TypeError, RecursionError):
         created = None
-    if not isinstance(created, life.TableCreated) or created.table != request.table:
+    if not isinstance(created, lifecycle.TableCreated) or created.table != request.table:
         raise Refusal("The journal's first entry does not name this table", "invalid")
     if created.format > FORMAT:
         raise Refusal("The table's release is later than the floor's: upgrade the floor first")
@@ -108,7 +108,7 @@ def _created(request: wire.Enrol) -> life.TableCreated:
 
 
 def _objection(
-    table: Row[Any] | None, request: wire.Enrol, created: life.TableCreated, first_hash: str
+    table: Row[Any] | None, request: wire.Enrol, created: lifecycle.TableCreated, first_hash: str
 ) -> Alarm | None:
     if table and table.first_hash != first_hash:
         return Alarm(
@@ -125,7 +125,7 @@ def _admit(
     db: Connection,
     table: Row[Any] | None,
     request: wire.Enrol,
-    created: life.TableCreated,
+    created: lifecycle.TableCreated,
     first_hash: str,
 ) -> None:
     values = {"public_key": request.public_key, "epoch_seq": request.epoch_seq, "revoked": False}

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Table, delete, insert, update
 
 from tablemgr.floor.schema import cash, days
 from tablemgr.journal.accounts import DROP, TRAY
-from tablemgr.journal.entries import Data, Entry, life, pit, play, timestamp
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play, timestamp
 from tablemgr.pit.cash import CASH
 from tablemgr.pit.gaming_day import gaming_day
 from tablemgr.refusal import Refusal
@@ -19,7 +19,7 @@ ROUNDS_TIMED = 12
 IDLE_S = 600
 
 
-def add(db: Connection, table: str, house: life.House, new: list[Entry[Data]]) -> None:
+def add(db: Connection, table: str, house: lifecycle.House, new: list[Entry[Data]]) -> None:
     win: Counter[str] = Counter()
     rounds: Counter[str] = Counter()
     for entry in new:
@@ -38,12 +38,12 @@ def add(db: Connection, table: str, house: life.House, new: list[Entry[Data]]) -
         _add_to(db, days, {"day": day, "table_id": table}, win=win[day], rounds=rounds[day])
 
 
-def today(house: life.House) -> str:
+def today(house: lifecycle.House) -> str:
     return day_of(house, timestamp(datetime.now(UTC))[:16])
 
 
 @lru_cache(maxsize=256)
-def day_of(house: life.House, minute: str) -> str:
+def day_of(house: lifecycle.House, minute: str) -> str:
     """The gaming day of a timestamp's first 16 characters."""
     try:
         return gaming_day(house, f"{minute}:00.000Z").isoformat()

@@ -11,9 +11,9 @@ from tablemgr.floor.database import insert_many
 from tablemgr.floor.logbook import Alarm
 from tablemgr.floor.schema import branches, entries
 from tablemgr.journal import chain
-from tablemgr.journal.entries import Data, Entry, decode, life
+from tablemgr.journal.entries import Data, Entry, decode, lifecycle
+from tablemgr.link.wire import Point, Sync
 from tablemgr.refusal import Refusal
-from tablemgr.service.floor_wire import Point, Sync
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
 
@@ -81,7 +81,7 @@ def _beyond_copy(db: Connection, line: list[copies.Stretch], sync: Sync) -> list
 
 def _branch(db: Connection, table: Row[Any], after: Point, body: str) -> Head:
     epoch = _decoded(after.seq + 1, body).data
-    if not isinstance(epoch, life.EpochStarted) or not after.seq:
+    if not isinstance(epoch, lifecycle.EpochStarted) or not after.seq:
         raise Alarm("fork", f"The journal differs from the floor's copy at entry {after.seq + 1}")
     # Or a box that was stolen with its key could branch the record again and again.
     if table.epoch_seq <= after.seq or not table.may_branch:
@@ -110,10 +110,10 @@ def _append(db: Connection, table: Row[Any], head: Head, bodies: list[str]) -> l
         head.seq, head.hash = entry.seq, chain.link(previous, body.encode())
         if entry.seq == 1 and head.hash != table.first_hash:
             raise Alarm("fork", "The journal does not start as the enrolled one did")
-        if isinstance(data, life.Seal):
+        if isinstance(data, lifecycle.Seal):
             if not chain.is_signed(head.chain_key, previous, data.signature):
                 raise Alarm("damaged", f"The seal at entry {entry.seq} does not fit chain and key")
-        elif isinstance(data, life.TableCreated | life.EpochStarted):
+        elif isinstance(data, lifecycle.TableCreated | lifecycle.EpochStarted):
             _check_key(table, head, data, previous)
             head.chain_key = data.public_key
         new.append(entry)
@@ -121,16 +121,19 @@ def _append(db: Connection, table: Row[Any], head: Head, bodies: list[str]) -> l
         stored = (head.branch, entry.seq, bytes.fromhex(head.hash), body)
         rows.append(stored + ((None, None, None) if data.routine else mark))
     if new:
-        if not isinstance(new[-1].data, life.Seal):
+        if not isinstance(new[-1].data, lifecycle.Seal):
             raise Refusal("A shipment ends with a seal", "invalid")
         insert_many(db, entries, rows)
     return new
 
 
 def _check_key(
-    table: Row[Any], head: Head, data: life.TableCreated | life.EpochStarted, previous: str
+    table: Row[Any],
+    head: Head,
+    data: lifecycle.TableCreated | lifecycle.EpochStarted,
+    previous: str,
 ) -> None:
-    first = isinstance(data, life.TableCreated)
+    first = isinstance(data, lifecycle.TableCreated)
     if first != (head.seq == 1) or getattr(data, "parent_hash", previous) != previous:
         raise Alarm("damaged", f"Entry {head.seq} does not belong where it is")
     # Enrolment vouches for the keys before its own.

@@ -4,9 +4,9 @@ from flask import request
 
 from tablemgr.floor import enrolment, sync
 from tablemgr.floor.current import current_database
+from tablemgr.link import wire
 from tablemgr.refusal import Refusal
-from tablemgr.service import floor_wire as wire
-from tablemgr.web.routes import OPEN, Routes
+from tablemgr.web.shared.routes import OPEN, Routes
 
 routes = Routes()
 

@@ -15,10 +15,10 @@ from sqlalchemy import Connection, select
 from tablemgr.floor import schema
 from tablemgr.floor.current import current_database
 from tablemgr.floor.database import Unavailable
-from tablemgr.floor.survey import survey
-from tablemgr.web.exposition import PATH, exposed, gauge, gauges, info
-from tablemgr.web.routes import OPEN, Routes
-from tablemgr.web.traffic import Traffic
+from tablemgr.floor.table_status import table_statuses
+from tablemgr.web.shared.exposition import PATH, exposed, gauge, gauges, info
+from tablemgr.web.shared.routes import OPEN, Routes
+from tablemgr.web.shared.traffic import Traffic
 
 routes = Routes()
 
@@ -60,7 +60,7 @@ def metrics() -> Response:
 
 
 def _tables(db: Connection) -> Iterator[Metric]:
-    heard, alarms = survey(db), Counter(db.scalars(select(schema.alarms.c.table_id)))
+    heard, alarms = table_statuses(db), Counter(db.scalars(select(schema.alarms.c.table_id)))
     cut_off = {one.id: one.cut_off for one in heard}
     yield gauges("floor_cut_off", "1 while a table is not heard from.", "table", cut_off)
     copied = {one.id: one.row.seq for one in heard}

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
 from tablemgr.floor import figures, logbook, schema
-from tablemgr.floor.survey import Heard, own_orders
+from tablemgr.floor.table_status import Heard, own_orders
 from tablemgr.money import money
 from tablemgr.pit import cash
 from tablemgr.pit.roles import MANAGERS, SUPERVISORS, Person

@@ -9,9 +9,9 @@ from sqlalchemy.exc import IntegrityError
 
 from tablemgr.floor import contact
 from tablemgr.floor.schema import floor, orders, tables
+from tablemgr.link import wire
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
-from tablemgr.service import floor_wire as wire
 from tablemgr.table.commands.base import Command
 from tablemgr.table.commands.duty import CallFloor
 

@@ -1,23 +1,31 @@
 """The floor's pages."""
 
 from functools import partial
+from pathlib import Path
+
+from flask import Response, send_from_directory
 
 from tablemgr.floor.desks import DESKS
 from tablemgr.pit.roles import OVERSIGHT, Roles
 from tablemgr.table.screen import Link
-from tablemgr.web.pages import static_file
-from tablemgr.web.reports import READERS
-from tablemgr.web.routes import OPEN, Route, Routes
+from tablemgr.web.reports.sheets import READERS
+from tablemgr.web.shared.routes import OPEN, Route, Routes
 
+STATIC = Path(__file__).with_name("static")
 NAVIGATION: list[tuple[Link, Roles]] = [
     (Link("Pit", "/pit"), OVERSIGHT),
     *((Link(label, f"/{name}"), allowed) for name, (label, allowed, _) in DESKS.items()),
     (Link("Reports", "/reports"), READERS),
 ]
 
+
+def static_file(name: str) -> Response:
+    return send_from_directory(STATIC, name)
+
+
 # The page is open, because it holds no data.
 routes = Routes(
     Route("GET", f"/{name}", OPEN, partial(static_file, "floor.html"), "")
     for name in ("", "pit", *DESKS)
 )
-routes.append(Route("GET", "/static/<path:name>", OPEN, static_file, ""))
+routes.append(Route("GET", "/static/floor/<path:name>", OPEN, static_file, ""))

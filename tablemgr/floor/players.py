@@ -13,7 +13,7 @@ from tablemgr.files import read_text
 from tablemgr.floor import logbook, versions
 from tablemgr.floor.schema import players
 from tablemgr.refusal import BadInput, Refusal
-from tablemgr.service.staff.copies import Player
+from tablemgr.staff.copies import Player
 
 PAGE = 500
 _CARD = re.compile(r"[A-Z0-9][A-Z0-9._-]{0,39}")

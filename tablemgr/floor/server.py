@@ -15,25 +15,28 @@ from tablemgr.floor.archive import FloorArchive
 from tablemgr.floor.database import POOL, Database
 from tablemgr.pit.roles import CAGE, OVERSIGHT
 from tablemgr.refusal import BadInput
-from tablemgr.web import report_rounds, reports, session
-from tablemgr.web.app import make_app
-from tablemgr.web.routes import Route
+from tablemgr.web.reports import replays, sheets
+from tablemgr.web.shared import session, static_files
+from tablemgr.web.shared.app import make_app
+from tablemgr.web.shared.routes import Route
 
 
 def floor_app(
     database: Database, hosts: Collection[str] = (), more_routes: Iterable[Route] = ()
 ) -> Flask:
     # The tables' recall is for dealers too. Here every table's rounds are in reach, so it is not.
-    replays = (
-        replace(one, access=OVERSIGHT.intersection(one.access)) for one in report_rounds.routes
+    round_replays = (
+        replace(one, access=OVERSIGHT.intersection(one.access)) for one in replays.routes
     )
     slips = (
-        replace(one, access=(OVERSIGHT | CAGE).intersection(one.access)) for one in reports.routes
+        replace(one, access=(OVERSIGHT | CAGE).intersection(one.access)) for one in sheets.routes
     )
     own = (*link_api.routes, *api.routes, *pages.routes, *session.routes, *metrics.routes)
-    routes = (*own, *slips, *replays, *more_routes)
+    routes = (*own, *slips, *round_replays, *static_files.routes, *more_routes)
     # No table's cookie can have this name.
-    entrance = session.Entrance(staff.door(database), "tablemgr.floor", pages.NAVIGATION)
+    entrance = session.Entrance(
+        staff.credentials_check(database), "tablemgr.floor", pages.NAVIGATION
+    )
     app = make_app(routes, hosts, entrance.sender)
     metrics.mount(app)
     app.extensions.update(database=database, entrance=entrance, archive=FloorArchive(database))

@@ -10,11 +10,11 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from tablemgr.floor import logbook, orders, versions
 from tablemgr.floor.database import Database
 from tablemgr.floor.schema import floor, log, sessions, staff
-from tablemgr.journal.entries.life import StaffEvent, StaffEventName
+from tablemgr.journal.entries.lifecycle import StaffEvent, StaffEventName
 from tablemgr.pit.roles import Person
-from tablemgr.service.staff.door import Door
-from tablemgr.service.staff.records import Credential, Record, Records
-from tablemgr.service.staff.roster import Roster
+from tablemgr.staff.records import Credential, Record, Records
+from tablemgr.staff.roster import Roster
+from tablemgr.staff.sign_in import Credentials
 
 _UNKNOWN_BADGE = "An unknown badge was shown"
 _WORDS: dict[StaffEventName, str] = {
@@ -32,8 +32,8 @@ _WORDS: dict[StaffEventName, str] = {
 _RECORDS = select(*(staff.c[name] for name in Record.__struct_fields__)).order_by(staff.c.id)
 
 
-def door(database: Database) -> Door:
-    return Door(partial(_within, database.reading), partial(_within, database.writing))
+def credentials_check(database: Database) -> Credentials:
+    return Credentials(partial(_within, database.reading), partial(_within, database.writing))
 
 
 def roster(db: Connection) -> Roster:

@@ -13,8 +13,8 @@ from tablemgr.floor.database import Database
 from tablemgr.floor.logbook import Alarm
 from tablemgr.floor.schema import floor, settings, tables
 from tablemgr.journal import chain
+from tablemgr.link.wire import Reply, Sync
 from tablemgr.refusal import Refusal
-from tablemgr.service.floor_wire import Reply, Sync
 
 # Built once: these two are all that most calls need.
 _LOCK = (

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from tablemgr.journal.entries import FORMAT, Data, Entry, decode, life, play
+from tablemgr.journal.entries import FORMAT, Data, Entry, decode, lifecycle, play
 from tablemgr.refusal import BadInput
 
 LAST = 2**62
@@ -46,13 +46,13 @@ class Record(ABC):
     def last_seal(self) -> tuple[int, str] | None:
         """The seq and hash up to which the journal may leave the table."""
         for row in self.newest_rows():
-            if isinstance(next(self.decoded([row])).data, life.Seal):
+            if isinstance(next(self.decoded([row])).data, lifecycle.Seal):
                 return row[0], row[2]
         return None
 
-    def created(self) -> life.TableCreated:
+    def created(self) -> lifecycle.TableCreated:
         first = self.entry(1)
-        if first is None or not isinstance(first.data, life.TableCreated):
+        if first is None or not isinstance(first.data, lifecycle.TableCreated):
             raise BadInput(f"{self.name}: does not start with the entry that names its table")
         if first.data.format > FORMAT:
             raise BadInput(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sqlite_utils import Database, Migrations
 
-from tablemgr.journal.entries import Data, Entry, life
+from tablemgr.journal.entries import Data, Entry, lifecycle
 
 migrations = Migrations("journal")
 
@@ -41,7 +41,7 @@ DERIVED = {
 def index(db: sqlite3.Connection, entries: Iterable[Entry[Data]]) -> None:
     for entry in entries:
         data = entry.data
-        if isinstance(data, life.Accepted):
+        if isinstance(data, lifecycle.Accepted):
             db.execute("INSERT INTO commands VALUES (?, ?)", (data.id, entry.seq))
         elif not data.routine:
             mark = (entry.seq, data.kind, entry.time, getattr(data, "round", None))

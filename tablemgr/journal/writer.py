@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from sqlite_utils import Database
 
 from tablemgr.journal import chain, schema
-from tablemgr.journal.entries import Data, Entry, encode, life
+from tablemgr.journal.entries import Data, Entry, encode, lifecycle
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import BadInput
 
@@ -67,7 +67,7 @@ class JournalWriter(Journal):
             add_row(entry)
         if seal:
             last = entries[-1]
-            signature = life.Seal(chain.sign(self.key, head))
+            signature = lifecycle.Seal(chain.sign(self.key, head))
             entries.append(Entry(last.seq + 1, last.time, "@table", signature))
             add_row(entries[-1])
         with self._transaction():
@@ -76,7 +76,7 @@ class JournalWriter(Journal):
         self.seq, self.hash = entries[-1].seq, head
         return entries
 
-    def accepted(self, command_id: str) -> Entry[life.Accepted] | None:
+    def accepted(self, command_id: str) -> Entry[lifecycle.Accepted] | None:
         row = self.db.execute("SELECT seq FROM commands WHERE id = ?", (command_id,)).fetchone()
         return self.entry(row[0]) if row else None  # type: ignore[return-value]
 

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tablemgr.journal.accounts import DROP
-from tablemgr.journal.entries import Data, Entry, life, pit, play
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.pit.cash import CASH, Direction
 from tablemgr.pit.gaming_day import shift_at
 from tablemgr.pit.ledger import post
@@ -42,7 +42,7 @@ class Books(Struct, frozen=True):
         return self.cash.get((player, direction), 0) if day == self.cash_day else 0
 
 
-def record(books: Books, house: life.House, entry: Entry[Data]) -> Books:
+def record(books: Books, house: lifecycle.House, entry: Entry[Data]) -> Books:
     match data := entry.data:
         case play.Transfer():
             return _transfer(books, data)
@@ -71,7 +71,7 @@ def record(books: Books, house: life.House, entry: Entry[Data]) -> Books:
         case pit.DaySigned():
             days = tuple(day for day in books.unsigned_days if day != data.day)
             return replace(books, unsigned_days=days)
-        case life.EpochStarted():
+        case lifecycle.EpochStarted():
             return replace(books, status="closed", slips_issued=0)
     return books
 
@@ -83,7 +83,7 @@ def _transfer(books: Books, transfer: play.Transfer) -> Books:
     return replace(books, balances=post(books.balances, transfer), box_cash=cash)
 
 
-def _count(books: Books, house: life.House, count: pit.Counted, time: str) -> Books:
+def _count(books: Books, house: lifecycle.House, count: pit.Counted, time: str) -> Books:
     if count.count in ("opener", "shift"):
         days = tuple(dict.fromkeys((*books.unsigned_days, count.day)))
         books = replace(books, shift_ends=shift_at(house, time)[1], unsigned_days=days)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from tablemgr.journal.accounts import DROP, PLAYERS, TRAY
-from tablemgr.journal.entries.life import House
+from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.entries.pit import Tender
 
 Direction = Literal["in", "out"]

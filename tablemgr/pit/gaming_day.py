@@ -4,7 +4,7 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from tablemgr.journal.entries import timestamp
-from tablemgr.journal.entries.life import House, Shift
+from tablemgr.journal.entries.lifecycle import House, Shift
 
 
 def local_time(house: House, stamp: str) -> datetime:

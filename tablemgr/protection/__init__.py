@@ -1,1 +1,1 @@
-"""Exact odds, and detectors that read the journal for fraud. docs/protection.md is the manual."""
+"""Detectors that read the journal for fraud. docs/protection.md is the manual."""

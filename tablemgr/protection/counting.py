@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from tablemgr.journal.entries import Data, Entry, pit, play
 from tablemgr.money import money
+from tablemgr.odds.quick_seven.count import count_for
 from tablemgr.protection.bounded import Recent
 from tablemgr.protection.detector import Alert, CaseDetector, Follower
 from tablemgr.protection.evidence import MOST_CASES
-from tablemgr.protection.odds.count import count_for
-from tablemgr.protection.scene import Scene
+from tablemgr.protection.table_context import TableContext
 
 BIG = 1.25  # Times the player's usual bet.
 MEMORY = 1 / 40  # The weight of one round in that usual bet.
@@ -58,10 +58,14 @@ class Counting(CaseDetector):
     # For the table: its players share it. It is a bound, and honest players reach a tenth of it.
     limit = 4e-4
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
+    def __init__(self, context: TableContext) -> None:
+        super().__init__(context)
         self._usual: Recent[str, float] = Recent(MOST_CASES)
-        self._before = (scene.shoe, 0, 0.0)  # At the last round's start: cards shown, and the rise.
+        self._before = (
+            context.shoe,
+            0,
+            0.0,
+        )  # At the last round's start: cards shown, and the rise.
         self._weighed: list[tuple[str]] = []
 
     def followers(self) -> dict[type[Data], Follower]:
@@ -72,25 +76,29 @@ class Counting(CaseDetector):
         }
 
     def _started(self, entry: Entry[play.RoundStarted]) -> None:
-        scene, self._weighed = self.scene, []
-        if not scene.banked:
+        context, self._weighed = self.context, []
+        if not context.banked:
             return
-        count, unit, edge = count_for(scene.decks), half_shoe_deviation(scene.decks), scene.edge()
+        count, unit, edge = (
+            count_for(context.decks),
+            half_shoe_deviation(context.decks),
+            context.edge(),
+        )
         rise = (edge - count.off_the_top) / unit
         shoe, shown, last_rise = self._before
-        self._before = (scene.shoe, scene.shoe.shown, rise)
-        if shoe is not scene.shoe:
+        self._before = (context.shoe, context.shoe.shown, rise)
+        if shoe is not context.shoe:
             shown, last_rise = 0, 0.0
-        step = count.drift(shown, scene.shoe.shown) / unit
+        step = count.drift(shown, context.shoe.shown) / unit
         chances = [(style.big_bet(rise), style.big_bet(last_rise, step)) for style in STYLES]
         if_big = [log(now / before) for now, before in chances]
         if_small = [log((1 - now) / (1 - before)) for now, before in chances]
         # Sitting out is a bet of nothing, and a second seat is a bigger bet.
-        bets = Counter(dict.fromkeys(scene.seated.values(), 0))
+        bets = Counter(dict.fromkeys(context.seated.values(), 0))
         for seat, bet in entry.data.stakes.items():
             bets[entry.data.players.get(seat, f"seat {seat}")] += bet
         self.cases.limit = self.limit / max(1, len(bets))
-        now = scene.moment(entry)
+        now = context.moment(entry)
         for player, bet in bets.items():
             usual = self._usual.get(player, bet)
             self._usual.put(player, usual + (bet - usual) * MEMORY)
@@ -102,7 +110,7 @@ class Counting(CaseDetector):
                 self.cases.weigh((player,), now, if_small, (0, 0, 0, 1, bet, edge))
 
     def _finished(self, entry: Entry[play.RoundFinished]) -> Alert | None:
-        if (finding := self.cases.strongest(self._weighed, self.scene.moment(entry))) is None:
+        if (finding := self.cases.strongest(self._weighed, self.context.moment(entry))) is None:
             return None
         sizes = {"big": finding.totals[:3], "other": finding.totals[3:]}
         evidence = [
@@ -111,5 +119,5 @@ class Counting(CaseDetector):
             for size, (rounds, bets, edges) in sizes.items()
             if rounds
         ]
-        text = f"{self.scene.name(finding.people[0])} bets more when the shoe is good"
+        text = f"{self.context.name(finding.people[0])} bets more when the shoe is good"
         return self.found(entry, finding, text, *evidence)

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from decimal import ROUND_CEILING, Context
 from typing import Any, ClassVar
 
-from tablemgr.journal.entries import Data, Entry, life, pit
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit
 from tablemgr.protection.evidence import Cases, Finding, People
-from tablemgr.protection.scene import Moment, Scene
+from tablemgr.protection.table_context import Moment, TableContext
 
-Alert = life.AlertRaised
+Alert = lifecycle.AlertRaised
 Follower = Callable[[Entry[Any]], Alert | None]
 
 # No model of honest play is good enough to claim less.
@@ -20,8 +20,8 @@ class Detector:
     name: ClassVar[str]
     looks: ClassVar[str]  # What an alert's chance is counted in: "shoes".
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+    def __init__(self, context: TableContext) -> None:
+        self.context = context
 
     def followers(self) -> Mapping[type[Data], Follower]:
         """What to call for each kind of entry that matters to it."""
@@ -38,10 +38,10 @@ class Detector:
     ) -> Alert:
         stated = _ROUNDED_UP.create_decimal(repr(max(chance, LEAST_CHANCE)))
         one_in = int(Context(prec=2).divide(1, stated))
-        scene = self.scene
-        dealing = f", {scene.name(scene.dealer)} dealing" if scene.dealer else ""
+        context = self.context
+        dealing = f", {context.name(context.dealer)} dealing" if context.dealer else ""
         lines = (
-            f"Table {scene.table}, {clock(entry.time)}, round {scene.round}{dealing}",
+            f"Table {context.table}, {clock(entry.time)}, round {context.round}{dealing}",
             *evidence,
             f"Honest play shows this about once in {one_in:,} {self.looks}, or less often",
         )
@@ -56,8 +56,8 @@ class CaseDetector(Detector):
 
     limit: ClassVar[float]  # The chance below which it raises an alert.
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
+    def __init__(self, context: TableContext) -> None:
+        super().__init__(context)
         self.cases = Cases(self.limit)
 
     def merged(self, entry: Entry[pit.PlayersMerged]) -> None:
@@ -67,7 +67,7 @@ class CaseDetector(Detector):
         exhibits = [f"{_when(moment)}: {what}" for moment, what in finding.exhibits]
         rounds = [finding.since.round, *(moment.round for moment, _ in finding.exhibits)]
         lines = [f"The evidence starts at {_when(finding.since)}", *evidence, *exhibits]
-        rounds = [number for number in (*rounds, self.scene.round) if number]
+        rounds = [number for number in (*rounds, self.context.round) if number]
         return self.alert(entry, text, finding.chance, finding.people, lines, rounds)
 
 

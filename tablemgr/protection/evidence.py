@@ -12,7 +12,7 @@ from operator import add, sub
 from typing import NamedTuple
 
 from tablemgr.protection.bounded import Recent
-from tablemgr.protection.scene import Moment
+from tablemgr.protection.table_context import Moment
 
 People = tuple[str, ...]  # Empty for the table itself.
 

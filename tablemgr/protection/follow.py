@@ -13,13 +13,13 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from tablemgr.journal.entries import life, pit, play
+from tablemgr.journal.entries import lifecycle, pit, play
 from tablemgr.journal.reader import Journal
-from tablemgr.protection.odds.basic import outcomes
-from tablemgr.protection.odds.hands import ShortShoe
-from tablemgr.protection.odds.shoe import VALUES, fresh_shoe
-from tablemgr.protection.scene import Scene
-from tablemgr.protection.watch import ORDER, STATISTICAL, Watch
+from tablemgr.odds.quick_seven.basic import outcomes
+from tablemgr.odds.quick_seven.hands import ShortShoe
+from tablemgr.odds.quick_seven.shoe import VALUES, fresh_shoe
+from tablemgr.protection.pipeline import ORDER, STATISTICAL, Pipeline
+from tablemgr.protection.table_context import TableContext
 
 # A long read would keep SQLite from folding its log back into the file.
 BATCH = 2_000
@@ -36,20 +36,20 @@ class Edge(Struct, frozen=True):
 
 class Progress(Struct, frozen=True):
     seq: int  # The last entry read.
-    alerts: tuple[life.AlertRaised, ...] = ()
+    alerts: tuple[lifecycle.AlertRaised, ...] = ()
     edge: Edge | None = None
 
 
 class Follower:
-    def __init__(self, journal: Journal, watch: Watch, seq: int = 0) -> None:
+    def __init__(self, journal: Journal, pipeline: Pipeline, seq: int = 0) -> None:
         self.journal = journal
-        self.watch = watch
+        self.pipeline = pipeline
         self.seq = seq
 
     def catch_up(self, last: int | None = None) -> Iterator[Progress]:
         while batch := list(self.journal.entries(self.seq + 1, self._batch_end(last))):
             self.seq = batch[-1].seq
-            alerts = tuple(alert for entry in batch for alert in self.watch.see(entry))
+            alerts = tuple(alert for entry in batch for alert in self.pipeline.see(entry))
             yield Progress(self.seq, alerts)
 
     def _batch_end(self, last: int | None) -> int:
@@ -60,21 +60,21 @@ def order_follower(journal: Journal) -> Follower:
     """It starts at the present shoe, knowing the last, however long the journal is."""
     # Three shuffles, as one may have been pressed twice.
     shuffles = [entry.seq for entry in journal.latest(play.Shuffled, 3)] or [1]
-    watch, first = Watch(ORDER), min(shuffles)
-    for kind in (life.TableCreated, life.RulesSet, pit.DealerChanged):
+    pipeline, first = Pipeline(ORDER), min(shuffles)
+    for kind in (lifecycle.TableCreated, lifecycle.RulesSet, pit.DealerChanged):
         for entry in journal.latest(kind, 1, before=first):
-            watch.see(entry)
-    follower = Follower(journal, watch, first - 1)
+            pipeline.see(entry)
+    follower = Follower(journal, pipeline, first - 1)
     for _ in follower.catch_up(max(shuffles)):
         pass  # Those shoes are over.
     return follower
 
 
-def exact_edge(scene: Scene) -> Edge | None:
-    if not scene.banked:
+def exact_edge(context: TableContext) -> Edge | None:
+    if not context.banked:
         return None
-    full = fresh_shoe(scene.decks)
-    shoe = tuple(max(0, full[v - 1] - scene.shoe.values[v]) for v in VALUES)
+    full = fresh_shoe(context.decks)
+    shoe = tuple(max(0, full[v - 1] - context.shoe.values[v]) for v in VALUES)
     try:
         return Edge(float(outcomes(shoe).house_edge()), sum(shoe))
     except ShortShoe:
@@ -98,13 +98,13 @@ def main(folder: Path) -> None:
             os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
-    follower = Follower(Journal(folder), Watch(STATISTICAL))
+    follower = Follower(Journal(folder), Pipeline(STATISTICAL))
     while True:
         woken.clear()
         for progress in follower.catch_up():
             send(progress)
         if not woken.wait(LULL_S):
-            send(Progress(follower.seq, edge=exact_edge(follower.watch.scene)))
+            send(Progress(follower.seq, edge=exact_edge(follower.pipeline.context)))
             woken.wait()
 
 

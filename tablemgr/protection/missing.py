@@ -8,8 +8,8 @@ from tablemgr.cards import DECK, card_name
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.protection.detector import Alert, CaseDetector, Follower
 from tablemgr.protection.evidence import QUIET_ROUNDS
-from tablemgr.protection.scene import Scene
 from tablemgr.protection.shown import ShownShoe
+from tablemgr.protection.table_context import TableContext
 
 
 @cache
@@ -28,8 +28,8 @@ class MissingCard(CaseDetector):
     looks = "shoes"
     limit = 1e-5
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
+    def __init__(self, context: TableContext) -> None:
+        super().__init__(context)
         self._weighed: ShownShoe | None = None
         self._shoes = 0
 
@@ -37,7 +37,7 @@ class MissingCard(CaseDetector):
         return {play.Shuffled: self._shuffled}
 
     def _shuffled(self, entry: Entry[Data]) -> Alert | None:
-        shoe, banked = self.scene.last_shoe, self.scene.banked
+        shoe, banked = self.context.last_shoe, self.context.banked
         if shoe is self._weighed or not shoe.shown:
             return None
         self._weighed = shoe
@@ -51,7 +51,7 @@ class MissingCard(CaseDetector):
         ratios = [few[k] for k in copies] + ([many[k] for k in copies] if banked else [])
         # Tables often take turns with two sets of cards, of which only one may be wrong.
         sets = [(str(shoe.decks), "every"), (str(shoe.decks), str(self._shoes % 2))]
-        now = self.scene.moment(entry)
+        now = self.context.moment(entry)
         for cards in sets:
             self.cases.weigh(cards, now, ratios, (1, shoe.shown, *copies))
         if (finding := self.cases.strongest(sets, now)) is None:

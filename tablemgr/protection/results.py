@@ -6,13 +6,13 @@ from math import sqrt
 
 from tablemgr.journal.entries import Data, Entry, pit, play
 from tablemgr.money import money
+from tablemgr.odds.quick_seven import fresh_outcomes
+from tablemgr.odds.quick_seven.hands import discards
+from tablemgr.odds.quick_seven.shoe import VALUE_OF
 from tablemgr.protection.bounded import Recent
 from tablemgr.protection.detector import Alert, CaseDetector, Follower
 from tablemgr.protection.evidence import MOST_CASES, People
-from tablemgr.protection.odds import fresh_outcomes
-from tablemgr.protection.odds.hands import discards
-from tablemgr.protection.odds.shoe import VALUE_OF
-from tablemgr.protection.scene import Scene
+from tablemgr.protection.table_context import TableContext
 
 # The advantages looked for, in standard deviations a round. Each is also tested as a loss.
 STRENGTHS = (0.1, 0.3, 0.9)
@@ -37,8 +37,8 @@ class Results(CaseDetector):
     looks = "rounds of one table or player"
     limit = 2e-6
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
+    def __init__(self, context: TableContext) -> None:
+        super().__init__(context)
         self._usual_variance: Recent[People, float] = Recent(MOST_CASES)
         self._edge = 0.0
         self._departures: list[tuple[int, float]] = []  # A seat, and the swing that it adds.
@@ -53,37 +53,37 @@ class Results(CaseDetector):
 
     def _started(self, _: Entry[play.RoundStarted]) -> None:
         self._departures = []
-        if self.scene.banked:
-            self._edge = self.scene.edge()
+        if self.context.banked:
+            self._edge = self.context.edge()
 
     def _decided(self, entry: Entry[play.Decided]) -> None:
         move = entry.data
-        if not self.scene.banked or move.round != self.scene.round:
+        if not self.context.banked or move.round != self.context.round:
             return
         if move.action == "discard":
-            hand = tuple(VALUE_OF[card] for card in self.scene.shoe.hand(move.round, move.seat))
+            hand = tuple(VALUE_OF[card] for card in self.context.shoe.hand(move.round, move.seat))
             if discards(hand)[:1] != [VALUE_OF.get(move.card or "")]:
                 self._departures.append((move.seat, 0))
         elif move.action == "hit" or move.action in SWINGS:
             self._departures.append((move.seat, SWINGS.get(move.action, 0)))
 
     def _finished(self, entry: Entry[play.RoundFinished]) -> Alert | None:
-        scene, outcome = self.scene, entry.data
-        if not scene.banked or outcome.voided:
+        context, outcome = self.context, entry.data
+        if not context.banked or outcome.voided:
             return None
         seats: dict[People, list[int]] = defaultdict(list)
         for seat, wager in outcome.wagers.items():
             if wager > 0:
-                seats[scene.players.get(seat, f"seat {seat}"),].append(seat)
+                seats[context.players.get(seat, f"seat {seat}"),].append(seat)
         if seats:
             seats[()] = [seat for own in seats.values() for seat in own]
-        now = scene.moment(entry)
+        now = context.moment(entry)
         for people, own in seats.items():
             self.cases.weigh(people, now, *self._weights(people, own, outcome))
         if (finding := self.cases.strongest(seats, now)) is None:
             return None
         rounds, wagered, won, expected, variance = finding.totals
-        who = scene.name(finding.people[0]) if finding.people else "The table"
+        who = context.name(finding.people[0]) if finding.people else "The table"
         gains = (finding.test < len(STRENGTHS)) == bool(finding.people)
         return self.found(
             entry,
@@ -96,7 +96,7 @@ class Results(CaseDetector):
     def _weights(
         self, people: People, seats: list[int], outcome: play.Outcome
     ) -> tuple[list[float], tuple[float, ...]]:
-        own, shared = _variances(self.scene.decks)
+        own, shared = _variances(self.context.decks)
         wagered = squares = won = 0
         for seat in seats:
             wagered += outcome.wagers[seat]

@@ -10,7 +10,7 @@ from tablemgr.money import money
 from tablemgr.protection.bounded import Recent
 from tablemgr.protection.detector import Alert, CaseDetector, Follower
 from tablemgr.protection.evidence import MOST_CASES, People, log_ratio
-from tablemgr.protection.scene import Scene
+from tablemgr.protection.table_context import TableContext
 
 # In honest work, at most this share of counts is short by more than the tolerance...
 HONEST_SHORT, CROOKED_SHORT = 0.2, 0.8
@@ -26,8 +26,8 @@ class Shortages(CaseDetector):
     limit = 2e-5
     counted: ClassVar[str]
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
+    def __init__(self, context: TableContext) -> None:
+        super().__init__(context)
         self.crew: Crew = Recent(MOST_CASES)
 
     def relieve(self) -> Crew:
@@ -35,15 +35,15 @@ class Shortages(CaseDetector):
         return crew
 
     def weigh(self, entry: Entry[Data], crew: Crew, difference: int, what: str) -> Alert | None:
-        scene = self.scene
-        beyond = difference < -scene.house.count_tolerance
+        context = self.context
+        beyond = difference < -context.house.count_tolerance
         ratios = (
             log_ratio(beyond, CROOKED_SHORT, HONEST_SHORT),
             log_ratio(difference < 0, CROOKED_LEAN, HONEST_LEAN) if difference else 0,
         )
-        dealers = ", ".join(scene.name(people[0]) for people in crew if len(people) == 1)
+        dealers = ", ".join(context.name(people[0]) for people in crew if len(people) == 1)
         exhibit = f"{what} {money(-difference)} short, dealt by {dealers}" if difference < 0 else ""
-        now = scene.moment(entry)
+        now = context.moment(entry)
         for people in crew:
             self.cases.weigh(people, now, ratios, (1, difference < 0, difference), exhibit)
         chances = {people: self.cases.by_people[people].chance() for people in crew}
@@ -59,7 +59,7 @@ class Shortages(CaseDetector):
         ]
         people = tuple(dict.fromkeys(person for each in alike for person in each))
         counts, short, total = finding.totals
-        names = " and ".join(map(scene.name, people))
+        names = " and ".join(map(context.name, people))
         return self.found(
             entry,
             finding._replace(people=people),
@@ -80,8 +80,8 @@ class ShortTray(Shortages):
         }
 
     def _finished(self, _: Entry[Data]) -> None:
-        dealer = self.scene.dealer
-        for people in [(dealer,), *((dealer, player) for player in self.scene.players.values())]:
+        dealer = self.context.dealer
+        for people in [(dealer,), *((dealer, player) for player in self.context.players.values())]:
             if people not in self.crew:
                 self.crew.put(people, None)
 
@@ -98,8 +98,8 @@ class ShortDrop(Shortages):
     name = "short-drop"
     counted = "drop box"
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
+    def __init__(self, context: TableContext) -> None:
+        super().__init__(context)
         self._uncounted: Recent[int, Crew] = Recent(200)
 
     def followers(self) -> dict[type[Data], Follower]:
@@ -111,8 +111,8 @@ class ShortDrop(Shortages):
         }
 
     def _dealt(self, _: Entry[Data]) -> None:
-        if self.scene.dealer:
-            self.crew.put((self.scene.dealer,), None)
+        if self.context.dealer:
+            self.crew.put((self.context.dealer,), None)
 
     def _pulled(self, entry: Entry[Data]) -> None:
         self._uncounted.put(entry.seq, self.relieve())

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from tablemgr.cards import Card
 from tablemgr.journal.entries import play
-from tablemgr.protection.odds.shoe import HIGH, VALUE_OF
+from tablemgr.odds.quick_seven.shoe import HIGH, VALUE_OF
 
 # No shoe is this long. The bound is for a journal that never shuffles.
 MOST_CARDS = 1_000

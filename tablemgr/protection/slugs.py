@@ -14,8 +14,8 @@ from msgspec.structs import replace
 from tablemgr.cards import DECK, Card
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.protection.detector import Alert, Detector, Follower, clock
-from tablemgr.protection.scene import Scene
 from tablemgr.protection.shown import ShownShoe
+from tablemgr.protection.table_context import TableContext
 from tablemgr.protection.unshuffled import Unshuffled
 
 # Three riffles leave one pair of neighbours in eight together, and luck adds one in 52.
@@ -76,20 +76,20 @@ class Slugs(Detector):
     name = "slug"
     looks = "shoes"
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
+    def __init__(self, context: TableContext) -> None:
+        super().__init__(context)
         self._start()
 
     def followers(self) -> dict[type[Data], Follower]:
         return {play.CardPlaced: self._card, play.CardShown: self._card}
 
     def _start(self) -> None:
-        self._shoe, self._last = self.scene.shoe, LastShoe(self.scene.last_shoe)
+        self._shoe, self._last = self.context.shoe, LastShoe(self.context.last_shoe)
         self._hopeless = range(0)  # Positions where no run can be long enough yet.
         self._raised = False
 
     def _card(self, entry: Entry[Data]) -> Alert | None:
-        shoe, position = self.scene.shoe, self.scene.just_shown
+        shoe, position = self.context.shoe, self.context.just_shown
         if shoe is not self._shoe:
             self._start()
         if position is None or position in self._hopeless or self._raised or shoe.unshuffled:
@@ -141,7 +141,7 @@ class Slugs(Detector):
         order = f"as {'dealt' if dealt else 'picked up'}{', reversed' if direction < 0 else ''}"
         evidence = (
             f"Cards {first + 1} to {position + 1} of the shoe repeat a run of the last, {order}",
-            f"The shuffle was at {clock(shoe.time)}, by {self.scene.name(shoe.shuffler)}",
+            f"The shuffle was at {clock(shoe.time)}, by {self.context.name(shoe.shuffler)}",
         )
         shoe.unshuffled = first < TOP
         text = "The shoe does not look shuffled" if shoe.unshuffled else "The shuffle left a slug"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from tablemgr.cards import DECK, RANKS, Card
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.protection.detector import Alert, Detector, Follower, clock
-from tablemgr.protection.scene import Scene
 from tablemgr.protection.shown import ShownShoe
+from tablemgr.protection.table_context import TableContext
 
 # It stops play, so it must be all but certain.
 LIMIT = 1e-7
@@ -37,9 +37,9 @@ class Unshuffled(Detector):
     name = "unshuffled"
     looks = "shoes"
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self._start(scene.shoe)
+    def __init__(self, context: TableContext) -> None:
+        super().__init__(context)
+        self._start(context.shoe)
 
     def followers(self) -> dict[type[Data], Follower]:
         return {play.CardPlaced: self._card, play.CardShown: self._card}
@@ -50,7 +50,7 @@ class Unshuffled(Detector):
         self._seen_at: dict[Card, int] = defaultdict(int)  # A bit for each position.
 
     def _card(self, entry: Entry[Data]) -> Alert | None:
-        shoe, position = self.scene.shoe, self.scene.just_shown
+        shoe, position = self.context.shoe, self.context.just_shown
         if position is None or shoe.unshuffled or not (card := shoe.slots[position].card):
             return None
         if shoe is not self._shoe:
@@ -65,7 +65,7 @@ class Unshuffled(Detector):
         first, order, chance = found
         evidence = (
             f"Cards {first + 1} to {position + 1} of the shoe are {order}",
-            f"The shuffle was at {clock(shoe.time)}, by {self.scene.name(shoe.shuffler)}",
+            f"The shuffle was at {clock(shoe.time)}, by {self.context.name(shoe.shuffler)}",
         )
         text = "The shoe does not look shuffled"
         return self.alert(entry, text, chance, (shoe.shuffler,), evidence, shoe.rounds(first))

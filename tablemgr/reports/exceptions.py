@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tablemgr.journal.accounts import DRIFT
-from tablemgr.journal.entries import Data, Entry, life, pit, play
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.money import money
 from tablemgr.reports.played import played
 from tablemgr.reports.query import KINDS
@@ -42,8 +42,14 @@ RULINGS = {
 }
 _MARKED: tuple[type[Data], ...] = (
     *(play.Ruling, play.CardReplaced, play.Stopped, pit.SlipVoided, pit.StackCorrected),
-    *(life.DeviceChanged, life.DeviceNoted, life.Started, life.EpochStarted, life.RulesSet),
-    *(life.StaffEvent, life.AlertRaised, life.CardsLooked),
+    *(
+        lifecycle.DeviceChanged,
+        lifecycle.DeviceNoted,
+        lifecycle.Started,
+        lifecycle.EpochStarted,
+        lifecycle.RulesSet,
+    ),
+    *(lifecycle.StaffEvent, lifecycle.AlertRaised, lifecycle.CardsLooked),
 )
 
 
@@ -117,23 +123,23 @@ def _case(source: Source, data: Data) -> Case | None:
             side = "more" if data.source == DRIFT else "less"
             what = f"Seat {data.seat} was all-in with {money(data.amount)} {side} than its stack"
             return Case("override", "An all-in was taken back" if data.reverses else what)
-        case life.RulesSet() if data.approver:
+        case lifecycle.RulesSet() if data.approver:
             return Case("override", "The limits or rules were changed", approver=data.approver)
-        case life.DeviceChanged(up=False):
+        case lifecycle.DeviceChanged(up=False):
             return Case("device", f"{data.device.capitalize()} went offline", data.detail)
-        case life.DeviceNoted():
+        case lifecycle.DeviceNoted():
             return Case("device", f"{data.device.capitalize()}: {data.detail}")
-        case life.Started():
+        case lifecycle.Started():
             return Case("device", f"The table started, on release {data.version}")
-        case life.EpochStarted():
+        case lifecycle.EpochStarted():
             return Case("device", f"Epoch {data.epoch} began, after a restore", data.reason)
-        case life.StaffEvent(event="sign-in-failed"):
+        case lifecycle.StaffEvent(event="sign-in-failed"):
             return Case("sign-in", f"A sign-in failed for {source.staff(data.staff)}")
-        case life.StaffEvent(event="locked"):
+        case lifecycle.StaffEvent(event="locked"):
             return Case("sign-in", f"{source.staff(data.staff)} was locked out")
-        case life.AlertRaised():
+        case lifecycle.AlertRaised():
             return Case("alert", data.text)
-        case life.CardsLooked():
+        case lifecycle.CardsLooked():
             return Case("cards-looked", "An auditor saw the cards that were never shown")
     return None
 

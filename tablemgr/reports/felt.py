@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from tablemgr.cards import Card, card_name
 from tablemgr.journal.accounts import POT, seat_account
-from tablemgr.journal.entries import Data, Entry, life, play
+from tablemgr.journal.entries import Data, Entry, lifecycle, play
 from tablemgr.money import money
 from tablemgr.reports.source import Source, narrowed
 
@@ -156,7 +156,7 @@ class Felt:
                 text = "The round is amended" if self.outcome else "The dealer confirms the payout"
                 self.outcome = data
                 self._step(entry, "end", text)
-            case life.CardsLooked():
+            case lifecycle.CardsLooked():
                 self._step(entry, "ruling", "An auditor saw the cards that were never shown")
 
     def _step(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from fractions import Fraction
 
-from tablemgr.journal.entries import life
+from tablemgr.journal.entries import lifecycle
 from tablemgr.reports.played import Played, Players, played
 from tablemgr.reports.sheet import (
     Headline,
@@ -110,7 +110,7 @@ def rake_shares(rake: int, wagers: Mapping[int, int]) -> dict[int, int]:
 
 def _edge(asked: Asked, source: Source, rules_seq: int) -> Fraction | None:
     rules = source.record.entry(rules_seq)
-    return asked.edge(rules.data) if rules and isinstance(rules.data, life.RulesSet) else None
+    return asked.edge(rules.data) if rules and isinstance(rules.data, lifecycle.RulesSet) else None
 
 
 def _row(

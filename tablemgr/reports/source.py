@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from tablemgr.games.registry import GAMES
-from tablemgr.journal.entries import Data, Entry, life, pit
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit
 from tablemgr.journal.record import LAST, Record
 from tablemgr.pit.gaming_day import day_start, gaming_day, local_time
 from tablemgr.refusal import BadInput
@@ -19,7 +19,7 @@ D = TypeVar("D", bound=Data)
 DAY = timedelta(days=1)
 ENTRIES_A_DAY = 100_000  # At a busy table.
 # The house's edge under a set of rules, or None for a game that has none.
-Edge = Callable[[life.RulesSet], Fraction | None]
+Edge = Callable[[lifecycle.RulesSet], Fraction | None]
 
 
 def natural(table: str) -> str:
@@ -46,19 +46,19 @@ class Source:
         self._names: dict[str, str] = {}
 
     @cached_property
-    def _houses(self) -> list[Entry[life.HouseSet]]:
-        return list(self.record.marked(life.HouseSet))
+    def _houses(self) -> list[Entry[lifecycle.HouseSet]]:
+        return list(self.record.marked(lifecycle.HouseSet))
 
     @property
-    def house(self) -> life.House:
-        return self._houses[-1].data.house if self._houses else life.House()
+    def house(self) -> lifecycle.House:
+        return self._houses[-1].data.house if self._houses else lifecycle.House()
 
     def shifts(self) -> list[str]:
         """Under any of its settings."""
         houses = [self.house, *(one.data.house for one in self._houses)]
         return [shift.name for house in houses for shift in house.shifts]
 
-    def house_at(self, entry: Entry[Data]) -> life.House:
+    def house_at(self, entry: Entry[Data]) -> lifecycle.House:
         earlier = (one.data.house for one in reversed(self._houses) if one.seq <= entry.seq)
         return next(earlier, self.house)
 
@@ -96,7 +96,7 @@ class Source:
 
     @cached_property
     def _namings(self) -> Iterator[tuple[str, str]]:
-        for event in self.record.marked(life.StaffEvent):
+        for event in self.record.marked(lifecycle.StaffEvent):
             if event.data.name:
                 yield event.data.staff, event.data.name
         for change in self.record.marked(pit.DealerChanged):
@@ -111,7 +111,7 @@ class Period:
     def __contains__(self, day: str) -> bool:
         return self.first.isoformat() <= day <= self.last.isoformat()
 
-    def window(self, house: life.House) -> tuple[str, str]:
+    def window(self, house: lifecycle.House) -> tuple[str, str]:
         """A day wider at each end, in case the day's start or the time zone has changed since."""
         return day_start(house, self.first - DAY), day_start(house, self.last + 2 * DAY)
 

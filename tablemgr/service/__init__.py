@@ -1,1 +1,1 @@
-"""A running table: the writer loop, settings, staff and the wiring of devices."""
+"""A running table: its writer, its store, its settings, devices and workers."""

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from tablemgr.games.registry import GAMES
 from tablemgr.journal import chain, reader
-from tablemgr.journal.entries import FORMAT, Entry, life, timestamp
+from tablemgr.journal.entries import FORMAT, Entry, lifecycle, timestamp
 from tablemgr.journal.writer import JournalWriter
 from tablemgr.refusal import BadInput
 from tablemgr.service import settings
@@ -38,7 +38,7 @@ def create_folder(
         key = create_key(folder)
     except OSError as error:
         raise BadInput(f"{folder}: cannot be created: {error.strerror}") from None
-    created = life.TableCreated(FORMAT, table, game, chain.public_hex(key), training)
+    created = lifecycle.TableCreated(FORMAT, table, game, chain.public_hex(key), training)
     with closing(JournalWriter.create(folder / reader.FILE_NAME, key)) as journal:
         time = timestamp(now or datetime.now(UTC))
         journal.append([Entry(1, time, "@table", created)], seal=True)
@@ -50,7 +50,7 @@ def table_id_for(folder: Path) -> str:
 
 def settings_text(game: str, table: str) -> str:
     template = Template(files(__package__).joinpath("table.toml.in").read_text("utf-8"))
-    depth = life.House().shuffle_at_percent
+    depth = lifecycle.House().shuffle_at_percent
     return template.substitute(
         table=table, game=game, rules=GAMES[game].template, shuffle_at_percent=depth
     )

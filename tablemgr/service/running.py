@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from tablemgr.journal.writer import JournalWriter, StorageError
 from tablemgr.pit.roles import DEALERS, Person
 from tablemgr.refusal import BadInput, Refusal
-from tablemgr.service.devices import Devices
+from tablemgr.service.devices.wiring import Devices
 from tablemgr.service.folder import load_key, locked
-from tablemgr.service.keeper import Clock, Keeper, wall_clock
 from tablemgr.service.settings import FILE_NAME, Settings
-from tablemgr.service.staff.commands import StaffCommand
-from tablemgr.service.staff.database import Staff
-from tablemgr.service.watch import Watcher
+from tablemgr.service.table_store import Clock, TableStore, wall_clock
+from tablemgr.service.workers.detector_runner import DetectorRunner
 from tablemgr.service.writer import Writer
+from tablemgr.staff.commands import StaffCommand
+from tablemgr.staff.database import Staff
 from tablemgr.table.commands.base import Approval, Command
 from tablemgr.table.commands.players import Identify, Sit
 from tablemgr.table.decide import Happening, Request
@@ -35,14 +35,14 @@ class Table:
         self.writer = writer
         self.staff = staff
         self.devices = Devices(settings, writer, staff)
-        self.watcher: Watcher | None = None
+        self.detectors: DetectorRunner | None = None
         self._staff_events = threading.Lock()
 
     def submit(self, command: Command, person: Person) -> Receipt:
         request = Request(replace(command, approval=None), person)
         # A retry is answered before its credentials are spent, or its change is made again.
         has_effects = command.approval or isinstance(command, StaffCommand)
-        if has_effects and (earlier := self.writer.read(lambda keeper: keeper.answered(request))):
+        if has_effects and (earlier := self.writer.read(lambda store: store.answered(request))):
             return earlier
         if command.approval:
             request = replace(request, approver=self._approver(command.approval, person))
@@ -57,7 +57,7 @@ class Table:
         if approval.scanned:
             approval = replace(approval, badge=self._scanned_badge(sender))
         try:
-            return self.staff.door.approver(approval)
+            return self.staff.credentials.approver(approval)
         except Refusal:
             self.journal_staff_events()
             raise
@@ -93,27 +93,25 @@ def run_table(
         table.journal_staff_events()
         stack.enter_context(_following_staff(table))
         if detectors:
-            table.watcher = Watcher(folder, writer)
-            stack.callback(table.watcher.stop)
+            table.detectors = DetectorRunner(folder, writer)
+            stack.callback(table.detectors.stop)
         stack.enter_context(table.devices.reading())
         yield table
 
 
-def _started(journal: JournalWriter, settings: Settings, clock: Clock) -> Keeper:
+def _started(journal: JournalWriter, settings: Settings, clock: Clock) -> TableStore:
     created, path = journal.created(), journal.path.with_name(FILE_NAME)
     for key, value in (("table", settings.table), ("game", settings.game.name)):
         if value != getattr(created, key):
             raise BadInput(f'{path}: {key} must stay "{getattr(created, key)}", as in the journal')
-    keeper = Keeper(journal, clock)
+    store = TableStore(journal, clock)
     try:
-        keeper.happen(
-            Happening("@table", Start(version("tablemgr"), settings.game, settings.house))
-        )
+        store.happen(Happening("@table", Start(version("tablemgr"), settings.game, settings.house)))
     except Refusal as refusal:
         raise BadInput(f"{path}: {refusal.message}") from None
     except StorageError as error:
         raise BadInput(f"{journal.path}: cannot be written: {error}") from None
-    return keeper
+    return store
 
 
 @contextmanager

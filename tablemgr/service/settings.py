@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from tablemgr.files import Section, read_toml
 from tablemgr.games.protocol import Game
 from tablemgr.games.registry import GAMES
-from tablemgr.journal.entries.life import House, Shift
-from tablemgr.service.device_settings import ShoeSettings, read_shoe
-from tablemgr.service.input_settings import InputSettings, read_inputs
+from tablemgr.journal.entries.lifecycle import House, Shift
+from tablemgr.service.devices.input_settings import InputSettings, read_inputs
+from tablemgr.service.devices.shoe_settings import ShoeSettings, read_shoe
 
 FILE_NAME = "table.toml"
 TABLE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,23}")

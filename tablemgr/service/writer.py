@@ -17,7 +17,7 @@ from tablemgr.journal.entries import Data, Entry
 from tablemgr.journal.writer import StorageError
 from tablemgr.refusal import Refusal
 from tablemgr.service.feed import Feed
-from tablemgr.service.keeper import Keeper
+from tablemgr.service.table_store import TableStore
 from tablemgr.table.decide import Happening, Request
 from tablemgr.table.inputs import StorageBack
 from tablemgr.table.screen import Prompt, Receipt
@@ -34,14 +34,14 @@ log = logging.getLogger(__name__)
 class Writer:
     """Each caller waits for its own job, so the queue is bounded by the number of threads."""
 
-    def __init__(self, keeper: Keeper) -> None:
-        self.feed = Feed(keeper.view())
+    def __init__(self, store: TableStore) -> None:
+        self.feed = Feed(store.view())
         self.problem = ""  # Why the journal cannot be written.
         # Told of each commit's entries, on this thread, once they are on screen. Be quick.
         self.listeners: list[Callable[[list[Entry[Data]]], None]] = []
         # Told how many seconds each device's report took to be stored and shown.
         self.timers: list[Callable[[float], None]] = []
-        self._keeper = keeper
+        self._store = store
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._unstored: deque[Job] = deque()  # From devices, while the journal is failing.
         self._stopping = threading.Lock()
@@ -52,7 +52,7 @@ class Writer:
     @property
     def state(self) -> State:
         """As last committed. It never changes, so any thread may read it."""
-        return self._keeper.state
+        return self._store.state
 
     def command(self, request: Request) -> Receipt:
         return self._wait(partial(self._command, request))
@@ -72,9 +72,9 @@ class Writer:
         """Like `report`, but refused rather than kept while the journal is failing."""
         self._wait(partial(self._now_or_never, partial(self._happen, happening)))
 
-    def read(self, work: Callable[[Keeper], Result]) -> Result:
+    def read(self, work: Callable[[TableStore], Result]) -> Result:
         """Look at the journal and the state between two commits."""
-        return self._wait(partial(work, self._keeper))
+        return self._wait(partial(work, self._store))
 
     def stop(self) -> None:
         with self._stopping:
@@ -100,7 +100,7 @@ class Writer:
     def _next_job(self) -> Job | None:
         with suppress(queue.Empty):
             return self._jobs.get(timeout=SCREEN_FIRST_S)
-        self._keeper.prepare_for_card()
+        self._store.prepare_for_card()
         while True:
             try:
                 return self._jobs.get(timeout=RETRY_S if self.problem else None)
@@ -112,7 +112,7 @@ class Writer:
             self._recover()
         self._do(job)
         if not self.problem:
-            self._keeper.snapshot_if_due()
+            self._store.snapshot_if_due()
 
     def _do(self, job: Job) -> None:
         work, future = job
@@ -126,17 +126,17 @@ class Writer:
 
     def _command(self, request: Request) -> Receipt:
         def commit() -> Receipt:
-            receipt, entries = self._keeper.command(request)
+            receipt, entries = self._store.command(request)
             self._show(entries)
             return receipt
 
-        retry = self._keeper.answered(request) if self.problem else None
+        retry = self._store.answered(request) if self.problem else None
         return retry or self._now_or_never(commit)
 
     def _happen(self, happening: Happening) -> None:
         if self.problem:
             raise StorageError(self.problem)
-        self._show(self._keeper.happen(happening))
+        self._show(self._store.happen(happening))
 
     def _now_or_never(self, work: Callable[[], Result]) -> Result:
         if not self.problem:
@@ -148,7 +148,7 @@ class Writer:
 
     def _show(self, entries: list[Entry[Data]]) -> None:
         if entries:
-            self.feed.publish(self._keeper.view())
+            self.feed.publish(self._store.view())
             for listener in self.listeners:
                 listener(entries)
 
@@ -157,7 +157,7 @@ class Writer:
             return
         self.problem = str(error)
         log.error("Play is stopped: the journal cannot be written: %s", error)
-        shown = self._keeper.view()
+        shown = self._store.view()
         detail = f"{self.problem.capitalize()}. Deal no card. Play goes on once this is mended."
         stop = Prompt(shown.prompt.id, "stopped", "The journal cannot be written", detail)
         seats = tuple(replace(seat, tap=None) for seat in shown.seats)
@@ -167,7 +167,7 @@ class Writer:
 
     def _recover(self) -> None:
         try:
-            entries = self._keeper.happen(Happening("@table", StorageBack()))
+            entries = self._store.happen(Happening("@table", StorageBack()))
         except StorageError:
             return
         self.problem = ""

@@ -3,14 +3,14 @@
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from tablemgr.journal.entries import Data, Entry, life
+from tablemgr.journal.entries import Data, Entry, lifecycle
 from tablemgr.pit.roles import OVERSIGHT, Person
 
 CLOSED_KEPT = 10  # The journal has the rest.
 
 
 class Alert(Struct, frozen=True):
-    raised: life.AlertRaised
+    raised: lifecycle.AlertRaised
     handling: tuple[str, ...] = ()  # Who did what about it, and when.
     acknowledged: bool = False
     closed: bool = False
@@ -25,16 +25,16 @@ class Alerts(Struct, frozen=True):
     # For each detector, how far through the journal its alerts go.
     reached: dict[str, int] = field(default_factory=dict)
 
-    def is_new(self, raised: life.AlertRaised) -> bool:
+    def is_new(self, raised: lifecycle.AlertRaised) -> bool:
         """After a restart the detectors read the journal again, and find the same things."""
         return raised.at > self.reached.get(raised.detector, 0)
 
     def after(self, entry: Entry[Data]) -> "Alerts":
         data = entry.data
-        if isinstance(data, life.AlertRaised):
+        if isinstance(data, lifecycle.AlertRaised):
             listed = self.listed | {entry.seq: Alert(data)}
             return Alerts(listed, self.reached | {data.detector: data.at})
-        if not isinstance(data, life.AlertHandled) or data.alert not in self.listed:
+        if not isinstance(data, lifecycle.AlertHandled) or data.alert not in self.listed:
             return self
         listed = dict(self.listed)
         alert = listed.pop(data.alert)

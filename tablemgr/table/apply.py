@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import msgspec
 from msgspec.structs import replace
 
-from tablemgr.journal.entries import Data, Entry, life, pit, play
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.pit.books import record
 from tablemgr.table.apply_play import PLAY, apply_play
 from tablemgr.table.state import Round, Rules, State
@@ -33,32 +33,32 @@ def recall(number: int, entries: Iterable[Entry[Data]]) -> Round | None:
         if isinstance(data, play.RoundFinished | play.RoundStarted):
             if isinstance(data, play.RoundStarted) and data.round == number:
                 state = apply(state, entry)
-        elif type(data) in PLAY or isinstance(data, life.RulesSet):
+        elif type(data) in PLAY or isinstance(data, lifecycle.RulesSet):
             state = apply(state, entry)
     return state.round
 
 
 def _apply_to_table(state: State, entry: Entry[Data]) -> State:
     match data := entry.data:
-        case life.TableCreated():
+        case lifecycle.TableCreated():
             return replace(
                 state, table=data.table, training=data.training, public_key=data.public_key
             )
-        case life.EpochStarted():
+        case lifecycle.EpochStarted():
             return replace(state, epoch=data.epoch, public_key=data.public_key, dealer=None)
-        case life.RulesSet():
+        case lifecycle.RulesSet():
             rules = Rules(data.game, msgspec.json.encode(data.rules))
             file_rules = state.file_rules if data.approver else rules
             return replace(state, rules=rules, rules_seq=entry.seq, file_rules=file_rules)
-        case life.HouseSet():
+        case lifecycle.HouseSet():
             return replace(state, house=data.house)
-        case life.Started():
+        case lifecycle.Started():
             return replace(state, devices={})
-        case life.DeviceChanged():
+        case lifecycle.DeviceChanged():
             return replace(state, devices=state.devices | {data.device: data})
-        case life.AlertRaised() | life.AlertHandled():
+        case lifecycle.AlertRaised() | lifecycle.AlertHandled():
             return replace(state, alerts=state.alerts.after(entry))
-        case life.FloorCalled():
+        case lifecycle.FloorCalled():
             return replace(state, floor_called=data.calling)
         case pit.DealerChanged():
             shoe = replace(state.shoe, burns_due=max(state.shoe.burns_due, data.burns))

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tablemgr.journal.entries import Data, Entry, life, play
+from tablemgr.journal.entries import Data, Entry, lifecycle, play
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.table import flow, stops
@@ -43,7 +43,9 @@ def decide(state: State, cause: Request | Happening, time: str) -> list[Entry[Da
         draft.check_dealer()
     message = command.run(draft)
     flow.advance(draft)
-    draft.add(life.Accepted(command.id, command.name, command.digest(person.id), message or ""))
+    draft.add(
+        lifecycle.Accepted(command.id, command.name, command.digest(person.id), message or "")
+    )
     return draft.entries
 
 

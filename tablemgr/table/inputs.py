@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tablemgr.cards import Card
 from tablemgr.games.protocol import Game
-from tablemgr.journal.entries import Data, life, play
+from tablemgr.journal.entries import Data, lifecycle, play
 from tablemgr.table import flow, stops
 from tablemgr.table.draft import Draft
 from tablemgr.table.rules import set_rules
@@ -47,7 +47,7 @@ class ShoeReport(Input, frozen=True):
         elif self.kind == "doubt" and state.books.status == "open" and not state.keying:
             draft.add(play.Stopped("doubt", self.detail or "A read is in doubt", card=self.card))
         else:
-            draft.add(life.DeviceNoted(self.device, self.detail or self.kind))
+            draft.add(lifecycle.DeviceNoted(self.device, self.detail or self.kind))
             if self.kind == "alarm" and state.books.status == "open" and not state.keying:
                 stops.stop_once(draft, "check", f"Shoe alarm: {self.detail}")
 
@@ -59,7 +59,7 @@ class ShoeReport(Input, frozen=True):
             number = state.round.number if state.round and dealt in on_felt else None
             draft.add(play.CardReplaced(dealt.id, None, card, keyed=False, round=number))
             return
-        draft.add(life.DeviceNoted(self.device, "A card's value came after it was needed"))
+        draft.add(lifecycle.DeviceNoted(self.device, "A card's value came after it was needed"))
         if dealt and dealt.card != card:
             stops.check_felt(draft, "The shoe read a card differently from how it was keyed")
 
@@ -74,7 +74,7 @@ class ShoeReports(Input, frozen=True):
             report.happen(draft)
 
 
-class Link(Input, frozen=True):
+class DeviceStatus(Input, frozen=True):
     """A device came or went. A card drawn while its reader is away is lost without trace."""
 
     device: str
@@ -83,7 +83,7 @@ class Link(Input, frozen=True):
     reads_cards: bool = False
 
     def happen(self, draft: Draft) -> None:
-        draft.add(life.DeviceChanged(self.device, self.up, self.detail))
+        draft.add(lifecycle.DeviceChanged(self.device, self.up, self.detail))
         if not self.reads_cards or draft.state.keying:
             return
         if not self.up:
@@ -98,13 +98,13 @@ class Start(Input, frozen=True):
 
     version: str
     game: Game
-    house: life.House
+    house: lifecycle.House
 
     def happen(self, draft: Draft) -> None:
-        draft.add(life.Started(self.version))
+        draft.add(lifecycle.Started(self.version))
         state = draft.state
         if self.house != state.house or not state.rules_seq:
-            draft.add(life.HouseSet(self.house))
+            draft.add(lifecycle.HouseSet(self.house))
         # Limits changed on the tablet stay until table.toml itself changes.
         if Rules(self.game.name, msgspec.json.encode(self.game.to_journal())) != state.file_rules:
             set_rules(draft, self.game, approver=None)
@@ -120,7 +120,7 @@ class Start(Input, frozen=True):
 
 class StorageBack(Input, frozen=True):
     def happen(self, draft: Draft) -> None:
-        draft.add(life.DeviceNoted("journal", "Writing failed for a time, and works again"))
+        draft.add(lifecycle.DeviceNoted("journal", "Writing failed for a time, and works again"))
         stops.check_felt(draft, "The journal could not be written for a time")
 
 

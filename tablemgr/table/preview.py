@@ -5,7 +5,7 @@ from functools import reduce
 
 from msgspec.structs import replace
 
-from tablemgr.journal.entries import life, play
+from tablemgr.journal.entries import lifecycle, play
 from tablemgr.pit.roles import Person
 from tablemgr.table.apply import apply
 from tablemgr.table.commands.dealing import describe
@@ -36,7 +36,7 @@ def preview(state: State, request: Request, time: str) -> Preview:
                 effects.append(f"No longer stands: {describe(decisions[data.decision_id])}")
             case play.CardPlaced(to="held"):
                 returned += 1
-            case life.Accepted() if data.message:
+            case lifecycle.Accepted() if data.message:
                 effects.append(data.message)
     if returned and not past:
         effects.append(f"Cards that go back to being held: {returned}")

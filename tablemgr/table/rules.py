@@ -1,7 +1,7 @@
 """A change of limits or rules. A round in play keeps those that it started with."""
 
 from tablemgr.games.protocol import Game
-from tablemgr.journal.entries import life, play
+from tablemgr.journal.entries import lifecycle, play
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
 from tablemgr.table import seats
@@ -19,7 +19,7 @@ def set_rules(draft: Draft, game: Game, approver: str | None) -> None:
         odd = any(seats.stack(state, seat) % stakes.step for seat in state.seats)
         if odd or (state.round and old_step % stakes.step):
             raise Refusal(f"rules.chip: not every stack is a multiple of {money(stakes.step)}")
-    draft.add(life.RulesSet(game.name, game.to_journal(), approver))
+    draft.add(lifecycle.RulesSet(game.name, game.to_journal(), approver))
     if state.rules_seq and game_under(state.rules).decks != game.decks:
         draft.add(play.ShuffleDue("The number of decks has changed"))
     for seat, bet in state.bets.items():

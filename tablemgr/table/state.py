@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tablemgr.cards import Card
 from tablemgr.games.protocol import Game, Move
 from tablemgr.games.registry import GAMES
-from tablemgr.journal.entries import life, pit, play
+from tablemgr.journal.entries import lifecycle, pit, play
 from tablemgr.pit.books import Books
 from tablemgr.table.alerts import Alerts
 
@@ -110,7 +110,7 @@ class State(Struct, frozen=True):
     training: bool = False
     public_key: str = ""
     epoch: int = 1
-    house: life.House = life.House()
+    house: lifecycle.House = lifecycle.House()
     rules: Rules = Rules("", b"")
     rules_seq: int = 0
     file_rules: Rules | None = None  # As table.toml last had them.
@@ -130,7 +130,7 @@ class State(Struct, frozen=True):
     keying: bool = False
     shoe: Shoe = Shoe()
     stops: dict[int, play.Stopped] = field(default_factory=dict)
-    devices: dict[str, life.DeviceChanged] = field(default_factory=dict)
+    devices: dict[str, lifecycle.DeviceChanged] = field(default_factory=dict)
     floor_called: bool = False
     books: Books = Books()
     alerts: Alerts = Alerts()

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tablemgr.games.protocol import Felt, Hand, Payout
 from tablemgr.journal.accounts import TRAY
-from tablemgr.journal.entries.life import House
+from tablemgr.journal.entries.lifecycle import House
 from tablemgr.table import flow, forms, seats, settle
 from tablemgr.table.commands.dealing import describe, undoable
 from tablemgr.table.prompts import prompt

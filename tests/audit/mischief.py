@@ -47,7 +47,7 @@ class Mischief:
         for _ in range(tries):
             number = self.rng.randint(1, self.table.state.rounds)
             with suppress(Refusal):
-                self._correct(self.table.keeper.finished_round(number), {"round": number})
+                self._correct(self.table.store.finished_round(number), {"round": number})
 
     def _stake(self):
         return 100 * self.rng.choice([5, 10, 25] if self.banked else [2, 7, 24, 55, 130, 900, 900])
@@ -124,7 +124,7 @@ class Mischief:
         round_, named = table.state.round, {}
         if table.state.rounds > 1 and (not round_ or rng.random() < 0.1):
             named = {"round": rng.randrange(1, table.state.rounds)}
-            round_ = table.keeper.finished_round(named["round"])
+            round_ = table.store.finished_round(named["round"])
         mishaps = [
             lambda: table.report("unread"),
             lambda: table.report("card", self._fresh_card(), late=True),

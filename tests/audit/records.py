@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from tablemgr.audit import audit
 from tablemgr.journal import chain
-from tablemgr.journal.entries import Entry, encode, life
+from tablemgr.journal.entries import Entry, encode, lifecycle
 from tablemgr.journal.record import LAST, Record
-from tablemgr.rehearsal.days import play_days
-from tablemgr.rehearsal.robot import Robot
-from tests.bare import BareTable
+from tablemgr.training.robot.days import play_days
+from tablemgr.training.robot.dealer import Robot
+from tests.helpers.bare import BareTable
 
 
 class Rows(Record):
@@ -58,8 +58,8 @@ def forged(table, kind, changes, where=lambda data: True):
     rows, head, done = [], chain.GENESIS, False
     for entry in table.journal.entries():
         data = entry.data
-        if isinstance(data, life.Seal):
-            data = life.Seal(chain.sign(table.journal.key, head))
+        if isinstance(data, lifecycle.Seal):
+            data = lifecycle.Seal(chain.sign(table.journal.key, head))
         elif isinstance(data, kind) and where(data) and not done:
             data, done = replace(data, **changes) if isinstance(changes, dict) else changes, True
         body = encode(Entry(entry.seq, entry.time, entry.actor, data))

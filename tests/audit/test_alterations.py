@@ -9,7 +9,7 @@ import pytest
 from tablemgr.audit import Head, audit, parse_head
 from tablemgr.audit.findings import ALTERED
 from tablemgr.journal import chain
-from tablemgr.journal.entries import Entry, encode, life, pit, play
+from tablemgr.journal.entries import Entry, encode, lifecycle, pit, play
 from tablemgr.journal.reader import Journal
 from tests.audit.records import Rows, chained, played_folder
 
@@ -118,7 +118,7 @@ def with_tail(rows, *tail):
 @pytest.mark.parametrize(
     "tail",
     [
-        [life.FloorCalled(True)],
+        [lifecycle.FloorCalled(True)],
         [play.CardRead("As")],  # A closed table holds no card.
         [pit.Tipped(500, "11"), play.Transfer("players", "tips", 500, "tip")],
     ],
@@ -130,7 +130,7 @@ def test_a_tail_that_a_table_would_have_sealed_is_found(journals, tail):
 def test_a_card_in_play_does_not_hide_what_was_added_to_the_tail(bare):
     table = bare().open({1: 500})
     rows, card = list(table.journal.rows()), play.CardRead("As")
-    command = [life.FloorCalled(True), life.Accepted("x", "call-floor", "0")]
+    command = [lifecycle.FloorCalled(True), lifecycle.Accepted("x", "call-floor", "0")]
     assert [one.check for one in with_tail(rows, *command, card).findings] == ["tail"]
     table.deal("2c 9d")
     rows, win = list(table.journal.rows()), play.Transfer("tray", "seat:1", 900, "win", 1, 1)
@@ -165,9 +165,9 @@ def test_changes_to_the_file(tmp_path, sql, checks):
 
 def test_an_epoch_under_an_unknown_key_cannot_take_a_journal_over(journals, bare):
     rows, key = journals[0], bare().journal.key
-    started = life.EpochStarted(2, rows[-1][2], chain.public_hex(key), "Mine now")
+    started = lifecycle.EpochStarted(2, rows[-1][2], chain.public_hex(key), "Mine now")
     bodies = [*(body for _, body, _ in rows), encode(Entry(0, "t", "61", started))]
-    seal = life.Seal(chain.sign(key, chained(bodies)[-1][2]))
+    seal = lifecycle.Seal(chain.sign(key, chained(bodies)[-1][2]))
     taken = Rows(chained([*bodies, encode(Entry(0, "t", "@table", seal))]))
     old, new = audit(taken).fingerprints
     for given in ([], [old]):

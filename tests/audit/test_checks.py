@@ -5,19 +5,19 @@ from contextlib import closing
 import pytest
 
 from tablemgr.audit import audit
-from tablemgr.journal.entries import life, pit, play
+from tablemgr.journal.entries import lifecycle, pit, play
 from tablemgr.table.inputs import Note
 from tests.audit.records import forged
-from tests.bare import TRAY, BareTable
+from tests.helpers.bare import TRAY, BareTable
 
-NOTHING = life.FloorCalled(False)  # In place of an entry that is taken out.
+NOTHING = lifecycle.FloorCalled(False)  # In place of an entry that is taken out.
 
 
 @pytest.fixture(scope="module")
 def table(tmp_path_factory):
     with closing(BareTable(tmp_path_factory.mktemp("checks") / "table")) as table:
         for staff, role in (("12", "dealer"), ("21", "supervisor")):
-            table.happen(Note(life.StaffEvent("added", staff, "Someone", role)))
+            table.happen(Note(lifecycle.StaffEvent("added", staff, "Someone", role)))
         table.open({1: 500, 2: 1000})
         table.send("exchange", seat=1, amount=10000)
         for slip in ("fill", "credit"):

@@ -5,9 +5,9 @@ import pytest
 
 from tablemgr.audit import audit
 from tablemgr.journal.entries import play as entries
-from tests import bare as bare_tables
 from tests.audit.mischief import Mischief, stud_rules
 from tests.audit.records import Rows, play
+from tests.helpers import bare as bare_tables
 
 SPREAD = {"spread": [[20, 40], [20, 50], [20, 60], [30, 60], [40, 100]]}
 

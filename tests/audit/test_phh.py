@@ -5,14 +5,14 @@ import warnings
 import pytest
 from pokerkit import HandHistory
 
-from tablemgr.audit.phh import audit_histories
+from tablemgr.audit.games.stud.phh import audit_histories
+from tablemgr.audit.games.stud.phh.write import finished_hands, hand_history
 from tablemgr.files import read_toml
 from tablemgr.journal.entries import play as entries
 from tablemgr.refusal import BadInput
-from tablemgr.reports.hand_histories import finished_hands, hand_history
 from tests.audit.mischief import Mischief, stud_rules
 from tests.audit.records import play
-from tests.reference import reference
+from tests.helpers.reference import reference
 
 THIRD = "d dh p1 AsKs2c, d dh p2 ????9d, p1 pb, p2 cbr 20"
 DEALT_OUT = (
@@ -158,7 +158,7 @@ def test_exports_of_any_rules_audit_clean_and_give_only_shown_cards(bare, tmp_pa
         Mischief(table, seed, rate=0.015).play(5)
         hands = exported(table)
         for number, text in hands.items():
-            round_ = table.keeper.finished_round(number)
+            round_ = table.store.finished_round(number)
             shown = {dealt.card for dealt in round_.script.cards if dealt.id in round_.shown}
             actions = re.search("actions = .*", text)[0]
             assert set(re.findall("[2-9TJQKA][cdhs]", actions)) <= shown

@@ -16,7 +16,7 @@ from tablemgr.audit import audit
 from tablemgr.journal import accounts
 from tablemgr.journal.entries import KINDS
 from tablemgr.journal.reader import Journal
-from tablemgr.service.backup import restore
+from tablemgr.ops.backup import restore
 from tests.audit.records import chained, played_folder
 
 DOC = (Path(__file__).parents[2] / "docs/journal.md").read_text("utf-8")

@@ -43,7 +43,7 @@ def check(table, monkeypatch):
     work_out.cache_clear()
     wrong = set()
     for end in table.entries(play.RoundFinished):
-        round_ = table.keeper.finished_round(end.round)
+        round_ = table.store.finished_round(end.round)
         right = settle.outcome(replace(round_, moved=settle.owed(round_)), play.RoundFinished)
         results = ((seat, owed, end.results[seat]) for seat, owed in right.results.items())
         wrong |= {(end.round, *result) for result in results if result[1] != result[2]}

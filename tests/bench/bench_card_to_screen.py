@@ -19,9 +19,9 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from hw_sim.shoe import SimShoe
-from tablemgr.rehearsal.client import Client
-from tablemgr.rehearsal.rig import AUDITOR, PIN
-from tests.served import Events, served, wired_folder
+from tablemgr.training.rig.client import Client
+from tablemgr.training.rig.staff import AUDITOR, PIN
+from tests.helpers.served import Events, served, wired_folder
 
 IDLE_S = 0.004  # Between cards, so that neither side is still busy with the last.
 WARM_UP = 50

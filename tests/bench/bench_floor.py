@@ -16,12 +16,12 @@ from contextlib import closing
 from pathlib import Path
 
 from tablemgr.floor.database import Database
-from tablemgr.rehearsal.client import Client
-from tablemgr.rehearsal.rig import MANAGER, PIN
-from tablemgr.service.shipper import BATCH
+from tablemgr.link.shipper import BATCH
+from tablemgr.training.rig.client import Client
+from tablemgr.training.rig.staff import MANAGER, PIN
 from tests.bench.floor_tables import Recording, Replayer
-from tests.floor.casino import floor_process, found_floor
-from tests.floor.postgres import cluster
+from tests.helpers.casino import floor_process, found_floor
+from tests.helpers.postgres import cluster
 
 PAGE_S = 0.5  # The pit page's pause between two requests.
 SENDERS = 4

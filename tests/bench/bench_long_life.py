@@ -11,7 +11,7 @@ from pathlib import Path
 from hw_sim.shoe import SimShoe
 from tests.bench.bench_card_to_screen import STAKES, baseline, caught_up, deal, show
 from tests.bench.big_journal import big_journal
-from tests.served import served, wired_folder
+from tests.helpers.served import served, wired_folder
 
 STARTS = 9
 

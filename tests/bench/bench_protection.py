@@ -13,13 +13,13 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 from hw_sim import players
-from tablemgr.protection.odds.count import count_for
-from tablemgr.protection.watch import ORDER, STATISTICAL, Watch
+from tablemgr.odds.quick_seven.count import count_for
+from tablemgr.protection.pipeline import ORDER, STATISTICAL, Pipeline
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.robot import Robot
-from tablemgr.rehearsal.training import training_settings, training_table
+from tablemgr.training.rig.full_table import training_settings, training_table
+from tablemgr.training.robot.dealer import Robot
 from tests.protection import frauds
-from tests.protection.floor import Floor
+from tests.protection.fast_table import Floor
 
 SEED = 1_000_000  # The detectors were tuned, and are tested, on seeds below this.
 TABLES = (1, 3, 7)
@@ -79,7 +79,7 @@ def cards():
 
 def best_fifth(seats, depth=0.75):
     """The edge that a fifth of the rounds exceed, and the count's error on a sample of rounds."""
-    floor = frauds.Counted(SEED - seats, (players.flat,) * seats, watch=Watch(()))
+    floor = frauds.Counted(SEED - seats, (players.flat,) * seats, pipeline=Pipeline(()))
     floor.depth = depth
     edges, errors = [], []
     for number in range(20_000):
@@ -163,11 +163,11 @@ def speed():
     count_for(6)
     for game, seats, sloppy in (("quick-seven", 1, 0), ("quick-seven", 7, 0), ("stud", 6, 0.4)):
         tape = Tape()
-        frauds.honest(SEED, seats, 3_000, game, sloppy, watch=tape)
+        frauds.honest(SEED, seats, 3_000, game, sloppy, pipeline=tape)
         for name, detectors in (("order", ORDER), ("all", ORDER + STATISTICAL)):
-            watch, start = Watch(detectors), time.process_time()
+            pipeline, start = Pipeline(detectors), time.process_time()
             for entry in tape:
-                watch.see(entry)
+                pipeline.see(entry)
             each = (time.process_time() - start) / len(tape)
             print(f"{game}, {seats} seats, {name}: {each * 1e6:.1f} µs an entry", flush=True)
 
@@ -221,7 +221,7 @@ def time_to_stop(rig):
         with suppress(Refusal):  # The stop may come in mid-step.
             robot.step()
     seq, alert = next(iter(rig.state.alerts.listed.items()))
-    rig.table.watcher.catch_up(30)
+    rig.table.detectors.catch_up(30)
     return (times[seq] - times[alert.raised.at]) * 1000
 
 

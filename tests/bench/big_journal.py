@@ -7,9 +7,9 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tablemgr.rehearsal.days import play_days
-from tablemgr.rehearsal.robot import Robot
-from tests.bare import BareTable
+from tablemgr.training.robot.days import play_days
+from tablemgr.training.robot.dealer import Robot
+from tests.helpers.bare import BareTable
 
 MILLION = 1_000_000
 

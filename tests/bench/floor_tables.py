@@ -10,15 +10,15 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from tablemgr.floor.enrolment import issue_code
 from tablemgr.journal import chain
-from tablemgr.journal.entries import life, play
+from tablemgr.journal.entries import lifecycle, play
 from tablemgr.journal.reader import Journal
-from tablemgr.rehearsal.days import play_days
-from tablemgr.rehearsal.robot import Robot
-from tablemgr.service import floor_wire as wire
-from tablemgr.service.floor_link import Connection, Link
-from tablemgr.service.floor_status import status
-from tablemgr.service.shipper import BATCH
-from tests.bare import BareTable
+from tablemgr.link import wire
+from tablemgr.link.client import Connection, FloorAddress
+from tablemgr.link.shipper import BATCH
+from tablemgr.link.status import status
+from tablemgr.training.robot.days import play_days
+from tablemgr.training.robot.dealer import Robot
+from tests.helpers.bare import BareTable
 
 ENTRIES = 10_000
 
@@ -43,7 +43,7 @@ class Recording:
             entries = list(journal.decoded(rows))
         self.bodies = [body.decode() for _, body, _ in rows]
         self.created = entries[0].data
-        self.seals = {one.seq: one.data for one in entries if isinstance(one.data, life.Seal)}
+        self.seals = {one.seq: one.data for one in entries if isinstance(one.data, lifecycle.Seal)}
         first_round = next(one for one in entries if isinstance(one.data, play.RoundStarted))
         started, self.news, fresh = datetime.fromisoformat(first_round.time), [], False
         for entry in entries:
@@ -72,7 +72,7 @@ class Replayer:
             self._hashes.append(chain.link(self._hashes[-1], body.encode()))
         self._seals, self._status = list(recording.seals), recording.status
         self._turn, self._reply = threading.Lock(), wire.Reply("")
-        self._connection = Connection(Link(url), key)
+        self._connection = Connection(FloorAddress(url), key)
         with database.writing() as db:
             code = issue_code(db, name, "@benchmark")
         request = wire.Enrol(name, self.public_key, code, self.bodies[0], 1)

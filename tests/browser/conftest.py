@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tablemgr.rehearsal.rig import DEALER, PIN
+from tablemgr.training.rig.staff import DEALER, PIN
 from tests.browser.screen import LARGE, SKIP_THE_PAUSE, Screen
 
 PATIENCE_MS = 15_000

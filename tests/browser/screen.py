@@ -2,8 +2,8 @@
 
 from playwright.sync_api import Locator, Page, expect
 
-from tablemgr.rehearsal.rig import PIN
-from tablemgr.rehearsal.training import TrainingTable
+from tablemgr.training.rig.full_table import TrainingTable
+from tablemgr.training.rig.staff import PIN
 
 LARGE = {"width": 1280, "height": 800}
 SMALL = {"width": 1024, "height": 600}

@@ -1,7 +1,7 @@
 """Bringing a table to where a test begins, through the API."""
 
-from tablemgr.rehearsal.rig import SUPERVISOR
-from tablemgr.rehearsal.training import TrainingTable
+from tablemgr.training.rig.full_table import TrainingTable
+from tablemgr.training.rig.staff import SUPERVISOR
 
 
 def open_table(rig: TrainingTable) -> None:

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tablemgr.rehearsal.rig import AUDITOR, CASHIER, RELIEF, RUNNER, SUPERVISOR
+from tablemgr.training.rig.staff import AUDITOR, CASHIER, RELIEF, RUNNER, SUPERVISOR
 
 
 def test_a_day_from_opener_to_closer(quick_seven, visit):

@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from tablemgr.rehearsal.demo import demo_table
-from tablemgr.rehearsal.training import training_settings, training_table
 from tablemgr.service.settings import WebSettings
+from tablemgr.training.demo.tables import demo_table
+from tablemgr.training.rig.full_table import training_settings, training_table
 from tests.browser.tables import place_bets
 
 COUNT_NOTES = """() => {

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tablemgr.rehearsal.rig import DEALER, PIN, SUPERVISOR
+from tablemgr.training.rig.staff import DEALER, PIN, SUPERVISOR
 from tests.browser.tables import open_table, place_bets
 
 

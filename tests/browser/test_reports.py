@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tablemgr.rehearsal.rig import AUDITOR, SUPERVISOR
+from tablemgr.training.rig.staff import AUDITOR, SUPERVISOR
 from tests.browser.screen import SMALL
-from tests.reports.pit_work import misdeal
+from tests.helpers.pit_work import misdeal
 
 
 def one_round(rig):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tablemgr.rehearsal.rig import CASHIER, DEALER, MANAGER, PIN, RELIEF, SUPERVISOR
+from tablemgr.training.rig.staff import CASHIER, DEALER, MANAGER, PIN, RELIEF, SUPERVISOR
 from tests.browser.tables import open_table, place_bets
 
 MARKUP = "<img src=x onerror=alert(1)><b>Bold</b>"

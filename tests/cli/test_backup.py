@@ -7,11 +7,11 @@ from click.testing import CliRunner
 
 from tablemgr.audit import audit
 from tablemgr.cli import main
-from tablemgr.journal.entries import life, pit
+from tablemgr.journal.entries import lifecycle, pit
 from tablemgr.journal.reader import Journal
-from tablemgr.rehearsal.rig import DEALER, MANAGER, PIN, STAFF
-from tablemgr.service import backup
-from tablemgr.service.staff.database import Staff
+from tablemgr.ops import backup
+from tablemgr.staff.database import Staff
+from tablemgr.training.rig.staff import DEALER, MANAGER, PIN, STAFF
 from tests.audit.records import Rows, play
 
 
@@ -82,14 +82,14 @@ def test_a_restore_with_the_key_deals_on_in_a_new_epoch(table, tmp_path):
     (table.folder / "maps").mkdir()
     (table.folder / "maps/codes.csv").write_text("codes")
     with closing(Staff(table.folder)) as staff:
-        token, _ = staff.door.sign_in(DEALER, PIN)
+        token, _ = staff.credentials.sign_in(DEALER, PIN)
     assert run("backup", table.folder, tmp_path / "saved.db", "--with-key").stderr == ""
     done = document(restore(tmp_path / "saved.db", new := tmp_path / "new", "--json"))
     assert (done["epoch"], done["new_key"], done["rounds"]) == (2, False, 1)
     for name in ("table.toml", "maps/codes.csv", "table.key"):
         assert (new / name).read_bytes() == (table.folder / name).read_bytes()
     with closing(Staff(new)) as staff:
-        assert (len(staff.roster.members()), staff.door.signed_in(token)) == (2, None)
+        assert (len(staff.roster.members()), staff.credentials.signed_in(token)) == (2, None)
     table.folder = new
     table.restart()
     assert (table.state.epoch, table.state.books.status) == (2, "closed")
@@ -97,7 +97,7 @@ def test_a_restore_with_the_key_deals_on_in_a_new_epoch(table, tmp_path):
     table.send("request-slip", by="21", slip="fill", chips={2500: 4})
     play(table, 3)
     assert [slip.serial for slip in table.entries(pit.SlipRequested)][:2] == ["T1-1-1", "T1-2-1"]
-    [started] = table.journal.marked(life.EpochStarted)
+    [started] = table.journal.marked(lifecycle.EpochStarted)
     assert (started.actor, started.data.reason) == (MANAGER, "Disk died")
     assert audit(table.journal).findings == []
 

@@ -9,17 +9,17 @@ from click.testing import CliRunner
 from drivers.shoe.code_map import format_code_map
 from hw_sim.codes import CODE_MAP
 from tablemgr.cli import main
-from tablemgr.rehearsal.training import training_settings
-from tablemgr.service import device_checks, diagnosis
+from tablemgr.ops.doctor import device_checks, folder_checks
 from tablemgr.service.folder import KEY_NAME, create_key
-from tests.service.wired import served, table_folder, wait_for_device
+from tablemgr.training.rig.full_table import training_settings
+from tests.helpers.wired import served, table_folder, wait_for_device
 
 
 @pytest.fixture(autouse=True)
 def any_disk(monkeypatch):
     """The machine that runs the tests may be busy, or nearly full."""
-    monkeypatch.setattr(diagnosis, "SLOW_COMMIT_MS", float("inf"))
-    monkeypatch.setattr(diagnosis, "LEAST_FREE_BYTES", 0)
+    monkeypatch.setattr(folder_checks, "SLOW_COMMIT_MS", float("inf"))
+    monkeypatch.setattr(folder_checks, "LEAST_FREE_BYTES", 0)
 
 
 @pytest.fixture
@@ -109,8 +109,8 @@ def test_a_clock_behind_the_journal(tmp_path):
 
 
 def test_a_full_slow_disk_and_a_web_port_in_use(folder, monkeypatch):
-    monkeypatch.setattr(diagnosis, "LEAST_FREE_BYTES", shutil.disk_usage(folder).total + 1)
-    monkeypatch.setattr(diagnosis, "SLOW_COMMIT_MS", 0)
+    monkeypatch.setattr(folder_checks, "LEAST_FREE_BYTES", shutil.disk_usage(folder).total + 1)
+    monkeypatch.setattr(folder_checks, "SLOW_COMMIT_MS", 0)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         edit(folder, "port = 0", f"port = {taken.getsockname()[1]}")
         assert list(faults(folder)) == ["web", "disk", "commit time"]

@@ -5,11 +5,11 @@ import pytest
 from click.testing import CliRunner
 
 from tablemgr.cli import main
-from tablemgr.journal.entries import life
+from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import Journal
-from tablemgr.rehearsal.rig import AUDITOR, DEALER, PIN, STAFF
 from tablemgr.service.folder import locked
-from tablemgr.service.staff.database import Staff
+from tablemgr.staff.database import Staff
+from tablemgr.training.rig.staff import AUDITOR, DEALER, PIN, STAFF
 
 
 def run(*words, pin=PIN):
@@ -35,7 +35,7 @@ def folder(bare):
 
 def looks(folder):
     with Journal(folder) as journal:
-        return [(entry.actor, entry.data.round) for entry in journal.marked(life.CardsLooked)]
+        return [(entry.actor, entry.data.round) for entry in journal.marked(lifecycle.CardsLooked)]
 
 
 def test_finished_hands_are_written_without_their_unshown_cards(folder, tmp_path):

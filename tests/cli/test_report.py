@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from tablemgr.cli import main
 from tablemgr.reports.catalogue import REPORTS
-from tests.reports.pit_work import collect, count, exchange
+from tests.helpers.pit_work import collect, count, exchange
 
 
 @pytest.fixture

@@ -15,11 +15,11 @@ from tablemgr.cli import main
 from tablemgr.journal.entries import pit, play
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.client import Client
-from tablemgr.rehearsal.rig import DEALER, PIN
-from tablemgr.service.staff.database import Staff
-from tests.reference import reference
-from tests.served import Events
+from tablemgr.staff.database import Staff
+from tablemgr.training.rig.client import Client
+from tablemgr.training.rig.staff import DEALER, PIN
+from tests.helpers.reference import reference
+from tests.helpers.served import Events
 
 ROUND = """game = "quick-seven"
 rules = { min_bet = 2.50, max_bet = 500 }
@@ -54,7 +54,7 @@ def test_init_makes_a_private_folder_with_one_manager_and_no_default_pin(tmp_pat
     assert not [p for p in (folder, *folder.iterdir()) if stat.S_IMODE(p.stat().st_mode) & 0o077]
     with closing(Staff(folder)) as staff, Journal(folder) as journal:
         assert [member.role for member in staff.roster.members()] == ["manager"]
-        assert staff.door.check_pin("manager", pins[0])
+        assert staff.credentials.check_pin("manager", pins[0])
         assert (journal.created().table, journal.created().training) == ("pit-1", False)
     assert "already holds" in run("init", folder, "--game", "stud", status=2).stderr
 
@@ -65,7 +65,7 @@ def test_staff_are_managed_from_the_command_line(tmp_path):
     run("staff", "role", tmp_path, "d7", "supervisor")
     pin = re.search(r"\d{8}", run("staff", "reset", tmp_path, "d7").stdout)[0]
     with closing(Staff(tmp_path)) as staff:
-        assert staff.door.check_pin("d7", pin).role == "supervisor"
+        assert staff.credentials.check_pin("d7", pin).role == "supervisor"
     run("staff", "disable", tmp_path, "d7")
     assert not json.loads(run("staff", "list", tmp_path, "--json").stdout)["staff"][0]["enabled"]
     assert "Nobody has" in run("staff", "enable", tmp_path, "d8", status=2).stderr
@@ -149,7 +149,7 @@ def test_simulate_never_touches_a_live_table(tmp_path):
     run("init", tmp_path, "--game", "stud")
     assert "live table" in run("simulate", tmp_path, "--game", "stud", status=2).stderr
     with closing(Staff(tmp_path)) as staff, pytest.raises(Refusal):
-        staff.door.check_pin(DEALER, PIN)
+        staff.credentials.check_pin(DEALER, PIN)
 
 
 def test_the_demo_is_ready_to_deal_and_plays_by_itself_on_request(tmp_path):

@@ -15,8 +15,8 @@ from pathlib import Path
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.floor.postgres import until
-from tests.served import Served
+from tests.helpers.postgres import until
+from tests.helpers.served import Served
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 TABLEMGR = (sys.executable, "-m", "tablemgr")

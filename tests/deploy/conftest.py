@@ -1,7 +1,7 @@
 import pytest
 
 from tests.deploy.box import install
-from tests.served import wired_folder
+from tests.helpers.served import wired_folder
 
 
 @pytest.fixture(scope="session")

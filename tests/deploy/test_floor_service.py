@@ -11,13 +11,13 @@ from types import SimpleNamespace
 import psycopg
 import pytest
 
-from tablemgr.service import floor_link
-from tablemgr.service.floor_wire import MAX_BODY_BYTES, PATH
+from tablemgr.link import client
+from tablemgr.link.wire import MAX_BODY_BYTES, PATH
 from tests.deploy import box
 from tests.deploy.box import DEPLOY, log_lines, run, samples
 from tests.deploy.listener import Systemd
-from tests.floor import postgres
-from tests.floor.postgres import until
+from tests.helpers import postgres
+from tests.helpers.postgres import until
 
 MANAGER = {"staff": "manager", "pin": "86427531"}
 
@@ -51,7 +51,7 @@ def metrics(floor):
 
 def test_a_table_enrols_and_ships_over_tls(floor, table_root, folder, shoe, tmp_path):
     code = run(*box.TABLEMGR, "floor", "code", "T1", "--database", floor.url).stdout
-    floor_link.enrol(folder, floor_link.Link(floor.proxy.url, floor.proxy.certificate), code)
+    client.enrol(folder, client.FloorAddress(floor.proxy.url, floor.proxy.certificate), code)
     with box.table_service(table_root, folder, tmp_path / "log") as table:
         seq = table.open(shoe, {}).view["seq"]
         until(lambda: metrics(floor)["tablemgr_floor_copied_entries T1"] >= seq)

@@ -9,11 +9,11 @@ from types import SimpleNamespace
 import pytest
 
 from hw_sim.shoe import SimShoe
-from tablemgr.rehearsal.rig import DEALER, PIN, SUPERVISOR
-from tests.bare import TRAY
+from tablemgr.training.rig.staff import DEALER, PIN, SUPERVISOR
 from tests.deploy.box import DEPLOY, log_lines, need, nginx, samples, table_service
-from tests.floor.postgres import until
-from tests.served import wired_folder
+from tests.helpers.bare import TRAY
+from tests.helpers.postgres import until
+from tests.helpers.served import wired_folder
 
 SESSION, HOLE = "/api/v1/session", "Qs"
 ELSEWHERE = "127.0.0.9"  # On loopback, but not an address that may read the metrics.

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.deploy.box import DEPLOY, need, run
-from tests.floor.postgres import unprivileged
+from tests.helpers.postgres import unprivileged
 
 SERVICES = {
     "table": ("tablemgr-table.service", "tablemgr-backup.service"),

@@ -17,7 +17,7 @@ from drivers.input.wedge import Badge, BadgeWedge, CardWedge
 from hw_sim.codes import CODE_MAP
 from hw_sim.outlets import INPUT_EVENT
 from tests.drivers.listener import Listener, reading, running, until_unplugged
-from tests.reference import reference
+from tests.helpers.reference import reference
 
 KEYS = {"BTN_TRIGGER": "hit", "BTN_THUMB": "stand"}
 HIT, STAND = Press(3, "hit"), Press(3, "stand")

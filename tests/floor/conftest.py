@@ -13,7 +13,7 @@ from werkzeug.serving import make_server
 from tablemgr.floor import api
 from tablemgr.floor.database import Database
 from tablemgr.floor.server import floor_app
-from tests.floor.casino import Casino, dump, found_floor, load
+from tests.helpers.casino import Casino, dump, found_floor, load
 
 
 @contextmanager

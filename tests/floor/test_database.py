@@ -11,10 +11,10 @@ from sqlalchemy import inspect
 
 from tablemgr.floor import schema, staff
 from tablemgr.floor.database import Database
-from tablemgr.rehearsal.client import Client
-from tablemgr.rehearsal.rig import MANAGER, PIN
-from tablemgr.service import shipper
-from tests.floor.casino import floor_process, tablemgr
+from tablemgr.link import shipper
+from tablemgr.training.rig.client import Client
+from tablemgr.training.rig.staff import MANAGER, PIN
+from tests.helpers.casino import floor_process, tablemgr
 
 
 def test_init_makes_one_floor_whose_tables_are_the_schemas(request, backend, tmp_path):
@@ -24,7 +24,7 @@ def test_init_makes_one_floor_whose_tables_are_the_schemas(request, backend, tmp
     pin = re.search(r"PIN (\d+)", tablemgr("floor", "init", "--database", where).stdout)[1]
     assert "already holds a floor" in tablemgr("floor", "init", "--database", where).stderr
     with closing(Database(where)) as database:
-        assert staff.door(database).check_pin("manager", pin).role == "manager"
+        assert staff.credentials_check(database).check_pin("manager", pin).role == "manager"
         with database.writing() as db:
             assert compare_metadata(MigrationContext.configure(db), schema.metadata) == []
             for name, table in schema.metadata.tables.items():

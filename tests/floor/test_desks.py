@@ -6,10 +6,10 @@ from sqlalchemy import update
 from tablemgr.floor import schema
 from tablemgr.journal.accounts import TRAY
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.rig import AUDITOR, CASHIER, MANAGER, PIN, RUNNER, SUPERVISOR
 from tablemgr.table.decide import Happening
-from tablemgr.table.inputs import Link
-from tests import bare
+from tablemgr.table.inputs import DeviceStatus
+from tablemgr.training.rig.staff import AUDITOR, CASHIER, MANAGER, PIN, RUNNER, SUPERVISOR
+from tests.helpers import bare
 
 
 def request_fill(box):
@@ -19,7 +19,7 @@ def request_fill(box):
 
 def test_a_tile_shows_the_table_and_says_when_it_is_cut_off(floor):
     box = floor.box("T1").play(3)
-    box.table.writer.note(Happening("@shoe", Link("shoe", up=False)))
+    box.table.writer.note(Happening("@shoe", DeviceStatus("shoe", up=False)))
     box.send("call-floor")
     state, tile = box.sync().rig.state, floor.tiles()["T1"]
     results = floor.report("ratings", "players")

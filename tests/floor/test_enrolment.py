@@ -6,9 +6,9 @@ import pytest
 from sqlalchemy import update
 
 from tablemgr.floor import schema
+from tablemgr.link.client import FloorAddress
 from tablemgr.refusal import BadInput, Refusal
-from tablemgr.service.floor_link import Link
-from tests.floor.casino import tablemgr
+from tests.helpers.casino import tablemgr
 
 
 def test_a_running_table_enrols_from_the_command_line_and_ships_its_past(floor):
@@ -97,4 +97,4 @@ def test_a_training_floor_takes_no_live_table(floor):
 )
 def test_a_link_is_https_or_else_on_loopback(url, cause):
     with pytest.raises(BadInput, match=cause):
-        Link(url)
+        FloorAddress(url)

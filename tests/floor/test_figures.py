@@ -7,9 +7,9 @@ from sqlalchemy import update
 
 from tablemgr.floor import schema
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.rig import AUDITOR, SUPERVISOR
 from tablemgr.reports.catalogue import REPORTS
-from tests.floor.casino import tablemgr
+from tablemgr.training.rig.staff import AUDITOR, SUPERVISOR
+from tests.helpers.casino import tablemgr
 
 
 def test_reports_replay_and_audit_are_those_of_the_journals(floor):

@@ -8,11 +8,11 @@ import pytest
 
 from hw_sim.shoe import SimShoe
 from tablemgr.journal.reader import Journal
-from tablemgr.service import floor_link
-from tests.floor.casino import floor_process, sealed_rows
-from tests.floor.postgres import until
+from tablemgr.link import client
 from tests.floor.relay import relay
-from tests.served import served
+from tests.helpers.casino import floor_process, sealed_rows
+from tests.helpers.postgres import until
+from tests.helpers.served import served
 
 GAMES = {"T1": "quick-seven", "T2": "stud", "T3": "quick-seven"}
 
@@ -29,7 +29,7 @@ class Dealt:
         settings.write_text(settings.read_text().replace("/dev/ttyUSB0", self.shoe.port))
         self.link = stack.enter_context(relay())
         self.link.floor = url
-        floor_link.enrol(self.folder, floor_link.Link(self.link.url), floor.code(name))
+        client.enrol(self.folder, client.FloorAddress(self.link.url), floor.code(name))
         box = floor.run(self.folder).sync()  # It gets the staff, who then sign in.
         box.stop()
         self.table = stack.enter_context(served(self.folder))

@@ -7,22 +7,22 @@ import pytest
 from tablemgr.floor import players, staff
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import BadInput, Refusal
-from tablemgr.rehearsal.rig import CASHIER, DEALER, MANAGER, PIN, STAFF, SUPERVISOR
-from tablemgr.service.staff.copies import CONTACT_FILE
-from tablemgr.service.staff.door import TRIES
+from tablemgr.staff.copies import CONTACT_FILE
+from tablemgr.staff.sign_in import TRIES
 from tablemgr.table.commands.players import Identify, Sit
+from tablemgr.training.rig.staff import CASHIER, DEALER, MANAGER, PIN, STAFF, SUPERVISOR
 
 
 def test_staff_changes_reach_every_table(floor):
     boxes = floor.box("T1"), floor.box("T2")
     floor.command("add-staff", staff="101", staff_name="Day dealer", role="dealer", pin="2468")
     floor.command("change-staff", staff="101", badge="B-000101")
-    tokens = [box.sync().table.staff.door.sign_in("101", "2468")[0] for box in boxes]
-    assert boxes[1].table.staff.door.check_badge("B-000101").name == "Day dealer"
+    tokens = [box.sync().table.staff.credentials.sign_in("101", "2468")[0] for box in boxes]
+    assert boxes[1].table.staff.credentials.check_badge("B-000101").name == "Day dealer"
     floor.command("change-staff", staff="101", enabled=False)
     for box, token in zip(boxes, tokens, strict=True):
-        assert box.table.staff.door.signed_in(token)
-        assert box.sync().table.staff.door.signed_in(token) is None
+        assert box.table.staff.credentials.signed_in(token)
+        assert box.sync().table.staff.credentials.signed_in(token) is None
     boxes[0].sync()
     shipped = b"".join(body for _, body, _ in floor.rows("T1"))
     assert b'"disabled"' in shipped and b"argon2" not in shipped
@@ -35,11 +35,11 @@ def test_a_table_that_is_cut_off_works_from_its_copy_and_then_yields_to_the_floo
     box.stop()
     os.utime(box.folder / CONTACT_FILE, (0, 0))
     box.start()
-    assert box.table.staff.door.check_pin(DEALER, PIN) == STAFF[DEALER]
+    assert box.table.staff.credentials.check_pin(DEALER, PIN) == STAFF[DEALER]
     box.table.staff.roster.add(stand_in, PIN, MANAGER)
-    assert box.table.staff.door.check_pin("99", PIN) == stand_in
+    assert box.table.staff.credentials.check_pin("99", PIN) == stand_in
     with pytest.raises(Refusal, match="wrong"):
-        box.sync().table.staff.door.check_pin("99", PIN)
+        box.sync().table.staff.credentials.check_pin("99", PIN)
 
 
 def test_a_players_card_brings_their_name_at_any_table(floor, monkeypatch):
@@ -115,12 +115,12 @@ def test_a_badge_has_one_holder_and_guesses_turn_badges_off_for_every_worker(flo
     floor.command("change-staff", staff=SUPERVISOR, badge="BADGE-01")
     with pytest.raises(Refusal, match="someone else's"):
         floor.command("change-staff", staff=MANAGER, badge="BADGE-01")
-    assert staff.door(floor.database).check_badge("BADGE-01") == STAFF[SUPERVISOR]
+    assert staff.credentials_check(floor.database).check_badge("BADGE-01") == STAFF[SUPERVISOR]
     for number in range(TRIES):
         with pytest.raises(Refusal, match="not known"):
-            staff.door(floor.database).check_badge(f"GUESS-{number}")
+            staff.credentials_check(floor.database).check_badge(f"GUESS-{number}")
     with pytest.raises(Refusal, match="use an id and a PIN"):
-        staff.door(floor.database).check_badge("BADGE-01")
+        staff.credentials_check(floor.database).check_badge("BADGE-01")
 
 
 def test_the_waiting_list_keeps_its_order_and_shows_free_stud_seats(floor):

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
-from tablemgr.rehearsal.rig import SUPERVISOR
+from tablemgr.training.rig.staff import SUPERVISOR
 from tests.browser.conftest import chromium, visit  # noqa: F401
 
 

@@ -5,11 +5,11 @@ import shutil
 
 import pytest
 
+from tablemgr.ops.backup import back_up
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.rig import MANAGER, PIN
 from tablemgr.reports.catalogue import REPORTS
-from tablemgr.service.backup import back_up
-from tests.floor.casino import tablemgr
+from tablemgr.training.rig.staff import MANAGER, PIN
+from tests.helpers.casino import tablemgr
 
 
 def replace_box(floor, folder, code):
@@ -39,7 +39,7 @@ def test_a_new_box_carries_on_from_the_floors_copy_and_the_old_one_is_refused(fl
     assert replace_box(floor, floor.scratch / "third", code).exit_code == 2
     assert (folder / "table.toml").read_text() == (old.folder / "table.toml").read_text()
     new = floor.run(folder).sync()
-    assert new.table.staff.door.check_pin(MANAGER, PIN).role == "manager"
+    assert new.table.staff.credentials.check_pin(MANAGER, PIN).role == "manager"
     assert new.play(2).sync().rows() == floor.rows("T1")
     assert floor.rows("T1")[: len(shipped)] == shipped
     with pytest.raises(Refusal, match="key that is not enrolled"):

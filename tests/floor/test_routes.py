@@ -6,7 +6,7 @@ import pytest
 from openapi_spec_validator import validate
 
 from tablemgr.pit.roles import ROLES
-from tablemgr.rehearsal.rig import STAFF
+from tablemgr.training.rig.staff import STAFF
 
 OPEN = None
 ALL = set(ROLES)
@@ -40,7 +40,8 @@ COMMANDS = {
 }
 ROUND = "/rounds/<table>/<int:number>"
 EXPECTED = {
-    **{f"GET /{path}": OPEN for path in ("", "pit", *DESKS, "static/<path:name>", "metrics")},
+    **{f"GET /{path}": OPEN for path in ("", "pit", *DESKS, "metrics")},
+    **{f"GET /static/{folder}<path:name>": OPEN for folder in ("", "floor/")},
     **{f"POST /api/v1/link/{name}": OPEN for name in ("enrol", "sync", "copy")},
     "GET /api/v1/health": OPEN,
     "GET /api/v1/openapi.json": OPEN,

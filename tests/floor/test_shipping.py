@@ -10,17 +10,16 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 
 from tablemgr.journal import chain
-from tablemgr.journal.entries import Entry, encode, life
+from tablemgr.journal.entries import Entry, encode, lifecycle
+from tablemgr.link import shipper, wire
+from tablemgr.link.client import Connection, FloorAddress, Unreachable
+from tablemgr.link.status import status
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.rig import SUPERVISOR
-from tablemgr.service import floor_wire as wire
-from tablemgr.service import shipper
-from tablemgr.service.floor_link import Connection, Link, Unreachable
-from tablemgr.service.floor_status import status
 from tablemgr.service.folder import load_key
 from tablemgr.table.decide import Happening
 from tablemgr.table.inputs import Note
-from tests.floor.casino import dump, load
+from tablemgr.training.rig.staff import SUPERVISOR
+from tests.helpers.casino import dump, load
 
 
 def shipment(box, after, **changes):
@@ -34,7 +33,7 @@ def shipment(box, after, **changes):
 
 
 def ship(floor, box, sync, key=None):
-    with closing(Connection(Link(floor.url), key or load_key(box.folder))) as link:
+    with closing(Connection(FloorAddress(floor.url), key or load_key(box.folder))) as link:
         nonce = link.call("sync", sync, wire.Reply).nonce
         return link.call("sync", replace(sync, nonce=nonce), wire.Reply)
 
@@ -112,7 +111,7 @@ def test_a_key_that_is_not_enrolled_raises_an_alarm(floor):
     with pytest.raises(Refusal, match="not enrolled"):
         ship(floor, box, shipment(box, len(kept), public_key=public), key)
     # Nor can the enrolled key hand over to another by itself.
-    epoch = life.EpochStarted(2, kept[-1][2], public, "Unannounced")
+    epoch = lifecycle.EpochStarted(2, kept[-1][2], public, "Unannounced")
     body = encode(Entry(len(kept) + 1, box.rig.state.time, "61", epoch)).decode()
     with pytest.raises(Refusal, match="brings a key that is not enrolled"):
         ship(floor, box, shipment(box, len(kept), entries=[body]))
@@ -139,7 +138,7 @@ def test_a_shipment_that_is_altered_or_unsealed_is_refused_whole(floor):
 def test_a_request_works_only_once(floor):
     box = floor.box("T1")
     sync = replace(shipment(box, 0), nonce=ship(floor, box, shipment(box, 0)).nonce)
-    with closing(Connection(Link(floor.url), load_key(box.folder))) as link:
+    with closing(Connection(FloorAddress(floor.url), load_key(box.folder))) as link:
         first, again = (link.call("sync", sync, wire.Reply) for _ in range(2))
     assert first.heard and first.staff
     assert again == wire.Reply(first.nonce)
@@ -149,7 +148,7 @@ def test_an_alert_from_the_round_in_play_keeps_its_evidence_at_the_table(floor):
     box = floor.box("T1", "stud").play()
     while not box.rig.state.round:
         box.robot.step()
-    alert = life.AlertRaised("missing", "Too many 9♣", "0.001", evidence=("9♣ again",), at=1)
+    alert = lifecycle.AlertRaised("missing", "Too many 9♣", "0.001", evidence=("9♣ again",), at=1)
     box.table.writer.note(Happening("@table", Note(alert)))
     box.sync()
     told = msgspec.json.encode(status(box.rig.state, len(box.rows()))).decode()

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.rig import DEALER, PIN, STAFF, SUPERVISOR
-from tablemgr.rehearsal.robot import Robot
 from tablemgr.reports.catalogue import REPORTS
+from tablemgr.training.rig.staff import DEALER, PIN, STAFF, SUPERVISOR
+from tablemgr.training.robot.dealer import Robot
 from tests.floor.conftest import backend, floor, postgresql_floor, sqlite_floor  # noqa: F401
 
 CHECKS = (content_type_conformance, response_schema_conformance)

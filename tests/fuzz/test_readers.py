@@ -13,15 +13,15 @@ from drivers.shoe.protocols import PROTOCOLS, make_codec
 from hw_sim.codes import CODE_MAP
 from hw_sim.deck import NEW_DECK
 from hw_sim.encoders import ENCODERS
-from tablemgr.audit.phh import audit_histories
+from tablemgr.audit.games.stud.phh import audit_histories
 from tablemgr.files import MAX_FILE_BYTES, read_toml
 from tablemgr.floor.players import read_list
+from tablemgr.link.client import read_link
 from tablemgr.refusal import BadInput
-from tablemgr.rehearsal.runner import rehearse
-from tablemgr.rehearsal.script import read_rehearsal
-from tablemgr.service.floor_link import read_link
 from tablemgr.service.folder import settings_text
 from tablemgr.service.settings import read_settings
+from tablemgr.training.rehearse.runner import rehearse
+from tablemgr.training.rehearse.script import read_rehearsal
 
 REHEARSALS = Path(__file__).parents[2] / "rehearsals"
 HANDS = Path(__file__).parents[1] / "released" / "stud.phhs"

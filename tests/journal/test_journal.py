@@ -6,16 +6,16 @@ from contextlib import closing
 import pytest
 
 from tablemgr.journal import chain
-from tablemgr.journal.entries import life, play
+from tablemgr.journal.entries import lifecycle, play
 from tablemgr.journal.writer import StorageError
 from tablemgr.refusal import BadInput, Refusal
-from tablemgr.rehearsal.robot import Robot
 from tablemgr.service.folder import KEY_NAME, create_key
+from tablemgr.training.robot.dealer import Robot
 
 
 @pytest.fixture
 def table(bare, monkeypatch):
-    monkeypatch.setattr("tablemgr.service.keeper.SNAPSHOT_EVERY", 100)
+    monkeypatch.setattr("tablemgr.service.table_store.SNAPSHOT_EVERY", 100)
     played = bare()
     robot = Robot(played, 1, played.clock.wait)
     for _ in range(8):
@@ -113,7 +113,7 @@ def test_a_retry_gets_the_first_answer_and_a_reused_id_is_refused(bare):
 
 def test_a_finished_round_is_read_back_without_its_rules(table, monkeypatch):
     monkeypatch.delattr("tablemgr.games.quick_seven.QuickSeven.start")
-    recalled = table.keeper.finished_round(2)
+    recalled = table.store.finished_round(2)
     assert recalled.players.keys() == table.entries(play.RoundFinished)[1].results.keys()
     assert all(dealt.id in recalled.placed for dealt in recalled.script.cards)
-    assert table.entries(life.TableCreated)[0].training
+    assert table.entries(lifecycle.TableCreated)[0].training

@@ -2,7 +2,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from tablemgr.journal.entries.life import House, Shift
+from tablemgr.journal.entries.lifecycle import House, Shift
 from tablemgr.pit.gaming_day import day_start, gaming_day, shift_at
 
 NEW_YORK = House(time_zone="America/New_York")

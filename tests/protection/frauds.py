@@ -5,10 +5,10 @@ from itertools import groupby
 
 from hw_sim import players
 from hw_sim.deck import SLUG_CARDS
-from tablemgr.protection.odds.basic import outcomes
-from tablemgr.protection.odds.count import count_for
-from tablemgr.protection.odds.shoe import VALUE_OF, fresh_shoe, without
-from tests.protection.floor import UNIT, Floor, game_named
+from tablemgr.odds.quick_seven.basic import outcomes
+from tablemgr.odds.quick_seven.count import count_for
+from tablemgr.odds.quick_seven.shoe import VALUE_OF, fresh_shoe, without
+from tests.protection.fast_table import UNIT, Floor, game_named
 
 DEALERS = ("d1", "d2", "d3", "d4")
 APPROVERS = ("s1", "s2", "s3")
@@ -212,10 +212,10 @@ def stealing(seed, count, amount, share=0.9, game="quick-seven", friend=False):
     return floor, counts[True] if floor.alerts else None
 
 
-def honest(seed, seats, rounds, game="quick-seven", sloppy=0.0, watch=None, ways=players.HONEST):
+def honest(seed, seats, rounds, game="quick-seven", sloppy=0.0, pipeline=None, ways=players.HONEST):
     """Seats take turns at the `ways` of betting. A relief every 30 rounds, a box every 240."""
     bettors = [ways[(seed + seat) % len(ways)] for seat in range(seats)]
-    floor = Accidents(seed, bettors, game_named(game), watch=watch)
+    floor = Accidents(seed, bettors, game_named(game), pipeline=pipeline)
     floor.sloppy = sloppy
     for number in range(1, rounds + 1):
         floor.deal()

@@ -1,15 +1,17 @@
 import pytest
 
-from tablemgr.journal.entries import life
+from tablemgr.journal.entries import lifecycle
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.rig import AUDITOR, DEALER, MANAGER, STAFF, SUPERVISOR
 from tablemgr.table.alerts import CLOSED_KEPT
 from tablemgr.table.commands.alerts import Detected
 from tablemgr.table.menus.pit import pit_menu
+from tablemgr.training.rig.staff import AUDITOR, DEALER, MANAGER, STAFF, SUPERVISOR
 
 
 def raise_alert(table, people=("p1",), at=None):
-    alert = life.AlertRaised("counting", "Bets follow", "0.01", people, at=at or table.state.seq)
+    alert = lifecycle.AlertRaised(
+        "counting", "Bets follow", "0.01", people, at=at or table.state.seq
+    )
     return next((entry.seq for entry in table.happen(Detected(alert), "@watch")), None)
 
 
@@ -30,9 +32,9 @@ def test_an_alert_is_acknowledged_and_closed_with_a_note_and_all_is_journaled(ba
         table.send("close-alert", by=AUDITOR, alert=alert, note=" ")
     table.send("close-alert", by=AUDITOR, alert=alert, note="Backed off")
     assert offered(table, MANAGER) == [[]]
-    assert table.entries(life.AlertHandled) == [
-        life.AlertHandled(alert, closed=False),
-        life.AlertHandled(alert, closed=True, note="Backed off"),
+    assert table.entries(lifecycle.AlertHandled) == [
+        lifecycle.AlertHandled(alert, closed=False),
+        lifecycle.AlertHandled(alert, closed=True, note="Backed off"),
     ]
     with pytest.raises(Refusal, match="not open"):
         table.send("close-alert", by=AUDITOR, alert=alert, note="Again")

@@ -11,23 +11,23 @@ from click.testing import CliRunner
 
 from hw_sim.deck import NEW_DECK
 from tablemgr.cli import main
-from tablemgr.journal.entries import life
+from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import Journal
+from tablemgr.odds.quick_seven.basic import outcomes
+from tablemgr.odds.quick_seven.shoe import VALUE_OF, fresh_shoe, without
 from tablemgr.protection import follow
-from tablemgr.protection.odds.basic import outcomes
-from tablemgr.protection.odds.shoe import VALUE_OF, fresh_shoe, without
-from tablemgr.protection.watch import Watch
+from tablemgr.protection.pipeline import Pipeline
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.rig import AUDITOR, DEALER, MANAGER, SUPERVISOR
-from tablemgr.rehearsal.robot import Robot
-from tablemgr.rehearsal.training import PATIENCE_S, training_settings, training_table
-from tablemgr.service import watch
-from tests.bare import TRAY
+from tablemgr.service.workers import detector_runner
+from tablemgr.training.rig.full_table import PATIENCE_S, training_settings, training_table
+from tablemgr.training.rig.staff import AUDITOR, DEALER, MANAGER, SUPERVISOR
+from tablemgr.training.robot.dealer import Robot
+from tests.helpers.bare import TRAY
 
 
 def warnings(entries):
-    watch = Watch()
-    return [alert for entry in entries for alert in watch.see(entry)]
+    pipeline = Pipeline()
+    return [alert for entry in entries for alert in pipeline.see(entry)]
 
 
 def running(folder):
@@ -48,7 +48,7 @@ def play_cards(rig, cards):
         while rig.view.prompt.kind in ("choice", "pay"):
             rig.press(rig.view.prompt.actions[0])
         rig.draw(card)
-        assert rig.table.watcher.catch_up(PATIENCE_S)
+        assert rig.table.detectors.catch_up(PATIENCE_S)
         if rig.state.stops:
             return
 
@@ -68,7 +68,7 @@ def short_counts(rig, times):
 
 def raised(folder):
     with Journal(folder) as journal:
-        return [entry.data for entry in journal.marked(life.AlertRaised)]
+        return [entry.data for entry in journal.marked(lifecycle.AlertRaised)]
 
 
 def pit_text(rig, staff):
@@ -87,7 +87,7 @@ def test_an_unshuffled_shoe_stops_play_until_a_supervisor_rules_and_a_restart_ad
             assert "suit by suit" not in str(rig.client(DEALER).request("GET", path))
         rig.rule("play-on", stop=next(iter(rig.state.stops)))
     with running(tmp_path) as rig:
-        assert rig.table.watcher.catch_up(PATIENCE_S)
+        assert rig.table.detectors.catch_up(PATIENCE_S)
         assert "suspect" not in [stop.cause for stop in rig.state.stops.values()]
     assert [alert.detector for alert in raised(tmp_path)] == ["unshuffled"]
 
@@ -111,7 +111,7 @@ def test_evidence_outlives_a_restart_and_the_audit_finds_the_same_alert(tmp_path
             for stop in list(rig.state.stops):  # A card was due when the table started.
                 rig.send("resume", stop=stop)
             short_counts(rig, more)
-            assert rig.table.watcher.catch_up(PATIENCE_S)
+            assert rig.table.detectors.catch_up(PATIENCE_S)
     (alert,) = raised(tmp_path)
     assert (alert.detector, alert.people) == ("short-tray", (DEALER,))
     with Journal(tmp_path) as journal:
@@ -119,14 +119,14 @@ def test_evidence_outlives_a_restart_and_the_audit_finds_the_same_alert(tmp_path
 
 
 def test_the_pit_sees_the_exact_edge_unless_it_is_dealing(tmp_path, monkeypatch):
-    solved, store = threading.Event(), watch.Watcher._store
+    solved, store = threading.Event(), detector_runner.DetectorRunner._store
 
     def noting(watcher, name, progress):
         store(watcher, name, progress)
         if progress.edge and progress.edge.unseen == 310:
             solved.set()
 
-    monkeypatch.setattr(watch.Watcher, "_store", noting)
+    monkeypatch.setattr(detector_runner.DetectorRunner, "_store", noting)
     with running(tmp_path) as rig:
         open_table(rig)
         play_cards(rig, ["7s", "7h"])
@@ -144,9 +144,9 @@ def test_the_pit_sees_the_exact_edge_unless_it_is_dealing(tmp_path, monkeypatch)
 
 
 def test_a_child_that_dies_is_started_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(watch, "RESTART_S", 0)
+    monkeypatch.setattr(detector_runner, "RESTART_S", 0)
     with running(tmp_path) as rig:
-        watcher = rig.table.watcher
+        watcher = rig.table.detectors
         assert watcher.catch_up(PATIENCE_S)
         first = watcher.child
         first.kill()

@@ -6,7 +6,7 @@ from hw_sim.deck import NEW_DECK
 from tablemgr.cards import DECK
 from tablemgr.journal.entries import play
 from tests.protection import frauds
-from tests.protection.floor import Floor
+from tests.protection.fast_table import Floor
 
 
 def detectors(floor):
@@ -88,7 +88,7 @@ def test_cards_that_are_read_but_never_shown_raise_nothing():
     for card in NEW_DECK:
         floor.add(play.CardPlaced(floor.add(play.CardRead(card)), "burn"))
     assert floor.alerts == []
-    assert floor.watch.scene.shoe.shown == 0
+    assert floor.pipeline.context.shoe.shown == 0
 
 
 def test_corrections_leave_each_shown_card_counted_once():
@@ -99,6 +99,6 @@ def test_corrections_leave_each_shown_card_counted_once():
     floor.add(play.CardReplaced(102, "5d", "6d", keyed=True, round=1))
     floor.add(play.CardShown(1, 102, "6d"))
     floor.add(play.CardRemoved(103, "struck", 1))
-    shoe = floor.watch.scene.shoe
+    shoe = floor.pipeline.context.shoe
     assert [slot.card for slot in shoe.slots] == [None, "7s", "6d"]
     assert (shoe.shown, shoe.values) == (2, [0, 0, 0, 0, 0, 0, 1, 1, 0])

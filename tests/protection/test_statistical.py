@@ -11,10 +11,10 @@ from tablemgr.protection import evidence
 from tablemgr.protection.counting import Counting
 from tablemgr.protection.evidence import MOST_CASES, QUIET_ROUNDS, Cases, log_ratio
 from tablemgr.protection.missing import log_ratios
-from tablemgr.protection.scene import Moment
-from tablemgr.protection.watch import Watch
+from tablemgr.protection.pipeline import Pipeline
+from tablemgr.protection.table_context import Moment
 from tests.protection import frauds
-from tests.protection.floor import UNIT, Floor
+from tests.protection.fast_table import UNIT, Floor
 
 
 def only_alert(floor):
@@ -166,7 +166,7 @@ def test_honest_play_raises_nothing(game, seats, rounds, sloppy):
 def test_honest_ways_of_betting_look_like_counting_less_often_than_the_stated_chance(monkeypatch):
     monkeypatch.setattr(Counting, "limit", 0.1)
     monkeypatch.setattr(evidence, "QUIET_ROUNDS", 0)
-    floor = Floor(1, players.HONEST, watch=Watch([Counting]))
+    floor = Floor(1, players.HONEST, pipeline=Pipeline([Counting]))
     assert 0 < len(floor.run(1_500)) < 150
 
 

@@ -4,12 +4,12 @@ from fractions import Fraction
 
 import pytest
 
-from tablemgr.journal.entries import life
-from tablemgr.protection.odds import house_edge
-from tablemgr.rehearsal.rig import RELIEF, SUPERVISOR
+from tablemgr.journal.entries import lifecycle
+from tablemgr.odds.quick_seven import house_edge
 from tablemgr.reports.ratings import rake_shares
-from tablemgr.table.inputs import Link, Note
-from tests.reports.pit_work import (
+from tablemgr.table.inputs import DeviceStatus, Note
+from tablemgr.training.rig.staff import RELIEF, SUPERVISOR
+from tests.helpers.pit_work import (
     cells,
     challenge,
     collect,
@@ -144,8 +144,8 @@ def test_rounds_are_searched(bare, terms, rounds):
 
 def test_exceptions_name_the_act_the_actor_and_the_approver(bare):
     table = bare().open({1: 1000})
-    table.happen(Note(life.StaffEvent("sign-in-failed", "11")))
-    table.happen(Link("shoe", up=False, detail="Unplugged"))
+    table.happen(Note(lifecycle.StaffEvent("sign-in-failed", "11")))
+    table.happen(DeviceStatus("shoe", up=False, detail="Unplugged"))
     void(table, request(table, "fill", 100))
     table.deal("? 7c")
     table.answer("key-in", card="7h")

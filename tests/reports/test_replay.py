@@ -6,7 +6,7 @@ from tablemgr.journal.entries import play
 from tablemgr.refusal import Refusal
 from tablemgr.reports.replay import replay
 from tablemgr.reports.source import Source
-from tests.reports.pit_work import collect, misdeal, robot_days
+from tests.helpers.pit_work import collect, misdeal, robot_days
 
 
 def replayed(table, number, **options):
@@ -102,7 +102,7 @@ def test_an_amendment_and_a_mispay_follow_the_round(bare):
 def test_every_replay_ends_as_the_table_did_and_shows_only_what_was_shown(bare, game, rounds):
     table = robot_days(bare(game), rounds)
     for finished in table.entries(play.RoundFinished):
-        past = table.keeper.finished_round(finished.round)
+        past = table.store.finished_round(finished.round)
         last = replayed(table, finished.round).steps[-1]
         lying = {card.id: (card.card, hand.seat) for hand in last.hands for card in hand.cards}
         for dealt in past.script.cards:

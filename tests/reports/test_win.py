@@ -5,12 +5,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tablemgr.journal.entries.life import House
-from tablemgr.rehearsal.days import play_days
-from tablemgr.rehearsal.rig import AUDITOR, RELIEF
-from tablemgr.rehearsal.robot import Robot
-from tests.bare import NOON
-from tests.reports.pit_work import (
+from tablemgr.journal.entries.lifecycle import House
+from tablemgr.training.rig.staff import AUDITOR, RELIEF
+from tablemgr.training.robot.days import play_days
+from tablemgr.training.robot.dealer import Robot
+from tests.helpers.bare import NOON
+from tests.helpers.pit_work import (
     cells,
     challenge,
     collect,

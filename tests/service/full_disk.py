@@ -13,7 +13,7 @@ import pytest
 
 from hw_sim.shoe import SimShoe
 from tablemgr.refusal import Refusal
-from tests.served import check_audit, served, wired_folder
+from tests.helpers.served import check_audit, served, wired_folder
 
 MOUNT = (
     'cp -a "$0" "$0.new"; mount -t tmpfs -o size=24m none "$0"; cp -a "$0.new/." "$0"; exec "$@"'

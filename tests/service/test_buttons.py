@@ -8,14 +8,14 @@ from drivers.input.events import Press
 from drivers.input.touch import Zone
 from drivers.input.wedge import Badge
 from hw_sim.inputs import SimButtons
-from tablemgr.journal.entries import life, play
+from tablemgr.journal.entries import lifecycle, play
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.demo import demo_table
-from tablemgr.rehearsal.rig import CASHIER, DEALER, MANAGER, SUPERVISOR
-from tablemgr.service.badges import GOOD_FOR_S, LastBadge
-from tablemgr.service.input_settings import InputSettings
-from tests.service.wired import entries, opened, wait_for_device
+from tablemgr.service.devices.badges import GOOD_FOR_S, LastBadge
+from tablemgr.service.devices.input_settings import InputSettings
+from tablemgr.training.demo.tables import demo_table
+from tablemgr.training.rig.staff import CASHIER, DEALER, MANAGER, SUPERVISOR
+from tests.helpers.wired import entries, opened, wait_for_device
 
 SEAT_KEYS = {
     "KEY_1": "1 hit",
@@ -164,7 +164,7 @@ def test_a_stuck_or_unplugged_button_shows_and_is_journaled(training, sim_button
     wait_for_device(rig, "seats")
     press(rig, sim_buttons, "KEY_2")
     assert [action for _, _, action in decisions(rig)] == ["hit", "stand"]
-    changes = [e.data for e in entries(rig, life.DeviceChanged) if e.actor == "@seats"]
+    changes = [e.data for e in entries(rig, lifecycle.DeviceChanged) if e.actor == "@seats"]
     assert [change.up for change in changes[:5]] == [True, False, True, False, True]
     assert changes[1].detail == stuck
 

@@ -6,9 +6,9 @@ from drivers.shoe.ssi import ACK
 from hw_sim.cables import PtyCable
 from hw_sim.encoders import Ssi
 from hw_sim.shoe import SimShoe
-from tablemgr.journal.entries import life, play
-from tablemgr.rehearsal.rig import DEALER, SUPERVISOR
-from tests.service.wired import entries, opened, served, table_folder, wait_for_device
+from tablemgr.journal.entries import lifecycle, play
+from tablemgr.training.rig.staff import DEALER, SUPERVISOR
+from tests.helpers.wired import entries, opened, served, table_folder, wait_for_device
 
 
 def on_felt(rig):
@@ -34,7 +34,7 @@ def test_a_shoe_that_is_absent_or_unplugged_heals(tmp_path, tcp):
             rig.draw("5h")
             assert on_felt(rig) == ["7s", "5h"]
             assert rig.client(DEALER).request("GET", "/health")["ok"]
-            links = [entry.data.up for entry in entries(rig, life.DeviceChanged)]
+            links = [entry.data.up for entry in entries(rig, lifecycle.DeviceChanged)]
             assert links == [False, True, False, True]
 
 
@@ -66,12 +66,12 @@ def test_ssi_is_acknowledged_only_after_the_commit(tmp_path):
     with served(table_folder(tmp_path / "t", shoe)) as rig:
         rig.wait_for_shoe()
         writer = rig.table.writer
-        writer.read(lambda keeper: keeper.journal.db.execute("PRAGMA query_only = ON"))
+        writer.read(lambda store: store.journal.db.execute("PRAGMA query_only = ON"))
         cable.write(Ssi().card("7s")[0])
         assert rig.wait_for(lambda view: view.prompt.cause == "storage")
         writer.read(lambda _: None)  # Another try at writing has failed, too.
         assert (cable.read(0), entries(rig, play.CardRead)) == (b"", [])
-        writer.read(lambda keeper: keeper.journal.db.execute("PRAGMA query_only = OFF"))
+        writer.read(lambda store: store.journal.db.execute("PRAGMA query_only = OFF"))
         assert cable.read(30) == ACK
         assert [entry.data.card for entry in entries(rig, play.CardRead)] == ["7s"]
     cable.close()

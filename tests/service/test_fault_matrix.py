@@ -13,7 +13,7 @@ from hw_sim.codes import CODE_MAP
 from hw_sim.encoders import ENCODERS
 from hw_sim.faults import SHOE_FAULTS
 from tablemgr.journal.entries import play
-from tests.service.wired import entries, opened
+from tests.helpers.wired import entries, opened
 
 MANUAL = Path(__file__).parents[2] / "docs" / "hardware.md"
 OUTCOMES = RECOVERED, ASKS, UNSEEN = "recovered", "asks", "**unseen**"

@@ -12,12 +12,12 @@ import pytest
 from hw_sim.shoe import SimShoe
 from tablemgr.journal.entries import play
 from tablemgr.journal.reader import Journal
-from tablemgr.rehearsal.rig import MANAGER, PIN, SUPERVISOR
-from tablemgr.rehearsal.robot import Robot
-from tablemgr.web import server, stream
-from tests.bare import TRAY
-from tests.floor.casino import tablemgr
-from tests.served import Events, check_audit, served, wired_folder
+from tablemgr.training.rig.staff import MANAGER, PIN, SUPERVISOR
+from tablemgr.training.robot.dealer import Robot
+from tablemgr.web.table import server, stream
+from tests.helpers.bare import TRAY
+from tests.helpers.casino import tablemgr
+from tests.helpers.served import Events, check_audit, served, wired_folder
 
 SO_ATTACH_FILTER = 26
 

@@ -12,10 +12,10 @@ from http.client import HTTPException
 
 import pytest
 
-from tablemgr.journal.entries import life, play
+from tablemgr.journal.entries import lifecycle, play
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import Refusal
-from tests.served import check_audit, served, wired_folder
+from tests.helpers.served import check_audit, served, wired_folder
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_nothing_acknowledged_is_lost_whenever_the_kill_comes(folder, shoe):
     with Journal(folder) as journal:
         for receipt in receipts:
             accepted = journal.entry(receipt["seq"]).data
-            assert isinstance(accepted, life.Accepted)
+            assert isinstance(accepted, lifecycle.Accepted)
             assert accepted.id == receipt["id"]
     assert receipts
     print(f"{check_audit(folder).rounds} rounds, {len(receipts)} receipts")

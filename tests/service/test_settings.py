@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tablemgr.games.registry import GAMES
-from tablemgr.journal.entries.life import House
+from tablemgr.journal.entries.lifecycle import House
 from tablemgr.refusal import BadInput
 from tablemgr.service.folder import settings_text
 from tablemgr.service.settings import read_settings

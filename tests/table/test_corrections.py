@@ -3,11 +3,11 @@
 import pytest
 
 from tablemgr.journal.entries import play
-from tablemgr.journal.entries.life import House
+from tablemgr.journal.entries.lifecycle import House
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.rig import CASHIER, DEALER
 from tablemgr.table.menus.rulings import finished_menu, rulings_menu
 from tablemgr.table.menus.seat import seat_menu
+from tablemgr.training.rig.staff import CASHIER, DEALER
 
 
 def cards(table, seat):
@@ -212,7 +212,7 @@ def test_a_settled_round_is_corrected_by_new_transfers_while_another_is_in_play(
     table.tap("Paid")
     table.deal("2h")
     before, journal = table.view, list(table.journal.rows())
-    menu = finished_menu(table.state, table.keeper.finished_round(1))
+    menu = finished_menu(table.state, table.store.finished_round(1))
     effects = guided(table, "Wrong read", ["9♠"], menu, card="2s")
     assert effects[-1] == "Take from seat 1: 10"
     assert list(table.journal.rows())[: len(journal)] == journal
@@ -237,7 +237,7 @@ def test_a_mispay_and_its_recovery_move_the_expected_tray(bare):
     table.tap("Paid")
     tray, menu = (
         table.state.books.balance("tray"),
-        finished_menu(table.state, table.keeper.finished_round(1)),
+        finished_menu(table.state, table.store.finished_round(1)),
     )
     guided(table, "Wrong amount", ["Seat 1", "Paid too much"], menu, amount=2500)
     assert table.state.books.balance("tray") == tray - 2500

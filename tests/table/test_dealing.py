@@ -7,10 +7,10 @@ import pytest
 from hw_sim.deck import Stack
 from tablemgr.games.protocol import Draw
 from tablemgr.journal.entries import play
-from tablemgr.journal.entries.life import House
+from tablemgr.journal.entries.lifecycle import House
 from tablemgr.refusal import Refusal
 from tablemgr.table.forms import move_body
-from tablemgr.table.inputs import Link
+from tablemgr.table.inputs import DeviceStatus
 from tablemgr.table.work_out import work_out
 
 
@@ -185,7 +185,7 @@ def test_a_double_tap_does_not_answer_the_next_prompt(bare):
 def test_the_felt_is_checked_after_trouble_in_mid_round(bare, trouble):
     table = bare().open({1: 1000})
     table.deal("4h")
-    table.restart() if trouble == "restart" else table.happen(Link("shoe", False, "", True))
+    table.restart() if trouble == "restart" else table.happen(DeviceStatus("shoe", False, "", True))
     table.deal("5c")
     assert (table.view.prompt.cause, table.view.held) == ("check", 1)
     table.tap("The felt matches")
@@ -194,9 +194,9 @@ def test_the_felt_is_checked_after_trouble_in_mid_round(bare, trouble):
 
 def test_the_felt_is_checked_when_the_shoe_comes_back_and_a_first_card_may_be_lost(bare):
     table = bare().open({1: 1000})
-    table.happen(Link("shoe", False, "", True))
+    table.happen(DeviceStatus("shoe", False, "", True))
     assert table.view.prompt.kind == "ready"
-    table.happen(Link("shoe", True, "", True))
+    table.happen(DeviceStatus("shoe", True, "", True))
     assert table.view.prompt.cause == "check"
 
 

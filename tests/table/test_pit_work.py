@@ -4,9 +4,10 @@ from datetime import timedelta
 
 import pytest
 
-from tablemgr.journal.entries import life, pit, play
+from tablemgr.journal.entries import lifecycle, pit, play
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.rig import (
+from tablemgr.table.menus import pit as menus
+from tablemgr.training.rig.staff import (
     AUDITOR,
     CASHIER,
     DEALER,
@@ -16,8 +17,7 @@ from tablemgr.rehearsal.rig import (
     STAFF,
     SUPERVISOR,
 )
-from tablemgr.table.menus import pit as menus
-from tests.bare import TRAY
+from tests.helpers.bare import TRAY
 
 FILL = {2500: 200}
 
@@ -197,7 +197,7 @@ def test_new_limits_apply_from_the_next_round_and_outlast_a_restart(bare):
     table.tap("Paid")
     table.restart()
     assert (table.view.sign.limits, table.view.seats[0].stake) == ("Bets 25 to 1,000", 0)
-    assert table.entries(life.RulesSet)[-1].approver == SUPERVISOR
+    assert table.entries(lifecycle.RulesSet)[-1].approver == SUPERVISOR
 
 
 def test_an_auditor_signs_off_a_day_once_it_is_over(bare):

@@ -8,12 +8,12 @@ from itertools import pairwise
 import pytest
 
 from tablemgr.cards import DECK
-from tablemgr.journal.entries import life, play
+from tablemgr.journal.entries import lifecycle, play
 from tablemgr.table.apply import apply
 from tablemgr.table.flow import matches_record
 from tablemgr.table.screen import View
 from tablemgr.table.state import State
-from tests.monkey import Monkey
+from tests.helpers.monkey import Monkey
 
 STAKES = {
     "quick-seven": {1: 1000, 3: 2500, 6: 500},
@@ -117,14 +117,14 @@ def test_no_ruling_turns_up_a_face_down_card_and_no_seal_covers_one(bare, game, 
     state, down, ruling = State(), set(), False
     for entry in monkey.table.journal.entries():
         data, state = entry.data, apply(state, entry)
-        if isinstance(data, life.Seal):
+        if isinstance(data, lifecycle.Seal):
             assert state.round is None
             assert not state.held
         elif isinstance(data, play.Ruling):
             round_ = state.round
             down = {one.id for one in round_.script.cards} - round_.shown if round_ else set()
             ruling = True
-        elif isinstance(data, life.Accepted):
+        elif isinstance(data, lifecycle.Accepted):
             ruling = False
         elif isinstance(data, play.CardPlaced | play.CardShown) and data.card and ruling:
             assert data.card_id not in down

@@ -8,10 +8,10 @@ from functools import partial
 from tablemgr.journal.writer import JournalWriter, StorageError
 from tablemgr.refusal import Refusal
 from tablemgr.service.folder import load_key
-from tablemgr.service.keeper import Keeper
+from tablemgr.service.table_store import TableStore
 from tablemgr.service.writer import Writer
 from tablemgr.table.decide import Happening
-from tablemgr.table.inputs import Link
+from tablemgr.table.inputs import DeviceStatus
 from tests.torture.luck import require
 
 
@@ -52,7 +52,7 @@ class InlineWriter(Writer):
     def _wait(self, work):
         future = Future()
         self._take((work, future))
-        self._keeper.prepare_for_card()
+        self._store.prepare_for_card()
         return future.result() if future.done() else None
 
 
@@ -63,7 +63,7 @@ class Box:
         self.folder, self.start, self.clock, self.luck = folder, start, clock, luck
         self.key = load_key(folder)
         self.on_frame = self.on_start = lambda *_: None
-        self.journal = self.keeper = self.writer = None
+        self.journal = self.store = self.writer = None
         self.acknowledged = 0  # The highest seq on any screen or receipt.
 
     @property
@@ -75,7 +75,7 @@ class Box:
             with suppress(Crash, StorageError):
                 self._boot()
                 self.on_start()
-                self.writer.report(Happening("@shoe", Link("shoe", True, reads_cards=True)))
+                self.writer.report(Happening("@shoe", DeviceStatus("shoe", True, reads_cards=True)))
                 if not self.failing:
                     return
 
@@ -100,13 +100,13 @@ class Box:
     def command(self, request):
         """As the tablet sends one: again and again with the same id, until it is answered."""
         while True:
-            before = self.keeper.state
+            before = self.store.state
             try:
                 receipt = self.writer.command(request)
             except Crash:
                 self.restart()
             except Refusal as refusal:
-                require(self.keeper.state is before, "A refused command changes nothing", request)
+                require(self.store.state is before, "A refused command changes nothing", request)
                 if refusal.code != "storage":
                     raise
                 self.mend_disk()
@@ -115,19 +115,19 @@ class Box:
                 return receipt
 
     def _boot(self):
-        dead = self.keeper
+        dead = self.store
         if self.journal:
             self.journal.close()
         self.journal = JournalWriter(self.folder, self.key)
         self.journal.db.execute("PRAGMA synchronous = OFF")  # Only the process dies here.
-        self.keeper = Keeper(self.journal, self.clock)
-        state = self.keeper.state
+        self.store = TableStore(self.journal, self.clock)
+        state = self.store.state
         require(state.seq >= self.acknowledged, "Nothing acknowledged is lost")
         if dead and dead.state.seq == state.seq:
             require(dead.state == state, "A restart gives the same state", dead.state, state)
         self.journal.db = Disk(self.journal.db, self.luck)
-        self.keeper.happen(Happening("@table", self.start))
-        self.writer = InlineWriter(self.keeper)
+        self.store.happen(Happening("@table", self.start))
+        self.writer = InlineWriter(self.store)
         self.writer.listeners.append(self._shown)
         self._shown()
 

@@ -9,14 +9,14 @@ from tablemgr.cards import parse_card
 from tablemgr.games.protocol import Choice, Draw
 from tablemgr.journal.accounts import TRAY, seat_account
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.crowd import Crowd
-from tablemgr.rehearsal.pit_crew import PitCrew
-from tablemgr.rehearsal.rig import DEALER, RELIEF, SUPERVISOR
 from tablemgr.table import seats, settle, stops
 from tablemgr.table.work_out import work_out
-from tests.torture.eye import Eye
+from tablemgr.training.rig.staff import DEALER, RELIEF, SUPERVISOR
+from tablemgr.training.robot.crowd import Crowd
+from tablemgr.training.robot.pit_crew import PitCrew
 from tests.torture.felt import Felt
 from tests.torture.luck import require
+from tests.torture.screen_check import Eye
 from tests.torture.wire import UNSEEN
 
 A_CARD = re.compile(r'"([2-9TJQKA][cdhs])"|((?:10|[2-9JQKA])[♣♦♥♠])')

@@ -8,18 +8,18 @@ from drivers.shoe.protocols import PROTOCOLS
 from tablemgr.audit import audit
 from tablemgr.files import Section
 from tablemgr.games.registry import GAMES
-from tablemgr.journal.entries import life
+from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import Journal
-from tablemgr.rehearsal.days import SimClock
 from tablemgr.reports.catalogue import run_report
 from tablemgr.reports.query import Query
-from tablemgr.service import keeper
+from tablemgr.service import table_store
 from tablemgr.service.folder import create_folder
 from tablemgr.table.apply import apply
 from tablemgr.table.inputs import Start
 from tablemgr.table.state import State
+from tablemgr.training.robot.days import SimClock
 from tests.audit.mischief import stud_rules
-from tests.bare import NOON, RULES
+from tests.helpers.bare import NOON, RULES
 from tests.torture.box import Box
 from tests.torture.dealer import Dealer
 from tests.torture.luck import Luck, require
@@ -41,7 +41,7 @@ def torture(folder, seed, tally, luck=None, rounds=None):
     box = Box(folder, _settings(name, luck), SimClock(NOON), luck)
     tablet, wire = Tablet(box, luck), Wire(PROTOCOLS[seed // 2 % 4], box, luck)
     try:
-        with patch.object(keeper, "SNAPSHOT_EVERY", luck.choice((30, 100, 300))):
+        with patch.object(table_store, "SNAPSHOT_EVERY", luck.choice((30, 100, 300))):
             box.restart()
             dealer = Dealer(tablet, wire, luck)
             for _ in range(rounds or ROUNDS[name]):
@@ -62,7 +62,7 @@ def torture(folder, seed, tally, luck=None, rounds=None):
 def _settings(name, luck):
     rules = stud_rules(luck) if name == "stud" else {"decks": luck.choice((1, 2, 6, 8))}
     game = GAMES[name].from_settings(Section(RULES[name] | rules, "torture"))
-    house = life.House(
+    house = lifecycle.House(
         settled_hands_stand=bool(luck.getrandbits(1)),
         burn_new_shoe=luck.choice((0, 1, 1, 3)),
         shuffle_at_percent=luck.choice((30, 60, 90)),

@@ -6,10 +6,11 @@ from itertools import count
 import msgspec
 
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.rig import STAFF, Rig
 from tablemgr.table import stops
 from tablemgr.table.commands import COMMANDS
 from tablemgr.table.decide import Request
+from tablemgr.training.rig.base import Rig
+from tablemgr.training.rig.staff import STAFF
 from tests.torture.luck import require
 
 
@@ -23,7 +24,7 @@ class Tablet(Rig):
 
     @property
     def state(self):
-        return self.box.keeper.state
+        return self.box.store.state
 
     @property
     def view(self):

@@ -6,7 +6,7 @@ from drivers.shoe.protocols import make_codec
 from hw_sim.codes import CODE_MAP
 from hw_sim.encoders import ENCODERS, Ssi
 from tablemgr.cards import DECK
-from tablemgr.service.devices import report_cards, report_link
+from tablemgr.service.devices.wiring import report_cards, report_link
 
 # As docs/hardware.md has them. angel-eye asks about a lost frame, but only at the next one.
 UNSEEN = {

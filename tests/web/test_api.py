@@ -10,13 +10,13 @@ from urllib.parse import urlsplit
 import pytest
 from openapi_spec_validator import validate
 
-from tablemgr.journal.entries import life
+from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.rig import DEALER, MANAGER, PIN, SUPERVISOR
-from tablemgr.web import stream
-from tests.bare import TRAY
-from tests.served import Events
+from tablemgr.training.rig.staff import DEALER, MANAGER, PIN, SUPERVISOR
+from tablemgr.web.table import stream
+from tests.helpers.bare import TRAY
+from tests.helpers.served import Events
 
 
 def opened(table):
@@ -117,7 +117,7 @@ def test_a_wrong_approval_is_journaled_and_leaves_the_dealer_signed_in(table):
     wrong = void | {"approval": {"staff": SUPERVISOR, "pin": "9999"}}
     assert ask(table, "POST", "/api/v1/commands/void-round", wrong)[0].status == 403
     with Journal(table.table.folder) as journal:
-        assert [*journal.marked(life.StaffEvent)][-1].data.event == "sign-in-failed"
+        assert [*journal.marked(lifecycle.StaffEvent)][-1].data.event == "sign-in-failed"
     table.send("change-staff", by=MANAGER, staff=SUPERVISOR, badge="BADGE-21")
     table.send("void-round", **void, approval={"badge": "BADGE-21"})
     assert table.view.stage == "Void"
@@ -126,10 +126,10 @@ def test_a_wrong_approval_is_journaled_and_leaves_the_dealer_signed_in(table):
 def test_a_manager_adds_staff_once_and_their_pin_is_never_journaled(table):
     new = {"id": "a", "staff": "77", "staff_name": "New", "role": "cashier", "pin": "31415926"}
     assert table.send("add-staff", by=MANAGER, **new) == table.send("add-staff", by=MANAGER, **new)
-    assert table.table.staff.door.check_pin("77", "31415926").role == "cashier"
+    assert table.table.staff.credentials.check_pin("77", "31415926").role == "cashier"
     with Journal(table.table.folder) as journal:
         assert not [body for _, body, _ in journal.rows() if b"31415926" in body]
-        assert [*journal.marked(life.StaffEvent)][-1].data.staff == "77"
+        assert [*journal.marked(lifecycle.StaffEvent)][-1].data.staff == "77"
 
 
 def test_the_api_document_is_valid_and_lists_every_route(table):

@@ -7,15 +7,15 @@ import sys
 
 import pytest
 
-from tablemgr.journal.entries import life
+from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import Refusal
-from tablemgr.rehearsal.days import SimClock
-from tablemgr.rehearsal.rig import AUDITOR, DEALER, MANAGER, PIN, RUNNER, SUPERVISOR
-from tablemgr.rehearsal.training import training_settings, training_table
 from tablemgr.reports.catalogue import REPORTS
-from tests.bare import NOON
-from tests.reports.pit_work import count, exchange, misdeal, request, sign, void
+from tablemgr.training.rig.full_table import training_settings, training_table
+from tablemgr.training.rig.staff import AUDITOR, DEALER, MANAGER, PIN, RUNNER, SUPERVISOR
+from tablemgr.training.robot.days import SimClock
+from tests.helpers.bare import NOON
+from tests.helpers.pit_work import count, exchange, misdeal, request, sign, void
 
 MARKUP = "<script>alert(1)</script>"
 
@@ -54,7 +54,7 @@ def signed_in(rig, staff):
 
 def looks(rig):
     with Journal(rig.table.folder) as journal:
-        return [(one.actor, one.data.round) for one in journal.marked(life.CardsLooked)]
+        return [(one.actor, one.data.round) for one in journal.marked(lifecycle.CardsLooked)]
 
 
 def test_every_page_and_every_link_from_its_figures_works(rig):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tablemgr.pit.roles import ROLES
-from tablemgr.rehearsal.rig import PIN, STAFF
+from tablemgr.training.rig.staff import PIN, STAFF
 
 OPEN = None
 ALL = set(ROLES)

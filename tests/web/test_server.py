@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from waitress.trigger import trigger
 
-from tablemgr.rehearsal.training import training_settings, training_table
+from tablemgr.training.rig.full_table import training_settings, training_table
 
 
 def test_the_server_stops_cleanly_if_its_thread_wakes_before_it_is_called(tmp_path, monkeypatch):

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from tablemgr.journal.entries import life, pit, play
+from tablemgr.journal.entries import lifecycle, pit, play
 from tablemgr.journal.entries.base import FORMAT, Body, Data, Entry, encode, timestamp
 
 __all__ = [
@@ -13,7 +13,7 @@ __all__ = [
     "Entry",
     "decode",
     "encode",
-    "life",
+    "lifecycle",
     "pit",
     "play",
     "timestamp",
@@ -21,7 +21,7 @@ __all__ = [
 
 KINDS: dict[str, type[Data]] = {
     data.kind: data
-    for module in (life, pit, play)
+    for module in (lifecycle, pit, play)
     for data in vars(module).values()
     if isinstance(data, type) and issubclass(data, Data) and hasattr(data, "kind")
 }

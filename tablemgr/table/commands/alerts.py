@@ -1,6 +1,6 @@
 """Raising an alert, acknowledging it and closing it."""
 
-from tablemgr.journal.entries import life, play
+from tablemgr.journal.entries import lifecycle, play
 from tablemgr.pit.roles import OVERSIGHT
 from tablemgr.refusal import Refusal
 from tablemgr.table import stops
@@ -13,7 +13,7 @@ STOPS_PLAY = "unshuffled"
 
 
 class Detected(Input, frozen=True):
-    alert: life.AlertRaised
+    alert: lifecycle.AlertRaised
 
     def happen(self, draft: Draft) -> None:
         if not draft.state.alerts.is_new(self.alert):
@@ -43,7 +43,7 @@ class AcknowledgeAlert(Command, frozen=True, kw_only=True):
     def run(self, draft: Draft) -> None:
         if _open_alert(draft, self.alert).acknowledged:
             raise Refusal("This alert is already acknowledged: close it with a note")
-        draft.add(life.AlertHandled(self.alert, closed=False))
+        draft.add(lifecycle.AlertHandled(self.alert, closed=False))
 
 
 class CloseAlert(Command, frozen=True, kw_only=True):
@@ -59,4 +59,4 @@ class CloseAlert(Command, frozen=True, kw_only=True):
         _open_alert(draft, self.alert)
         if not self.note.strip():
             raise Refusal("An alert is closed with a note of what was found", "invalid")
-        draft.add(life.AlertHandled(self.alert, closed=True, note=self.note.strip()))
+        draft.add(lifecycle.AlertHandled(self.alert, closed=True, note=self.note.strip()))

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from tablemgr.files import Section
-from tablemgr.journal.entries import life, pit
+from tablemgr.journal.entries import lifecycle, pit
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.table.commands.base import Command
 from tablemgr.table.draft import Draft
@@ -38,7 +38,7 @@ class CallFloor(Command, frozen=True, kw_only=True):
 
     def run(self, draft: Draft) -> None:
         if self.calling != draft.state.floor_called:
-            draft.add(life.FloorCalled(self.calling))
+            draft.add(lifecycle.FloorCalled(self.calling))
 
 
 class ChangeRules(Command, frozen=True, kw_only=True):

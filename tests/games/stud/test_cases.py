@@ -9,7 +9,7 @@ from tablemgr.journal.accounts import DROP, POT
 from tablemgr.money import parse_amount
 from tablemgr.refusal import Refusal
 from tests.games.stud.dealer import Dealer, game, parse_move
-from tests.reference import reference
+from tests.helpers.reference import reference
 
 
 def do_chores(dealer, coming):

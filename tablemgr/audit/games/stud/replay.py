@@ -1,0 +1,65 @@
+"""Plays a journal's round through a hand of stud."""
+
+import msgspec
+
+from tablemgr.audit.games.stud.hand import Hand
+from tablemgr.audit.games.stud.interruptions import MOVES, interrupt
+from tablemgr.audit.games.stud.rules import Rules
+from tablemgr.audit.games.stud.seats import Seat
+from tablemgr.audit.recorded_round import Round
+from tablemgr.audit.script import Illegal, Owed, Script
+from tablemgr.journal.accounts import DRIFT, DROP, POT, TIPS, seat_account
+
+INTERRUPTING = tuple(MOVES)
+
+
+def replay(round_: Round, script: Script, owed: Owed) -> None:
+    hand = start(round_, script)
+    try:
+        play(hand, script)
+    finally:
+        for seat in hand.seats:
+            number, stack = seat.number, seat_account(seat.number)
+            owed.wagers[number] = seat.total - seat.uncalled
+            owed.move(number, POT, stack, seat.won - owed.wagers[number])
+            owed.move(number, stack, TIPS, seat.tips, "tip")
+            owed.move(number, DRIFT, stack, seat.drift, "drift")
+            owed.why[number] = "Its share of the pots, less its wagers"
+            if seat.voided:
+                owed.void_seats.add(number)
+        owed.move(0, POT, DROP, hand.rake, "rake")
+
+
+def start(round_: Round, script: Script) -> Hand:
+    rules, button = msgspec.convert(round_.rules.rules, Rules), round_.started.data.button or 0
+    numbers = sorted(round_.stakes, key=lambda number: (number <= button, number))
+    seats = [Seat(number, round_.stakes[number]) for number in numbers]
+    for seat in seats:
+        seat.put_in(rules.ante)
+    return Hand(rules, seats, script.value)
+
+
+def play(hand: Hand, script: Script) -> None:
+    seats = {seat.number: seat for seat in hand.seats}
+    while not hand.over:
+        # Nothing comes between a card and its being turned up, unless it cannot be read.
+        if hand.to_turn and not script.unread(hand.to_turn[0][1]):
+            script.value(hand.to_turn.pop(0)[1])
+            hand.go_on()
+        elif move := script.interruption(before_card=hand.turn is None and not hand.reshuffle):
+            interrupt(hand, seats[move.seat], move.action, move.amount or 0)
+        elif hand.to_turn:
+            script.value(hand.to_turn[0][1])
+        elif hand.reshuffle:
+            if script.decision(0).action != "reshuffle":
+                raise Illegal("The burns had to be shuffled back")
+            hand.shuffle_burns_back()
+        elif seat := hand.turn:
+            move = script.decision(seat.number)
+            hand.act(seat, move.action, move.amount)
+        else:
+            to, seat, face_up = hand.due[0]
+            position = script.draw(to, seat.number if seat else 0, face_up)
+            if face_up:
+                script.value(position)
+            hand.deal(position)

@@ -1,0 +1,132 @@
+"""One round as the journal tells it: its cards and decisions, and the money that moved."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from tablemgr.cards import Card
+from tablemgr.journal.entries import Entry, lifecycle, play
+from tablemgr.journal.record import Record
+
+Place = tuple[str, int, bool]  # Where a card went, to which seat, and whether face up.
+# What an account gained, by seat, account and purpose. The purpose of the wager itself is "".
+Money = dict[tuple[int, str, str], int]
+PURPOSES = {reason: reason for reason in ("tip", "drift", "dealer-bet", "rake")}
+
+
+class Round:
+    def __init__(self, started: Entry[play.RoundStarted], rules: lifecycle.RulesSet) -> None:
+        self.started = started
+        self.number = started.data.round
+        self.rules = rules
+        self.stakes = dict(started.data.stakes)
+        self.dealer_bets = dict(started.data.dealer_bets)
+        self.players = dict(started.data.players)
+        self.order: list[int] = []  # The ids of the cards on the felt.
+        self.cards: dict[int, Card | None] = {}  # As read, or as a ruling replaced them.
+        self.placed: dict[int, Place] = {}
+        self.shown: set[int] = set()
+        self.decisions: list[Entry[play.Decided]] = []
+        self.moved: Money = defaultdict(int)
+        self.voided: play.RoundVoided | None = None
+        self.must_void = False
+        self.finished: Entry[play.Outcome] | None = None
+
+    def place(self, placed: play.CardPlaced) -> None:
+        card_id = placed.card_id
+        if placed.to == "held":
+            self.order.remove(card_id)
+        elif card_id not in self.order:
+            self.order.append(card_id)
+        self.placed[card_id] = (placed.to, placed.seat, placed.face_up)
+        if placed.card:
+            self.shown.add(card_id)
+
+    def move(self, moved: play.Transfer) -> None:
+        purpose = PURPOSES.get(moved.reason, "")
+        self.moved[moved.seat, moved.source, purpose] -= moved.amount
+        self.moved[moved.seat, moved.destination, purpose] += moved.amount
+
+    def see(self, entry: Entry[Any]) -> None:
+        """Any entry that names this round."""
+        match data := entry.data:
+            case play.Decided():
+                ids = [old.seq for old in self.decisions] if data.before else []
+                at = ids.index(data.before) if data.before else len(self.decisions)
+                self.decisions.insert(at, entry)
+            case play.CardShown():
+                self.shown.add(data.card_id)
+            case play.Outcome():
+                self.finished = entry
+            case play.CardPlaced():
+                self.place(data)
+            case play.Transfer():
+                self.move(data)
+            case play.DecisionStruck():
+                del self.decisions[[old.seq for old in self.decisions].index(data.decision_id)]
+            case play.CardRead():
+                at = self.order.index(data.before) if data.before else len(self.order)
+                self.order.insert(at, entry.seq)
+                self.cards[entry.seq] = data.card
+            case play.CardReplaced():
+                self.cards[data.card_id] = data.new
+                self.shown.discard(data.card_id)
+            case play.CardRemoved():
+                self.order.remove(data.card_id)
+            case play.BetCorrected():
+                bets = self.dealer_bets if data.for_dealer else self.stakes
+                bets[data.seat] = data.new
+                if not data.new:
+                    del bets[data.seat]
+            case play.RoundVoided():
+                self.voided = data
+
+
+def recall(
+    record: Record, started: Entry[play.RoundStarted], amendments: Iterable[tuple[int, int]] = ()
+) -> Round:
+    """A finished round, from the entries alone. Each amendment is given by its first and last."""
+    round_ = _as_finished(record, started)
+    for first, last in amendments:
+        for entry in record.entries(first, last):
+            if getattr(entry.data, "round", None) == round_.number:
+                round_.see(entry)
+    return round_
+
+
+def _as_finished(record: Record, started: Entry[play.RoundStarted]) -> Round:
+    rules = record.entry(started.data.rules)
+    if rules is None or not isinstance(rules.data, lifecycle.RulesSet):
+        raise LookupError("the round's rules")
+    round_ = Round(started, rules.data)
+    for entry in record.entries(started.data.first_card):
+        data = entry.data
+        if getattr(data, "round", None) == round_.number:
+            round_.see(entry)
+        elif isinstance(data, play.CardRead):
+            round_.cards[entry.seq] = data.card
+        elif isinstance(data, play.CardReplaced):
+            round_.cards[data.card_id] = data.new
+        elif isinstance(data, play.Stopped) and entry.seq > started.seq:
+            round_.must_void |= data.cause == "must-void"
+        if round_.finished:
+            return round_
+    raise LookupError("the round's end")
+
+
+def find_start(record: Record, number: int, last: int) -> Entry[play.RoundStarted]:
+    """By halving, since rounds come in order. It trusts no index, and keeps none."""
+    first = 1
+    while first <= last:
+        middle = (first + last) // 2
+        entries: Any = record.entries(middle, last)
+        found: Entry[play.RoundStarted] | None = next(
+            (entry for entry in entries if isinstance(entry.data, play.RoundStarted)), None
+        )
+        if found is None or found.data.round > number:
+            last = middle - 1
+        elif found.data.round < number:
+            first = found.seq + 1
+        else:
+            return found
+    raise LookupError("the round's start")

@@ -1,0 +1,238 @@
+"""Follows each round from its start to its end, and through any amendment after that."""
+
+from typing import Any
+
+from tablemgr.audit import payouts
+from tablemgr.audit.findings import Log
+from tablemgr.audit.ledger import Ledger
+from tablemgr.audit.recorded_round import Round, find_start, recall
+from tablemgr.audit.shoe import Shoe
+from tablemgr.audit.signers import Handlers, Signers
+from tablemgr.audit.tray import Tray
+from tablemgr.journal.accounts import seat_account
+from tablemgr.journal.entries import Entry, lifecycle, play
+from tablemgr.journal.record import Record
+
+RULED_ACTIONS = ("void", "dead", "expose-first", "expose-second", "expose-seventh")
+
+
+class Rounds:
+    def __init__(
+        self, log: Log, record: Record, shoe: Shoe, ledger: Ledger, signers: Signers, tray: Tray
+    ) -> None:
+        self.log, self.record, self.shoe = log, record, shoe
+        self.ledger, self.signers, self.tray = ledger, signers, tray
+        self.rules = Entry(0, "", "", lifecycle.RulesSet("", {}))
+        self.bets: dict[bool, dict[int, int]] = {False: {}, True: {}}  # True: for the dealer.
+        self.approved_bets: dict[bool, dict[int, int]] = {}
+        self.number = 0
+        self.button: int | None = None
+        self.moved_button: int | None = None
+        self.in_play: Round | None = None
+        self.ruled = False  # A supervisor has ruled in the round in play.
+        self.last_card = 0
+        # The first and last seq of each amendment. The rounds themselves would fill the memory.
+        self.amendments: dict[int, list[tuple[int, int]]] = {}
+        self.amending: Round | None = None
+        self.amending_from = 0
+        self.handlers: Handlers = {
+            lifecycle.RulesSet: self._rules_set,
+            lifecycle.Accepted: self._command_ended,
+            play.BetSet: self._bet_set,
+            play.ButtonMoved: self._button_moved,
+            play.RoundStarted: self._started,
+            play.CardPlaced: self._placed,
+            play.CardShown: self._shown,
+            play.CardRead: self._corrected,
+            play.CardRemoved: self._corrected,
+            play.CardReplaced: self._replaced,
+            play.Decided: self._decided,
+            play.DecisionStruck: self._struck,
+            play.BetCorrected: self._bet_corrected,
+            play.Transfer: self._transfer,
+            play.Ruling: self._ruling,
+            play.Stopped: self._stopped,
+            play.RoundVoided: self._voided,
+            play.Mispaid: self._mispaid,
+            play.RoundFinished: self._finished,
+            play.RoundAmended: self._amended,
+        }
+
+    def check_in_play(self) -> None:
+        if self.in_play and not self.in_play.must_void:
+            payouts.check(self.log, self.in_play)
+
+    def _round(self, entry: Entry[Any]) -> Round:
+        number = entry.data.round
+        if self.in_play and self.in_play.number == number:
+            return self.in_play
+        if self.amending is None or self.amending.number != number:
+            self.signers.need_ruling("A change to a finished round")
+            self._end_amendment(entry.seq - 1)
+            started = find_start(self.record, number, entry.seq)
+            self.amending = recall(self.record, started, self.amendments.get(number, ()))
+            self.amending_from = entry.seq
+        return self.amending
+
+    def _end_amendment(self, last: int) -> None:
+        if self.amending:
+            self.amendments.setdefault(self.amending.number, []).append((self.amending_from, last))
+            self.amending = None
+
+    def _rules_set(self, entry: Entry[lifecycle.RulesSet]) -> None:
+        self.rules = entry
+        if entry.data.game != self.log.verdict.game:
+            self.log.find("round", "These are the rules of another game than the table's")
+
+    def _bet_set(self, entry: Entry[play.BetSet]) -> None:
+        bets = self.bets[entry.data.for_dealer]
+        bets[entry.data.seat] = entry.data.amount
+        if not entry.data.amount:
+            del bets[entry.data.seat]
+
+    def _button_moved(self, entry: Entry[play.ButtonMoved]) -> None:
+        self.moved_button = entry.data.seat
+
+    def _started(self, entry: Entry[play.RoundStarted]) -> None:
+        start, log = entry.data, self.log
+        if self.in_play or start.round != self.number + 1:
+            log.find("round", f"Round {start.round} does not follow the end of {self.number}")
+        if start.rules != self.rules.seq:
+            log.find("round", f"The rules in force are those of entry {self.rules.seq}")
+        if not self.tray.is_open or start.dealer != log.dealer:
+            log.find("round", f"The table was not open under dealer {start.dealer}")
+        if start.first_card != min(self.shoe.held, default=None):
+            log.find("cards", "The round does not start with the cards that are held")
+        self.in_play, self.number, self.ruled = Round(entry, self.rules.data), start.round, False
+        self._check_stakes(start)
+        self.approved_bets = {False: dict(start.stakes), True: dict(start.dealer_bets)}
+        self.bets[True], self.button, self.moved_button = {}, start.button, None
+
+    def _check_stakes(self, start: play.RoundStarted) -> None:
+        due, why = self.bets[False], "The bet is not the one that was set"
+        if self.ledger.poker:
+            due = {seat: self.ledger.balances[seat_account(seat)] for seat in start.stakes}
+            why = "The stack is not the ledger's"
+        for seat in sorted({*due, *start.stakes}) if due != start.stakes else ():
+            self.log.compare("round", why, due.get(seat, 0), start.stakes.get(seat, 0), seat=seat)
+        if start.dealer_bets != {seat: bet for seat, bet in self.bets[True].items() if seat in due}:
+            self.log.find("round", "The bets for the dealer are not those that were set")
+        button = None
+        if self.rules.data.rules.get("rotating_button"):
+            later = [seat for seat in due if seat > self.button] if self.button else [max(due)]
+            button = self.moved_button or min(later or due)
+        if start.button != button:
+            self.log.find("round", f"The button belongs at seat {button}, not {start.button}")
+
+    def _placed(self, entry: Entry[play.CardPlaced]) -> None:
+        placed, card_id = entry.data, entry.data.card_id
+        if placed.round is None:
+            self.shoe.burn(card_id)
+            return
+        round_ = self._round(entry)
+        if card_id not in round_.order:
+            round_.cards[card_id] = self.shoe.take(card_id)
+        elif placed.to == "held" and round_ is self.in_play:
+            self.shoe.put_back(card_id, round_.cards[card_id])
+        if placed.card and placed.card != round_.cards[card_id]:
+            self.log.find("cards", f"Card {card_id} was shown as another than was read")
+        round_.place(placed)
+        if round_ is self.in_play:
+            self.last_card = entry.seq
+
+    def _shown(self, entry: Entry[play.CardShown]) -> None:
+        round_, shown = self._round(entry), entry.data
+        if shown.card != round_.cards[shown.card_id]:
+            self.log.find("cards", f"Card {shown.card_id} was shown as another than was read")
+        round_.see(entry)
+        if round_ is self.in_play:
+            self.last_card = entry.seq
+
+    def _corrected(self, entry: Entry[Any]) -> None:
+        if entry.data.round is not None:
+            self._round(entry).see(entry)
+
+    def _replaced(self, entry: Entry[play.CardReplaced]) -> None:
+        change = entry.data
+        if change.round is not None and self._round(entry).cards[change.card_id] != change.old:
+            self.log.find("cards", f"Card {change.card_id} was not as its replacement says")
+        self._corrected(entry)
+
+    def _decided(self, entry: Entry[play.Decided]) -> None:
+        move = entry.data
+        if move.ruled or move.before or move.action in RULED_ACTIONS:
+            self.signers.need_ruling(f"This decision of seat {move.seat}")
+        self._round(entry).see(entry)
+
+    def _struck(self, entry: Entry[play.DecisionStruck]) -> None:
+        """After a ruling, decisions that are no longer legal go too, perhaps some taps later."""
+        round_, ruling = self._round(entry), self.signers.ruling
+        last = round_.decisions[-1]
+        if ruling and ruling.what == "undo":
+            if last.seq != entry.data.decision_id or last.seq < self.last_card or last.data.ruled:
+                self.log.find("signer", "An undo takes back the last tap, before any further card")
+        elif not self.ruled and not (ruling and ruling.what == "correct-bet"):
+            self.signers.need_ruling("Striking a decision")
+        round_.see(entry)
+
+    def _bet_corrected(self, entry: Entry[play.BetCorrected]) -> None:
+        round_, bet = self._round(entry), entry.data
+        old = (round_.dealer_bets if bet.for_dealer else round_.stakes).get(bet.seat, 0)
+        self.log.compare("round", "The corrected bet was another", old, bet.old, seat=bet.seat)
+        round_.see(entry)
+        if round_ is not self.in_play:
+            return
+        approved, rules = self.approved_bets[bet.for_dealer], round_.rules.rules
+        least = 0 if bet.for_dealer else rules.get("min_bet", 1)
+        if self.signers.approved:
+            approved[bet.seat] = bet.new
+        elif (
+            not least <= bet.new <= rules.get("max_bet", 0)
+            or not (old or bet.for_dealer)
+            or bet.new - approved.get(bet.seat, 0) > self.shoe.house.bet_rise
+        ):
+            self.signers.need_ruling(f"This change to seat {bet.seat}'s bet")
+
+    def _transfer(self, entry: Entry[play.Transfer]) -> None:
+        if entry.data.round is not None:
+            self._round(entry).move(entry.data)
+
+    def _ruling(self, entry: Entry[play.Ruling]) -> None:
+        self.ruled |= bool(entry.data.approver) and entry.data.round == self.number
+
+    def _stopped(self, entry: Entry[play.Stopped]) -> None:
+        if self.in_play and entry.data.cause == "must-void":
+            self.in_play.must_void = True
+
+    def _voided(self, entry: Entry[play.RoundVoided]) -> None:
+        self.signers.need_ruling("A void")
+        round_ = self._round(entry)
+        payouts.check_standing(self.log, round_, entry.data, self.shoe.house.settled_hands_stand)
+        round_.see(entry)
+
+    def _mispaid(self, entry: Entry[play.Mispaid]) -> None:
+        if not 1 <= entry.data.round <= self.number - bool(self.in_play):
+            self.log.find("round", "A mispay must name a finished round")
+
+    def _finished(self, entry: Entry[play.RoundFinished]) -> None:
+        round_ = self.in_play
+        if round_ is None or round_.number != entry.data.round:
+            raise LookupError("the round in play")
+        self.in_play, round_.finished = None, entry
+        self.log.verdict.rounds += 1
+        self.shoe.check_none_left_over()
+        payouts.check(self.log, round_)
+
+    def _amended(self, entry: Entry[play.RoundAmended]) -> None:
+        round_ = self._round(entry)
+        if round_ is self.in_play:
+            raise LookupError("a finished round")
+        round_.finished = entry
+        self._end_amendment(entry.seq)
+        payouts.check(self.log, round_)
+
+    def _command_ended(self, entry: Entry[lifecycle.Accepted]) -> None:
+        if self.amending:
+            why = "A finished round was changed, and no new totals follow"
+            self.log.find("totals", why, round=self.amending.number)
+            self._end_amendment(entry.seq)

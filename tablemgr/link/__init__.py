@@ -1,0 +1,1 @@
+"""The table's side of its link to the floor."""

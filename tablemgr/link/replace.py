@@ -1,0 +1,53 @@
+"""A new box takes a dead one's place, from the floor's copy."""
+
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from tablemgr.journal import chain
+from tablemgr.journal.reader import FILE_NAME, Journal
+from tablemgr.link import wire
+from tablemgr.link.client import Connection, FloorAddress, enrol
+from tablemgr.ops import backup
+from tablemgr.refusal import BadInput, Refusal
+from tablemgr.service import settings
+
+
+def replace_box(folder: Path, link: FloorAddress, code: str, reason: str) -> backup.Restored:
+    """Fetch, audit, start an epoch under a new key, and enrol that key in place of the old."""
+    try:
+        if folder.exists() and any(folder.iterdir()):
+            raise BadInput(f"{folder}: already exists, and nothing is ever overwritten")
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".fetched-", dir=folder.parent) as scratch:
+            last = _fetch(link, code.strip(), Path(scratch) / FILE_NAME)
+            files = {settings.FILE_NAME: last.settings.encode()} if last.settings else {}
+            with Journal(Path(scratch)) as copy:
+                copy.name = f"The floor's copy of {last.table}"
+                done = backup.restore(
+                    copy, folder, manager=last.manager, reason=reason, files=files
+                )
+    except (OSError, sqlite3.Error) as error:
+        raise BadInput(f"{folder}: was not made: {error}") from None
+    except backup.NotVerified as error:
+        raise BadInput(f"The floor's copy does not verify: {error}") from None
+    try:
+        enrol(folder, link, code)
+    except (BadInput, Refusal) as error:
+        raise BadInput(f"{folder} is restored, but run tablemgr floor enrol: {error}") from None
+    return done
+
+
+def _fetch(link: FloorAddress, code: str, path: Path) -> wire.Page:
+    seq, head = 0, chain.GENESIS
+    with closing(Connection(link)) as floor, closing(sqlite3.connect(path)) as db:
+        db.execute("CREATE TABLE entries (seq INTEGER PRIMARY KEY, body TEXT, hash TEXT)")
+        while (page := floor.call("copy", wire.Fetch(code, seq), wire.Page)).entries:
+            for body in page.entries:
+                seq, head = seq + 1, chain.link(head, body.encode())
+                db.execute("INSERT INTO entries VALUES (?, ?, ?)", (seq, body, head))
+        db.commit()
+    if page.head != wire.Point(seq, head):
+        raise BadInput("The floor's copy does not lead to its own head: run tablemgr floor audit")
+    return page

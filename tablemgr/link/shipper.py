@@ -1,0 +1,206 @@
+"""The table's side of the link: a thread that ships the journal and brings back the floor's word.
+
+It reads the journal by a connection of its own. Dealing never waits for it.
+"""
+
+import logging
+import random
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+
+import msgspec
+
+from tablemgr.files import read_text
+from tablemgr.journal import chain
+from tablemgr.journal.entries import Data, Entry, lifecycle, play
+from tablemgr.journal.reader import Journal
+from tablemgr.journal.record import Record
+from tablemgr.link import wire
+from tablemgr.link.client import Connection, read_link
+from tablemgr.link.status import Status, status
+from tablemgr.refusal import BadInput, Refusal
+from tablemgr.service import settings
+from tablemgr.service.folder import load_key
+from tablemgr.service.running import Table
+from tablemgr.staff.copies import CONTACT_FILE
+from tablemgr.table.decide import Request
+
+BATCH = 1000  # Entries, and then on to the next seal.
+BREATH_S = 0.05  # Between requests, so that a backlog leaves the processor to the dealer.
+RETRY_S = (0.5, 1.0, 2.0, 4.0)
+ALONE_S = 2.0  # How soon a table notices that it has been enrolled.
+
+log = logging.getLogger(__name__)
+
+
+class Shipper:
+    def __init__(self, table: Table) -> None:
+        self.problem = ""  # Why the last call failed.
+        self.shipped = 0
+        self._table = table
+        self._key = load_key(table.folder)
+        self._settings = read_text(table.folder / settings.FILE_NAME)[: wire.MOST_SETTINGS]
+        self._journal = Journal(table.folder)
+        self._connection: Connection | None = None
+        self._nonce = ""
+        self._position: int | None = None
+        self._told: Status | None = None
+        self._answers: list[wire.Answer] = []
+        self._news = threading.Event()
+        self._ended = threading.Event()
+
+    def close(self) -> None:
+        self._journal.close()
+        if self._connection:
+            self._connection.close()
+
+    def committed(self, entries: list[Entry[Data]]) -> None:
+        """Cards and bets are no news to the pit: they go with the next call."""
+        if not all(one.data.routine or type(one.data) is play.RoundStarted for one in entries):
+            self._news.set()
+
+    def stop(self) -> None:
+        self._ended.set()
+        self._news.set()
+
+    def run(self) -> None:
+        failures = 0
+        while True:
+            # One more call after the stop, so that a closer does not wait for the next start.
+            last = self._ended.is_set()
+            self._news.clear()
+            try:
+                wait_s, failures = self.call(), 0
+                self._note("")
+            except Exception as error:
+                # Only our own messages are logged: another error's words could name a card.
+                ours = isinstance(error, Refusal | BadInput)
+                self._note(str(error) if ours else f"Shipping failed with {type(error).__name__}")
+                # Spread out, so that a floor that comes back is not met by every table at once.
+                pause_s = RETRY_S[min(failures, len(RETRY_S) - 1)] * random.uniform(0.5, 1)
+                failures += 1
+                if self._ended.wait(pause_s):
+                    return
+                continue
+            if last:
+                return
+            self._news.wait(wait_s)
+            self._ended.wait(BREATH_S)
+
+    def call(self) -> float:
+        """One exchange with the floor. Returns how long the next can wait."""
+        if (connection := self._connect()) is None:
+            return ALONE_S
+        sync = self._next_sync()
+        reply = connection.call("sync", sync, wire.Reply)
+        self._nonce = reply.nonce
+        if not reply.heard:
+            self._told = None
+            return 0.0
+        self._position = self.shipped = reply.seq
+        self._told = sync.status or self._told
+        with suppress(OSError):  # A full disk must not hide that the disk is full.
+            (self._table.folder / CONTACT_FILE).touch(mode=0o600)
+        self._keep_copies(reply)
+        self._answers = [answer for order in reply.orders if (answer := self._obey(order))]
+        more = self._answers or reply.players or reply.seq < sync.sealed.seq
+        return 0.0 if more else reply.next_s
+
+    def _connect(self) -> Connection | None:
+        link = read_link(self._table.folder)
+        if self._connection and self._connection.link != link:
+            self._connection.close()
+            self._connection = None
+        if link and not self._connection:
+            self._connection = Connection(link, self._key)
+        return self._connection
+
+    def _next_sync(self) -> wire.Sync:
+        journal, writer = self._journal, self._table.writer
+        sealed = wire.Point(*journal.last_seal() or (0, chain.GENESIS))
+        after = sealed.seq if self._position is None else min(self._position, sealed.seq)
+        entries = batch(journal, after, sealed.seq)
+        epochs = [
+            one.seq for one in journal.marked(lifecycle.EpochStarted) if one.seq <= sealed.seq
+        ]
+        now = status(writer.state, sealed.seq, writer.problem)
+        return wire.Sync(
+            writer.state.table,
+            chain.public_hex(self._key),
+            self._nonce,
+            sealed,
+            [_point(journal, seq) for seq in epochs],
+            _point(journal, after),
+            entries,
+            now if entries or now != self._told else None,
+            self._answers,
+            *self._table.staff.versions(),
+            settings="" if self._told else self._settings,
+        )
+
+    def _keep_copies(self, reply: wire.Reply) -> None:
+        staff = self._table.staff
+        if reply.staff is not None:
+            # A training table's own staff are what its exercises sign in as.
+            staff.copy_staff(reply.staff, reply.staff_version, self._table.writer.state.training)
+            self._table.journal_staff_events()
+        if reply.players:
+            staff.copy_players(reply.players, reply.players_version)
+
+    def _obey(self, order: wire.Order) -> wire.Answer | None:
+        """None if it must be tried again. The command's id makes that safe."""
+        try:
+            if order.command not in wire.FROM_AFAR:
+                raise Refusal("The table does not take this command from the floor", "forbidden")
+            command = msgspec.json.decode(order.body, type=wire.FROM_AFAR[order.command])
+            wire.check_from_afar(command)
+            receipt = self._table.writer.command(Request(command, order.person, order.approver))
+        except msgspec.DecodeError as error:
+            return wire.Answer(order.id, False, f"The table cannot read it: {error}", "invalid")
+        except Refusal as refusal:
+            if refusal.code in ("busy", "storage"):
+                return None
+            return wire.Answer(order.id, False, refusal.message, refusal.code)
+        return wire.Answer(order.id, True, receipt.message)
+
+    def _note(self, problem: str) -> None:
+        if problem and problem != self.problem:
+            log.warning("No link to the floor, and dealing goes on: %s", problem)
+        elif self.problem and not problem:
+            log.info("The link to the floor is back")
+        self.problem = problem
+
+
+def batch(record: Record, after: int, sealed: int) -> list[str]:
+    """The next entries to ship. They end with a seal."""
+    bodies: list[str] = []
+    for row in record.rows(after + 1, sealed):
+        bodies.append(row[1].decode())
+        if len(bodies) >= BATCH and isinstance(next(record.decoded([row])).data, lifecycle.Seal):
+            break
+    return bodies
+
+
+def _point(record: Record, seq: int) -> wire.Point:
+    return wire.Point(seq, next((row[2] for row in record.rows(seq, seq)), chain.GENESIS))
+
+
+@contextmanager
+def shipping(table: Table) -> Iterator[Shipper]:
+    """Keep a running table in touch with its floor, if it has one or gets one."""
+    read_link(table.folder)  # A mistake in the file is named at the start.
+    shipper = Shipper(table)
+
+    def work() -> None:
+        with closing(shipper):
+            shipper.run()
+
+    thread = threading.Thread(target=work, name="shipper", daemon=True)
+    table.writer.listeners.append(shipper.committed)
+    thread.start()
+    try:
+        yield shipper
+    finally:
+        shipper.stop()
+        thread.join(2)  # A silent floor must not hold up a restart.

@@ -1,0 +1,1 @@
+"""Keeping a box running: backups, the doctor, logs and systemd."""

@@ -1,0 +1,1 @@
+"""What `tablemgr doctor` checks."""

@@ -1,0 +1,43 @@
+"""Detectors, run over a journal's entries. The same entries always give the same alerts."""
+
+from collections.abc import Sequence
+
+from tablemgr.journal.entries import Data, Entry
+from tablemgr.protection.corrections import Corrections
+from tablemgr.protection.counting import Counting
+from tablemgr.protection.detector import Alert, Detector, Follower
+from tablemgr.protection.missing import MissingCard
+from tablemgr.protection.results import Results
+from tablemgr.protection.shortages import ShortDrop, ShortTray
+from tablemgr.protection.slugs import Slugs
+from tablemgr.protection.table_context import TableContext
+from tablemgr.protection.unshuffled import Unshuffled
+
+# These need only this shoe and the last. The others need all that came before.
+ORDER: tuple[type[Detector], ...] = (Unshuffled, Slugs)
+STATISTICAL: tuple[type[Detector], ...] = (
+    MissingCard,
+    Counting,
+    Results,
+    ShortTray,
+    ShortDrop,
+    Corrections,
+)
+
+
+class Pipeline:
+    def __init__(self, detectors: Sequence[type[Detector]] = ORDER + STATISTICAL) -> None:
+        self.context = TableContext()
+        self._followers: dict[type[Data], list[Follower]] = {
+            kind: [follower] for kind, follower in self.context.followers().items()
+        }
+        for detector in detectors:
+            for kind, follower in detector(self.context).followers().items():
+                self._followers.setdefault(kind, []).append(follower)
+
+    def see(self, entry: Entry[Data]) -> tuple[Alert, ...]:
+        alerts: tuple[Alert, ...] = ()
+        for follower in self._followers.get(type(entry.data), ()):
+            if alert := follower(entry):
+                alerts += (alert,)
+        return alerts

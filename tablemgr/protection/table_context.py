@@ -1,0 +1,114 @@
+"""What the detectors know of a table. It never looks at a read, so it holds no secret card."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from tablemgr.games.quick_seven import QuickSeven
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
+from tablemgr.odds.quick_seven.count import count_for
+from tablemgr.protection.bounded import Recent
+from tablemgr.protection.shown import ShownShoe
+
+
+class Moment(NamedTuple):
+    seq: int
+    time: str
+    round: int
+
+
+class TableContext:
+    """It follows each entry before any detector does."""
+
+    def __init__(self) -> None:
+        self.table = ""
+        self.house = lifecycle.House()
+        self.banked = False  # Quick Seven is the one banked game whose odds are known here.
+        self.decks = 1
+        self.dealer = ""
+        self.seated: dict[int, str] = {}
+        self.round = 0
+        self.players: dict[int, str] = {}  # Of the latest round.
+        self.shoe = ShownShoe(1, "", "")
+        self.last_shoe = self.shoe
+        self.just_shown: int | None = None  # The position that the last card's entry showed.
+        self._names: Recent[str, str] = Recent(2_000)
+
+    def moment(self, entry: Entry[Data]) -> Moment:
+        return Moment(entry.seq, entry.time, self.round)
+
+    def name(self, person: str) -> str:
+        name = self._names.get(person)
+        return f"{name} ({person})" if name and name != person else person
+
+    def edge(self) -> float:
+        """The players' edge in the next round of Quick Seven, by the count."""
+        count, values = count_for(self.decks), self.shoe.values
+        return count.edge(sum(tag * values[v] for v, tag in count.tags.items()), self.shoe.shown)
+
+    def followers(self) -> dict[type[Data], Callable[[Entry[Any]], None]]:
+        seldom: tuple[type[Data], ...] = (
+            *(lifecycle.TableCreated, lifecycle.HouseSet, lifecycle.RulesSet, lifecycle.StaffEvent),
+            *(pit.DealerChanged, pit.SeatChanged, pit.PlayersMerged),
+            *(play.BetCorrected, play.CardReplaced, play.CardRemoved),
+        )
+        return dict.fromkeys(seldom, self._note) | {
+            play.CardPlaced: self._placed,
+            play.CardShown: self._shown,
+            play.Decided: self._decided,
+            play.RoundStarted: self._started,
+            play.Shuffled: self._shuffled,
+        }
+
+    def _placed(self, entry: Entry[play.CardPlaced]) -> None:
+        placed = entry.data
+        amends = placed.round is not None and placed.round < self.round
+        self.just_shown = None if amends else self.shoe.place(placed)
+
+    def _shown(self, entry: Entry[play.CardShown]) -> None:
+        self.just_shown = self.shoe.show(entry.data.card_id, entry.data.card)
+
+    def _decided(self, entry: Entry[play.Decided]) -> None:
+        if entry.data.action in ("collect", "decline"):
+            self.shoe.left_early.add((entry.data.round, entry.data.seat))
+
+    def _started(self, entry: Entry[play.RoundStarted]) -> None:
+        started = entry.data
+        self.round, self.dealer, self.players = started.round, started.dealer, started.players
+
+    def _shuffled(self, entry: Entry[play.Shuffled]) -> None:
+        if self.shoe.shown:
+            self.last_shoe = self.shoe
+        self.shoe = ShownShoe(self.decks, entry.time, self.dealer)
+
+    def _note(self, entry: Entry[Data]) -> None:
+        match data := entry.data:
+            case lifecycle.TableCreated():
+                self.table = data.table
+            case lifecycle.HouseSet():
+                self.house = data.house
+            case lifecycle.RulesSet():
+                self.banked = data.game == QuickSeven.name
+                decks = data.rules.get("decks")
+                self.decks = decks if isinstance(decks, int) and 1 <= decks <= 8 else 1
+                if not self.shoe.shown:
+                    self.shoe.decks = self.decks
+            case lifecycle.StaffEvent() if data.name:
+                self._names.put(data.staff, data.name)
+            case pit.DealerChanged():
+                self.dealer = data.dealer
+                self._names.put(data.dealer, data.name)
+            case pit.SeatChanged():
+                self.seated.pop(data.seat, None)
+                if data.player:
+                    self.seated[data.seat] = data.player
+                    self._names.put(data.player, data.name)
+            case pit.PlayersMerged():
+                self._names.put(data.into, data.name)
+                for seat, player in self.seated.items():
+                    self.seated[seat] = data.into if player == data.player else player
+            case play.BetCorrected() if data.player and data.round == self.round:
+                self.players = self.players | {data.seat: data.player}
+            case play.CardReplaced():
+                self.shoe.forget(data.card_id)
+            case play.CardRemoved():
+                self.shoe.remove(data)

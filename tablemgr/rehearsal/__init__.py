@@ -1,1 +1,0 @@
-"""Scripted and automatic play, against simulated hardware."""

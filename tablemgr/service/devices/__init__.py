@@ -1,0 +1,1 @@
+"""The table's devices: their settings, and their wiring to the writer."""

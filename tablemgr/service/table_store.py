@@ -1,0 +1,126 @@
+"""A table's state and its journal, kept in step: decide, commit, apply. It has no thread."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cache, reduce
+from importlib.metadata import version
+
+import msgspec
+from msgspec.structs import replace
+
+from tablemgr.journal import chain
+from tablemgr.journal.entries import Data, Entry, lifecycle, timestamp
+from tablemgr.journal.writer import JournalWriter, StorageError
+from tablemgr.refusal import BadInput, Refusal
+from tablemgr.table.apply import apply, recall
+from tablemgr.table.decide import Happening, Request, decide, record_only
+from tablemgr.table.preview import preview
+from tablemgr.table.screen import Head, Preview, Receipt, View
+from tablemgr.table.state import Round, State
+from tablemgr.table.view import view
+from tablemgr.table.work_out import prepare
+
+SNAPSHOT_EVERY = 2000  # Entries. It bounds the replay at start.
+Clock = Callable[[], datetime]
+
+log = logging.getLogger(__name__)
+
+
+def wall_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class TableStore:
+    def __init__(self, journal: JournalWriter, clock: Clock = wall_clock) -> None:
+        self.journal = journal
+        self._clock = clock
+        saved = journal.snapshot(_layout())
+        state = msgspec.msgpack.decode(saved, type=State) if saved else State()
+        self._snapshot_seq = state.seq
+        self.state = reduce(apply, journal.verified(after=state.seq), state)
+        if self.state.public_key != chain.public_hex(journal.key):
+            raise BadInput(f"{journal.path}: was signed with another key than this folder's")
+
+    def answered(self, request: Request) -> Receipt | None:
+        """The first answer, if this is a retry."""
+        command = request.command
+        if (earlier := self.journal.accepted(command.id)) is None:
+            return None
+        if earlier.data.digest != command.digest(request.person.id):
+            raise Refusal("Another command had this id: make a new one for each", "id-reused")
+        return Receipt(command.id, earlier.seq, earlier.data.message)
+
+    def command(self, request: Request) -> tuple[Receipt, list[Entry[Data]]]:
+        if earlier := self.answered(request):
+            return earlier, []
+        entries = self._commit(decide(self.state, self._with_past(request), self._now()))
+        receipts = (
+            Receipt(entry.data.id, entry.seq, entry.data.message)
+            for entry in entries
+            if isinstance(entry.data, lifecycle.Accepted)
+        )
+        return next(receipts), entries
+
+    def happen(self, happening: Happening) -> list[Entry[Data]]:
+        try:
+            entries = decide(self.state, happening, self._now())
+        except Refusal:
+            raise
+        except Exception as error:
+            # The card has left the shoe, whatever is wrong with the rules. The error's own
+            # words stay out of the log, as they could name a card.
+            log.error("The round could not be worked out: %s", type(error).__name__)
+            entries = record_only(self.state, happening, self._now())
+        return self._commit(entries)
+
+    def preview(self, request: Request) -> Preview:
+        return preview(self.state, self._with_past(request), self._now())
+
+    def finished_round(self, number: int) -> Round | None:
+        return recall(number, self.journal.round_entries(number))
+
+    def view(self) -> View:
+        state = self.state
+        if state.books.status != "closed" or not state.at_rest:
+            return view(state)
+        head = Head(self.journal.seq, self.journal.hash, chain.fingerprint(state.public_key))
+        return replace(view(state), head=head)
+
+    def prepare_for_card(self) -> None:
+        if self.state.round:
+            with suppress(Exception):  # Rules that fail are met, and dealt with, at the card.
+                prepare(self.state.round.script)
+
+    def snapshot_if_due(self) -> None:
+        state = self.state
+        if state.at_rest and state.seq - self._snapshot_seq >= SNAPSHOT_EVERY:
+            self._snapshot_seq = state.seq
+            try:
+                self.journal.save_snapshot(msgspec.msgpack.encode(state), _layout())
+            except StorageError as error:
+                log.warning("No snapshot was saved, so the next start is slower: %s", error)
+
+    def _with_past(self, request: Request) -> Request:
+        number = getattr(request.command, "round", None)
+        return request if number is None else replace(request, past=self.finished_round(number))
+
+    def _commit(self, entries: list[Entry[Data]]) -> list[Entry[Data]]:
+        if not entries:
+            return entries
+        state = reduce(apply, entries, self.state)
+        stored = self.journal.append(entries, seal=state.at_rest)
+        self.state = reduce(apply, stored[len(entries) :], state)
+        return stored
+
+    def _now(self) -> str:
+        return timestamp(self._clock())
+
+
+@cache
+def _layout() -> str:
+    """Changes with the release and with the state's types, so no stale snapshot is ever read."""
+    described = f"{version('tablemgr')} {msgspec.inspect.type_info(State)}"
+    return hashlib.sha256(described.encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Slow work, in read-only child processes, so that dealing never waits for it."""

@@ -1,0 +1,90 @@
+"""A manager's commands on the staff. Their work is in staff.db; the journal gets their events."""
+
+from msgspec.structs import replace
+
+from tablemgr.pit.roles import MANAGERS, ROLES, Person, Role
+from tablemgr.refusal import Refusal
+from tablemgr.staff.roster import Member, Roster
+from tablemgr.table import forms
+from tablemgr.table.commands.base import Command, Name, Word
+from tablemgr.table.draft import Draft
+from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
+
+
+class StaffCommand(Command, frozen=True, kw_only=True):
+    roles = MANAGERS
+    by_dealer = False
+    staff: Word
+    pin: Word | None = None
+    badge: Name | None = None
+
+    def change(self, roster: Roster, by: str) -> None:
+        raise NotImplementedError
+
+    def run(self, draft: Draft) -> None:
+        """Only its id is left to journal."""
+
+    def digest(self, actor: str) -> str:
+        return Command.digest(replace(self, pin=None, badge=None), actor)
+
+
+class AddStaff(StaffCommand, frozen=True, kw_only=True):
+    """Add a member of staff, with a PIN."""
+
+    name = "add-staff"
+    staff_name: Name
+    role: Role
+
+    def change(self, roster: Roster, by: str) -> None:
+        if self.badge is not None:
+            raise Refusal("A badge is given afterwards, with change-staff", "invalid")
+        roster.add(Person(self.staff, self.staff_name, self.role), self.pin or "", by)
+
+
+class ChangeStaff(StaffCommand, frozen=True, kw_only=True):
+    """Change one of `role`, `pin` (which unlocks), `badge` (empty takes it away) and `enabled`."""
+
+    name = "change-staff"
+    role: Role | None = None
+    enabled: bool | None = None
+
+    def change(self, roster: Roster, by: str) -> None:
+        if sum(one is not None for one in (self.role, self.pin, self.badge, self.enabled)) != 1:
+            raise Refusal("Give exactly one of role, pin, badge and enabled", "invalid")
+        if self.role:
+            roster.set_role(self.staff, self.role, by)
+        elif self.pin:
+            roster.reset_pin(self.staff, self.pin, by)
+        elif self.badge is not None:
+            roster.set_badge(self.staff, self.badge or None, by)
+        else:
+            roster.set_enabled(self.staff, bool(self.enabled), by)
+
+
+STAFF_COMMANDS = {command.name: command for command in (AddStaff, ChangeStaff)}
+
+_PIN = Field("pin", "secret", "PIN: 4 to 12 digits")
+_ROLE = forms.pick("Role", [Pick(role.capitalize(), {"role": role}) for role in ROLES])
+
+
+def staff_menu(members: list[Member]) -> Menu:
+    fields = (Field("staff", "text", "Staff id"), Field("staff_name", "text", "Name"), _ROLE, _PIN)
+    add = Panel("New staff", actions=(Action("Add someone", "add-staff", {}, fields),))
+    return Menu("Staff", (add, *map(_member, members)))
+
+
+def _member(member: Member) -> Panel:
+    def change(label: str, *fields: Field, **body: object) -> Action:
+        return Action(label, "change-staff", {"staff": member.id, **body}, fields)
+
+    facts = [f"Id {member.id}", member.role]
+    facts += ["disabled"] * (not member.enabled) + ["locked out"] * member.locked
+    facts += ["has a badge"] * member.has_badge
+    actions = (
+        change("Set the role", _ROLE),
+        change("Reset the PIN", _PIN),
+        change("Give a badge", Field("badge", "secret", "Scan the badge")),
+        *(change("Take the badge away", badge=""),) * member.has_badge,
+        change("Disable" if member.enabled else "Enable", enabled=not member.enabled),
+    )
+    return Panel(member.name, (", ".join(facts),), actions)

@@ -1,0 +1,1 @@
+"""Tables with simulated hardware: rehearsals, the robot dealer and the demo."""

@@ -1,0 +1,1 @@
+"""The demo: training tables and a training floor to try in a browser."""

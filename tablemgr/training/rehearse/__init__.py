@@ -1,0 +1,1 @@
+"""Rehearsals: scripted rounds, and their expected payouts."""

@@ -1,0 +1,148 @@
+"""Plays scripted rounds on a training table, and reads the results from its journal."""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import Struct
+
+from tablemgr.cards import DECK, card_name
+from tablemgr.games.protocol import DEALER
+from tablemgr.journal.entries import play
+from tablemgr.journal.reader import Journal
+from tablemgr.money import money
+from tablemgr.refusal import Refusal
+from tablemgr.table import seats
+from tablemgr.table.forms import move_body
+from tablemgr.table.screen import Prompt
+from tablemgr.training.rehearse.script import ScriptedRound, Step
+from tablemgr.training.rig.full_table import TrainingTable, training_settings, training_table
+from tablemgr.training.rig.staff import SUPERVISOR
+
+
+class Result(Struct):
+    name: str
+    ok: bool
+    net: dict[int, int]
+    rake: int
+    problem: str | None
+
+
+class Mismatch(Exception):
+    """The table and the script have parted."""
+
+
+def rehearse(rounds: Sequence[ScriptedRound], protocol: str = "beetek") -> Iterator[Result]:
+    """The rounds are all of one game."""
+    game = rounds[0].game
+    with TemporaryDirectory(prefix="tablemgr-") as scratch:
+        folder = Path(scratch) / "table"
+        settings = replace(training_settings(folder, game.name, "rehearsal"), game=game)
+        with training_table(folder, settings, protocol=protocol) as rig, Journal(folder) as journal:
+            rig.send("count", count="opener", chips={}, box="1", approver=SUPERVISOR)
+            for scripted in rounds:
+                yield _result(rig, journal, scripted)
+
+
+def _result(rig: TrainingTable, journal: Journal, scripted: ScriptedRound) -> Result:
+    number, problem = rig.state.rounds + 1, None
+    try:
+        _set_table(rig, scripted)
+        _play(rig, scripted)
+    except Mismatch as mismatch:
+        problem = str(mismatch)
+    except Refusal as refusal:
+        problem = f"the table refused the setup: {refusal.message}"
+    _clear_table(rig)
+    entries = journal.round_entries(number)
+    paid = entries[-1].data if entries else None
+    if not isinstance(paid, play.RoundFinished) or paid.voided:
+        return Result(scripted.name, False, {}, 0, f"{scripted.name}: {problem}")
+    net = dict.fromkeys(scripted.stakes, 0) | paid.results
+    differences = [
+        f"seat {seat}'s net is {money(net.get(seat, 0))}, not {money(expected)}"
+        for seat, expected in scripted.net.items()
+        if net.get(seat, 0) != expected
+    ]
+    if scripted.rake not in (None, paid.rake):
+        differences.append(f"the rake is {money(paid.rake)}, not {money(scripted.rake or 0)}")
+    problem = problem or (f"at the payout, {'; '.join(differences)}" if differences else None)
+    return Result(
+        scripted.name, not problem, net, paid.rake, problem and f"{scripted.name}: {problem}"
+    )
+
+
+def _set_table(rig: TrainingTable, scripted: ScriptedRound) -> None:
+    game = scripted.game
+    if game != rig.state.game:
+        rig.send("change-rules", by=SUPERVISOR, rules=game.to_settings())
+    for seat, stake in scripted.stakes.items():
+        if game.banked:
+            rig.answer("bet", seat=seat, amount=stake)
+        else:
+            rig.send("sit", seat=seat, stack=stake)
+    if seats.next_button(rig.state):
+        rig.send("move-button", seat=scripted.button or max(scripted.stakes))
+    rig.answer("shuffle")
+    copies = Counter(scripted.cards)
+    while rig.view.prompt.kind == "burn":
+        burn = min(DECK, key=copies.__getitem__)  # One that the round will not miss.
+        copies[burn] += 1
+        rig.draw(burn)
+
+
+def _play(rig: TrainingTable, scripted: ScriptedRound) -> None:
+    cards, steps = deque(scripted.cards), deque(scripted.steps)
+
+    def where() -> str:
+        done = (len(scripted.cards) - len(cards), len(scripted.steps) - len(steps))
+        return f"after card {done[0]} and action {done[1]}"
+
+    while (prompt := rig.view.prompt).kind != "pay":
+        if prompt.kind in ("ready", "draw") and cards:
+            rig.draw(cards.popleft())
+        elif prompt.kind == "choice" and _is_chore(prompt, steps):
+            rig.press(prompt.actions[0])
+        elif prompt.kind == "choice" and steps:
+            _act(rig, steps.popleft(), len(scripted.steps) - len(steps))
+        else:
+            lack = {"ready": "cards", "draw": "cards", "choice": "actions"}.get(prompt.kind)
+            happened = f"the {lack} ran out" if lack else "play cannot go on"
+            raise Mismatch(f'{where()}, {happened}. The table says: "{prompt.text}"')
+    rig.press(prompt.actions[0])
+    left = [*(card_name(card) for card in cards), *(f'"{step.text}"' for step in steps)]
+    if left:
+        raise Mismatch(f"{where()} the round was over, with this left over: {', '.join(left)}")
+
+
+def _is_chore(prompt: Prompt, steps: deque[Step]) -> bool:
+    """The dealer's own steps, and showing a hand unless the script has something else for it."""
+    scripted = steps and steps[0].move.seat == prompt.seat and steps[0].move.action
+    shows = prompt.actions[0].body["action"] == "show"
+    return (prompt.seat == DEALER and not scripted) or (shows and scripted not in ("muck", "show"))
+
+
+def _act(rig: TrainingTable, step: Step, number: int) -> None:
+    asked, named = rig.view.prompt.text, f'action {number}, "{step.text}",'
+    try:
+        rig.answer("decide", **move_body(step.move))
+    except Refusal as refusal:
+        if not step.must_be_refused:
+            raise Mismatch(f"{named} was refused: {refusal.message}") from None
+    else:
+        if step.must_be_refused:
+            raise Mismatch(f'{named} should be refused, but was accepted at "{asked}"')
+
+
+def _clear_table(rig: TrainingTable) -> None:
+    """Rounds are independent, also after one that went wrong."""
+    if rig.state.round:
+        rig.rule("void-round", reason="The rehearsal could not go on")
+        rig.answer("paid")
+    if rig.state.game.banked:
+        rig.answer("clear-bets")
+    else:
+        for seat in rig.state.seats:
+            rig.send("leave", seat=seat)

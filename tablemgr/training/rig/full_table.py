@@ -1,0 +1,172 @@
+"""A training table: the whole stack, with a simulated shoe on a pty and the API on loopback."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from flask import Flask
+
+from hw_sim.codes import CODE_MAP
+from hw_sim.shoe import SimShoe
+from tablemgr.cards import Card
+from tablemgr.journal.reader import FILE_NAME, Journal
+from tablemgr.refusal import BadInput
+from tablemgr.service.devices.input_settings import InputSettings
+from tablemgr.service.devices.shoe_settings import ShoeSettings
+from tablemgr.service.devices.wiring import SHOE
+from tablemgr.service.folder import create_folder
+from tablemgr.service.running import Table, run_table
+from tablemgr.service.settings import Settings, WebSettings, read_settings
+from tablemgr.service.table_store import Clock, wall_clock
+from tablemgr.staff.database import Staff
+from tablemgr.table.screen import Receipt, View
+from tablemgr.table.state import State
+from tablemgr.training.rig.base import Rig
+from tablemgr.training.rig.client import Client
+from tablemgr.training.rig.staff import PIN, STAFF
+from tablemgr.web.shared.routes import Route
+from tablemgr.web.table.server import serving, table_app
+
+PATIENCE_S = 30.0
+
+
+class TrainingTable(Rig):
+    shoe: SimShoe
+
+    def __init__(self, table: Table, shoe: SimShoe, app: Flask) -> None:
+        super().__init__()
+        self.table = table
+        self.shoe = shoe
+        self.app = app
+        self.url = ""
+        self.hands = threading.RLock()  # A person and the robot may both work the table.
+        self._clients: dict[str, Client] = {}
+
+    @property
+    def state(self) -> State:
+        return self.table.writer.state
+
+    @property
+    def view(self) -> View:
+        return self.table.writer.feed.latest.view
+
+    def client(self, staff: str) -> Client:
+        if staff not in self._clients or not self.table.staff.credentials.signed_in(
+            self._clients[staff].token
+        ):
+            self._clients.setdefault(staff, Client(self.url)).sign_in(staff, PIN)
+        return self._clients[staff]
+
+    def close(self) -> None:
+        for client in self._clients.values():
+            client.close()
+
+    def post(self, by: str, command: str, body: Mapping[str, Any], approver: str | None) -> Receipt:
+        approval = {"approval": {"staff": approver, "pin": PIN}} if approver else {}
+        sent = {"id": secrets.token_hex(8), **approval, **body}
+        with self.hands:
+            answer = self.client(by).request("POST", f"/commands/{command}", sent)
+        self._let_detectors_look()
+        return msgspec.convert(answer, Receipt)
+
+    def _let_detectors_look(self) -> None:
+        """Flat out, their stop would land some steps later, and at another step in each run."""
+        if self.table.detectors and self.shoe.crooked:
+            self.table.detectors.catch_up(PATIENCE_S)
+
+    def wait_for(self, happened: Callable[[View], object], timeout_s: float = PATIENCE_S) -> bool:
+        feed, ends_s = self.table.writer.feed, time.monotonic() + timeout_s
+        while not happened((frame := feed.latest).view):
+            if feed.closed or (left_s := ends_s - time.monotonic()) <= 0:
+                return False
+            feed.after(frame.number, left_s)
+        return True
+
+    def wait_for_shoe(self, up: bool = True) -> None:
+        if not self.wait_for(lambda view: (SHOE, up) in ((d.name, d.up) for d in view.devices)):
+            raise TimeoutError("The table did not notice the simulated shoe")
+
+    def draw(self, card: Card | None = None) -> tuple[Card, ...]:
+        with self.hands:
+            left = super().draw(card)
+        self._let_detectors_look()
+        return left
+
+    def _draw(self, card: Card | None) -> tuple[Card, ...]:
+        before, link = self.view, self.state.devices.get(SHOE)
+        self.shoe.draw(card)
+        if not self.shoe.plugged:
+            return self.shoe.last_cards
+        if self.shoe.last_fault is None and not before.shoe.keying:
+            if not self.wait_for(lambda view: view.shoe.dealt != before.shoe.dealt):
+                raise TimeoutError(f"The table did not take the card. {self.table.writer.problem}")
+        elif self.shoe.last_fault == "unplug":
+            self.wait_for(lambda _: self.state.devices.get(SHOE) is not link)
+            self.wait_for(lambda view: view.seq == self.state.seq)
+            self.wait_for_shoe()
+        else:
+            # A fault may give any number of reports, or none. The bytes tell when all have come.
+            self.shoe.settle()
+            reader = self.table.devices.shoe
+            if not (reader and reader.wait_until_read(self.shoe.bytes_sent, PATIENCE_S)):
+                raise TimeoutError(f"The table did not read the shoe. {self.table.writer.problem}")
+        return self.shoe.last_cards
+
+
+def training_settings(folder: Path, game: str, table: str, now: datetime | None = None) -> Settings:
+    """Create a training table's folder, or carry on with one. A live table's is refused."""
+    if not (folder / FILE_NAME).exists():
+        create_folder(folder, game, table, training=True, now=now)
+    with Journal(folder) as journal:
+        created = journal.created()
+    if not created.training:
+        raise BadInput(
+            f"{folder}: is a live table, and simulated play must never enter its journal"
+        )
+    if created.game != game:
+        raise BadInput(f"{folder}: is a table of {created.game}, not {game}")
+    with closing(Staff(folder)) as staff:
+        known = {member.id for member in staff.roster.members()}
+        for person in STAFF.values():
+            if person.id not in known:
+                staff.roster.add(person, PIN, by="@table")
+    return replace(read_settings(folder), web=WebSettings(port=0))
+
+
+@contextmanager
+def training_table(
+    folder: Path,
+    settings: Settings,
+    *,
+    protocol: str = "beetek",
+    seed: int | None = None,
+    faults: Mapping[str, float] | None = None,
+    crooked: str | None = None,
+    double_read_ms: int = 0,
+    inputs: Sequence[InputSettings] = (),
+    clock: Clock = wall_clock,
+    routes: Iterable[Route] = (),
+    detectors: bool = False,
+) -> Iterator[TrainingTable]:
+    """`routes` are added to the table's app. `detectors` would stop a shoe stacked on purpose."""
+    with ExitStack() as stack:
+        shoe = stack.enter_context(
+            SimShoe(protocol, settings.game.decks, seed, faults=faults, crooked=crooked)
+        )
+        # Cards come flat out here, so by default two equal ones in a moment are no double read.
+        wired = ShoeSettings(shoe.port, protocol, code_map=CODE_MAP, double_read_ms=double_read_ms)
+        # Any real devices that table.toml names are left alone.
+        settings = replace(settings, shoe=wired, inputs=tuple(inputs))
+        table = stack.enter_context(run_table(folder, settings, clock, detectors=detectors))
+        rig = TrainingTable(table, shoe, table_app(table, routes))
+        rig.url = stack.enter_context(serving(rig.app))
+        stack.callback(rig.close)
+        rig.wait_for_shoe()
+        yield rig

@@ -1,0 +1,79 @@
+"""An in-process training table: the real rules, journal and writer, with no pty and no pages."""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from hw_sim.deck import Stack
+from tablemgr.cards import Card
+from tablemgr.journal.writer import JournalWriter
+from tablemgr.pit.roles import Person
+from tablemgr.refusal import Refusal
+from tablemgr.service.devices.wiring import SHOE
+from tablemgr.service.folder import load_key
+from tablemgr.service.running import Table
+from tablemgr.service.settings import Settings
+from tablemgr.service.table_store import Clock, TableStore, wall_clock
+from tablemgr.service.writer import Writer
+from tablemgr.staff.database import Staff
+from tablemgr.table.commands import COMMANDS
+from tablemgr.table.decide import Happening, Request
+from tablemgr.table.inputs import ShoeReport, ShoeReports, Start
+from tablemgr.table.screen import Receipt, View
+from tablemgr.table.state import State
+from tablemgr.training.rig.base import Rig
+from tablemgr.training.rig.staff import STAFF
+
+
+class InProcessTable(Rig):
+    shoe: Stack
+
+    def __init__(self, table: Table, seed: int | None) -> None:
+        super().__init__()
+        self.table = table
+        self.shoe = Stack(table.settings.game.decks, seed)
+        self.people: dict[str, Person] = dict(STAFF)
+
+    @property
+    def state(self) -> State:
+        return self.table.writer.state
+
+    @property
+    def view(self) -> View:
+        return self.table.writer.feed.latest.view
+
+    def post(self, by: str, command: str, body: Mapping[str, Any], approver: str | None) -> Receipt:
+        sent = msgspec.json.encode({"id": secrets.token_hex(8), **body})
+        try:
+            decoded = msgspec.json.decode(sent, type=COMMANDS[command])
+        except msgspec.ValidationError as error:
+            raise Refusal(str(error), "invalid") from None
+        second = self.people[approver] if approver else None
+        return self.table.writer.command(Request(decoded, self.people[by], second))
+
+    def _draw(self, card: Card | None) -> tuple[Card, ...]:
+        drawn = self.shoe.draw(card)
+        read = ShoeReports((ShoeReport(SHOE, "card", drawn),))
+        self.table.writer.note(Happening(f"@{SHOE}", read))
+        return (drawn,)
+
+
+@contextmanager
+def in_process_table(
+    folder: Path, settings: Settings, seed: int | None = None, clock: Clock = wall_clock
+) -> Iterator[InProcessTable]:
+    with ExitStack() as stack:
+        journal = stack.enter_context(closing(JournalWriter(folder, load_key(folder))))
+        journal.db.execute("PRAGMA synchronous = OFF")  # A hundred of these share one disk.
+        store = TableStore(journal, clock)
+        start = Start(version("tablemgr"), settings.game, settings.house)
+        store.happen(Happening("@table", start))
+        staff = stack.enter_context(closing(Staff(folder)))
+        writer = Writer(store)
+        stack.callback(writer.stop)
+        yield InProcessTable(Table(folder, settings, writer, staff), seed)

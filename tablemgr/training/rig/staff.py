@@ -1,0 +1,26 @@
+"""The training staff. Only training tables have these people."""
+
+from tablemgr.pit.roles import Person
+
+PIN = "1234"
+DEALER, RELIEF, SUPERVISOR, CASHIER, RUNNER, AUDITOR, MANAGER = (
+    "11",
+    "12",
+    "21",
+    "31",
+    "41",
+    "51",
+    "61",
+)
+STAFF = {
+    person.id: person
+    for person in (
+        Person(DEALER, "Training dealer", "dealer"),
+        Person(RELIEF, "Relief dealer", "dealer"),
+        Person(SUPERVISOR, "Training supervisor", "supervisor"),
+        Person(CASHIER, "Training cashier", "cashier"),
+        Person(RUNNER, "Training runner", "runner"),
+        Person(AUDITOR, "Training auditor", "auditor"),
+        Person(MANAGER, "Training manager", "manager"),
+    )
+}

@@ -1,0 +1,1 @@
+"""Automatic play: a dealer, the players and the pit."""

@@ -1,0 +1,88 @@
+"""The simulated players: they come, buy in, bet, decide, tip and go."""
+
+import math
+import random
+from collections.abc import Sequence
+
+from tablemgr.games.protocol import Move, Option
+from tablemgr.table import seats
+from tablemgr.training.rig.base import Rig
+from tablemgr.training.robot.pit_crew import PitCrew
+
+REGULARS = 40  # How many player cards there are.
+
+
+class Crowd:
+    def __init__(self, rig: Rig, crew: PitCrew, rng: random.Random) -> None:
+        self.rig = rig
+        self.crew = crew
+        self.rng = rng
+
+    @property
+    def unit(self) -> int:
+        """The least amount that both the rules and the tray's chips allow."""
+        stakes = self.rig.state.game.stakes
+        step = math.lcm(stakes.step, self.crew.chip)
+        return -(-stakes.least // step) * step
+
+    def come_and_go(self) -> None:
+        rig, rng, game = self.rig, self.rng, self.rig.state.game
+        for seat in range(1, game.seats + 1):
+            if seat not in rig.state.seats:
+                if rng.random() < (0.6 if len(rig.state.seats) < min(4, game.seats) else 0.02):
+                    self._sit(seat)
+            elif rng.random() < 0.015:
+                rig.send("leave", seat=seat)
+            elif game.banked:
+                self._between_bets(seat)
+            else:
+                self._between_hands(seat)
+
+    def bet(self) -> int:
+        stakes = self.rig.state.game.stakes
+        wanted = self.unit * self.rng.choice((1, 2, 2, 3, 5, 5, 10, 20))
+        return wanted if wanted <= stakes.most else self.unit
+
+    def choose(self, options: Sequence[Option]) -> Move:
+        usual = 0.9 if self.rig.state.game.banked else 0.62
+        option = options[0] if self.rng.random() < usual else self.rng.choice(options)
+        move, amounts = option.move, option.amounts
+        if amounts is None:
+            return move
+        amount = self.rng.randrange(amounts.least, amounts.most + 1, amounts.step)
+        return Move(move.seat, move.action, amount)
+
+    def _sit(self, seat: int) -> None:
+        rig, rng = self.rig, self.rng
+        player = f"P{rng.randrange(REGULARS):03}" if rng.random() < 0.6 else None
+        if any(who.player == player for who in rig.state.seats.values()):
+            player = None
+        rig.send("sit", seat=seat, player=player, player_name=f"Guest {player}" if player else "")
+        tender = rng.choices(("cash", "coupon", "marker" if player else "cash"), (20, 1, 2))[0]
+        self.crew.buy_in(seat, self._buy_in(), tender)
+        if rig.state.game.banked:
+            rig.answer("bet", seat=seat, amount=self.bet())
+
+    def _buy_in(self) -> int:
+        units = (40, 60, 100, 200, 700) if self.rig.state.game.banked else (150, 400, 600, 1000)
+        return self.unit * self.rng.choice(units)
+
+    def _between_bets(self, seat: int) -> None:
+        rig, roll = self.rig, self.rng.random()
+        if roll < 0.15 or seat not in rig.state.bets:
+            rig.answer("bet", seat=seat, amount=self.bet())
+        elif roll < 0.16:
+            rig.answer("bet", seat=seat, amount=self.unit, for_dealer=True)
+        elif roll < 0.17:
+            rig.send("tip", seat=seat, amount=self.unit)
+        elif roll < 0.18:
+            self.crew.buy_in(seat, self._buy_in())
+
+    def _between_hands(self, seat: int) -> None:
+        rig, roll, stack = self.rig, self.rng.random(), seats.stack(self.rig.state, seat)
+        if stack < self.unit * 2:
+            self.crew.buy_in(seat, self._buy_in())
+        elif roll < 0.04:
+            rig.send("tip", seat=seat, amount=self.unit)
+        elif roll < 0.045:
+            rig.send("correct-stack", seat=seat, stack=stack + self.rng.choice((-1, 1)) * self.unit)

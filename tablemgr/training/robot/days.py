@@ -1,0 +1,46 @@
+"""Whole days of automatic play, on a clock that runs as fast as the table can go."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from tablemgr.journal.entries import timestamp
+from tablemgr.journal.entries.lifecycle import House
+from tablemgr.pit.gaming_day import day_start, gaming_day
+from tablemgr.training.robot.dealer import Robot
+
+# Hours into the gaming day.
+OPENS, CLOSES = 6, 20
+FEWEST_ROUNDS_A_DAY = 250  # Either game gets through more.
+
+
+class SimClock:
+    def __init__(self, now: datetime) -> None:
+        self.now = now
+
+    @classmethod
+    def before(cls, rounds: int) -> "SimClock":
+        """Early enough for that many rounds to end in the past."""
+        return cls(datetime.now(UTC) - timedelta(days=2 + rounds // FEWEST_ROUNDS_A_DAY))
+
+    def __call__(self) -> datetime:
+        return self.now
+
+    def wait(self, seconds: float) -> None:
+        self.now += timedelta(seconds=seconds)
+
+    def hours_into_day(self, house: House) -> float:
+        start = day_start(house, gaming_day(house, timestamp(self.now)))
+        return (self.now - datetime.fromisoformat(start)) / timedelta(hours=1)
+
+
+def play_days(robot: Robot, clock: SimClock, rounds: int) -> Iterator[int]:
+    """Yields after each round. Ends with a closer and the count of the drop."""
+    rig = robot.rig
+    for played in range(1, rounds + 1):
+        if rig.state.round is None and clock.hours_into_day(rig.state.house) >= CLOSES:
+            robot.close()
+        if rig.state.books.status == "closed":
+            clock.wait((OPENS - clock.hours_into_day(rig.state.house)) % 24 * 3600)
+        robot.play_round()
+        yield played
+    robot.close()

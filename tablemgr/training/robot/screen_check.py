@@ -1,0 +1,64 @@
+"""The robot dealer's eye: it makes the screen match what really left the shoe."""
+
+from tablemgr.table.commands.rulings import can_carry
+from tablemgr.table.work_out import work_out
+from tablemgr.training.rig.base import Rig
+
+
+def draw_and_check(rig: Rig) -> None:
+    """Draw a card, and see that the table counted just the cards that left."""
+    before = rig.state.seq
+    left = rig.draw()
+    for stop_id, stop in rig.state.stops.items():
+        if stop.cause == "doubt":
+            missing = len(left) - len(rig.counted_since(before))
+            rig.send("resume", stop=stop_id, cards=max(missing, 0))
+    counted = rig.counted_since(before)
+    in_play = {dealt.id for dealt in rig.cards()} - {dealt.id for dealt in rig.state.shoe.burned}
+    for extra in reversed(counted[len(left) :]):
+        if extra in in_play:
+            rig.rule("remove-card", reason="Read twice", card_id=extra, how="struck")
+    for _ in left[len(counted) :]:
+        rig.rule("insert-card", reason="The shoe missed a card")
+    rig.truth.update(zip(rig.counted_since(before), left, strict=False))
+
+
+def mend(rig: Rig) -> bool:
+    """Take one step toward a screen that matches the felt. False if none is needed."""
+    state, prompt = rig.state, rig.view.prompt
+    round_ = state.round
+    for dealt in round_.script.cards if round_ and not round_.voided else ():
+        real = rig.truth.get(dealt.id, dealt.card)
+        if round_ and dealt.id in round_.shown and real != dealt.card:
+            rig.rule("replace-card", reason="Wrong read", card_id=dealt.id, card=real)
+            return True
+    if prompt.kind == "stopped":
+        _lift_stop(rig)
+    elif prompt.kind == "key-in" and round_ and (blocked := work_out(round_.script).blocked):
+        if blocked.card:
+            rig.answer("turn-up")
+        elif blocked.id in rig.truth:
+            rig.answer("key-in", card=rig.truth[blocked.id])
+        else:
+            rig.rule("void-round", reason="A card is lost")
+    else:
+        return False
+    return True
+
+
+def _lift_stop(rig: Rig) -> None:
+    if not rig.state.stops:
+        raise OSError(rig.view.prompt.text)
+    stop_id, stop = next(iter(rig.state.stops.items()))
+    match stop.cause:
+        case "check":
+            rig.send("resume", stop=stop_id)
+        case "doubt":
+            rig.send("resume", stop=stop_id, cards=0)
+        case "leftover":
+            command = "carry-cards" if can_carry(rig.state) else "burn-held"
+            rig.rule(command, reason="Drawn in error")
+        case "must-void":
+            rig.rule("void-round", reason="No way to go on")
+        case _:
+            rig.rule("play-on", reason="The cards were checked", stop=stop_id)

@@ -1,0 +1,1 @@
+"""The report pages, which a table and the floor both serve."""

@@ -1,0 +1,1 @@
+"""What the table's app and the floor's have in common."""

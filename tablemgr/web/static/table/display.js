@@ -1,0 +1,48 @@
+// The players' display: the felt from their side, the limits and the payouts. It takes no input.
+
+import { drawBanners, markTraining } from "../shared/banners.js";
+import { withCards } from "../shared/cards.js";
+import { byId, changed, el, fill } from "../shared/dom.js";
+import { makeFelt } from "../shared/felt.js";
+import { follow } from "./stream.js";
+
+// Prompts are the dealer's instructions. Where one is no news to a player, this stands instead.
+const STATUS = {
+  closed: "Table closed",
+  paused: "This display is paused",
+  shuffle: "Shuffling",
+  burn: "Burning a card",
+  seats: "Waiting for players",
+  ready: "The next round is about to start",
+  "key-in": "One moment, please",
+  stopped: "Play is paused. One moment, please",
+};
+
+const felt = makeFelt();
+
+function draw(view) {
+  const { sign, prompt } = view;
+  markTraining(sign.training);
+  if (changed(byId("title"), sign)) {
+    document.title = `${sign.table} · ${sign.title}`;
+    fill(byId("title"), sign.title, el("small", {}, sign.table));
+    fill(byId("limits"), sign.limits, el("small", {}, sign.currency));
+    fill(
+      byId("notices"),
+      sign.notices.map((notice) => el("li", {}, notice)),
+    );
+  }
+  fill(byId("status"), withCards(STATUS[prompt.kind] ?? prompt.text));
+  felt.draw(view);
+}
+
+function drawLink(up) {
+  drawBanners(
+    byId("link"),
+    up ? [] : ["This display is out of date. The cards on the table count."],
+  );
+  document.body.classList.toggle("offline", !up);
+}
+
+byId("felt").append(felt.element);
+follow("/display/stream", draw, drawLink);

@@ -1,0 +1,58 @@
+// The bar under the felt: one large line that says what to do, and the buttons that do it.
+
+import { withCards } from "../shared/cards.js";
+import { byId, changed, el, fill, settle } from "../shared/dom.js";
+import { actionButton } from "../shared/menu.js";
+
+const LONG_LINE = 40;
+
+export function drawPromptLine(prompt) {
+  const line = byId("prompt-text");
+  byId("prompt").dataset.kind = prompt.kind;
+  if (!changed(line, [prompt.text, prompt.detail])) return;
+  line.classList.toggle("long", prompt.text.length > LONG_LINE);
+  fill(line, withCards(prompt.text));
+  fill(byId("prompt-detail"), withCards(prompt.detail ?? ""));
+}
+
+/** Buttons in `element`. With `lead`, the first is the usual one, and stands out. */
+export function drawActions(element, actions, act, lead = false) {
+  if (!changed(element, actions)) return;
+  async function choose(action) {
+    element.classList.add("busy");
+    await act(action);
+    element.classList.remove("busy");
+  }
+  const draw = (action, place) => actionButton(action, choose, lead && !place ? "primary" : "");
+  fill(element, actions.map(draw));
+  settle(element);
+}
+
+const inFours = (text) => text.replace(/([0-9a-f]{4})(?=[0-9a-f])/g, "$1 ");
+
+export function drawSeal(element, head) {
+  element.hidden = !head;
+  if (!head || !changed(element, head)) return;
+  fill(
+    element,
+    el("h2", {}, "Write this on the closer"),
+    el("p.quiet", {}, `Seal at entry ${head.seq}`),
+    el("code", {}, inFours(head.hash)),
+    el("p.quiet", {}, "Key fingerprint"),
+    el("code", {}, inFours(head.fingerprint)),
+  );
+}
+
+export function drawShoe(element, shoe) {
+  if (!changed(element, shoe)) return;
+  const share = (cards) => `${Math.min(100, (100 * cards) / shoe.size)}%`;
+  const cut = shoe.shuffle_at !== null && el("i", { "--at": share(shoe.shuffle_at) });
+  const due = shoe.shuffle_due && shoe.shuffle_at !== null;
+  const state = shoe.keying ? "Keying cards" : due ? "Shuffle due" : "";
+  element.classList.toggle("due", Boolean(state));
+  fill(
+    element,
+    state || `${shoe.dealt} of ${shoe.size} dealt`,
+    el("span.meter", { "--dealt": share(shoe.dealt) }, cut),
+  );
+}

@@ -1,0 +1,119 @@
+// The dealer's tablet.
+
+import { get } from "../shared/api.js";
+import { deviceFaults, drawBanners, LINK_LOST, markTraining } from "../shared/banners.js";
+import { button, byId, el, fill } from "../shared/dom.js";
+import { makeFelt } from "../shared/felt.js";
+import { perform } from "../shared/forms.js";
+import { drawPanels } from "../shared/menu.js";
+import { askSignIn, meetTable, requireSession, signOut } from "../shared/session.js";
+import { openSheet } from "../shared/sheet.js";
+import { setAlarm } from "./alarm.js";
+import { drawActions, drawPromptLine, drawSeal, drawShoe } from "./prompt.js";
+import { follow } from "./stream.js";
+import { openLink, openMenu } from "./tablet-menus.js";
+
+const TAKE_OVER = { label: "Take over the table", command: "relieve", body: {} };
+
+const felt = makeFelt(tapSeat);
+let session;
+let view;
+let stopFollowing;
+
+function act(action, options) {
+  if (action.command === "menu") return openMenu(action.body.name, act);
+  return perform(action, { chips: view.sign.chips, ...options });
+}
+
+function tapSeat(number) {
+  const { tap } = view.seats.find((seat) => seat.seat === number);
+  const open = () => openMenu(`seat-${number}`, act);
+  if (tap) act(tap, { aside: { label: `More for seat ${number}`, open } });
+  else open();
+}
+
+function drawHeader() {
+  const { sign, round, stage, floor_called: called } = view;
+  fill(byId("table"), `${sign.table} · ${sign.title}`);
+  const progress = [round !== null && `Round ${round}`, stage].filter(Boolean).join(" · ");
+  fill(byId("stage"), progress || sign.limits);
+  fill(byId("floor"), called ? "Floor called" : "Call floor");
+  byId("floor").setAttribute("aria-pressed", called);
+  fill(byId("staff"), session.staff.name);
+  drawShoe(byId("shoe"), view.shoe);
+}
+
+function draw(next) {
+  view = next;
+  const { prompt } = view;
+  const dealing = prompt.kind === "closed" || !view.dealer || view.dealer === session.staff.id;
+  const note = `${view.dealer_name} is dealing`;
+  markTraining(view.sign.training);
+  drawHeader();
+  felt.draw(view);
+  drawSeal(byId("seal"), view.head);
+  drawPromptLine(prompt);
+  drawActions(byId("actions"), dealing ? prompt.actions : [{ ...TAKE_OVER, note }], act, true);
+  drawActions(byId("tools"), dealing ? view.tools : [], act);
+  drawBanners(byId("banners"), deviceFaults(view.devices), view.warnings);
+  setAlarm(prompt.kind === "stopped");
+  document.body.dataset.seq = view.seq;
+  byId("tablet").hidden = false;
+  document.dispatchEvent(new Event("view"));
+}
+
+function drawLink(up) {
+  drawBanners(byId("link"), up ? [] : [LINK_LOST]);
+  document.body.classList.toggle("offline", !up);
+  // A stream cannot say why it was refused. If the session has ended, this brings the sign-in.
+  if (!up) get("/session").catch(() => {});
+}
+
+function begin(signedIn) {
+  session = signedIn;
+  stopFollowing?.();
+  if (session.deals) stopFollowing = follow("/stream", draw, drawLink);
+  else if (session.pages.length) location.assign(session.pages[0].href);
+  else openOwnMenu();
+}
+
+async function relieve() {
+  const incoming = await askSignIn({
+    title: "Relief",
+    heading: "Incoming dealer",
+    help: "Sign in to take over the table.",
+    leave: "Cancel",
+  });
+  if (!incoming) return;
+  if (incoming.deals && view.dealer && incoming.staff.id !== view.dealer) await act(TAKE_OVER);
+  begin(incoming);
+}
+
+function openOwnMenu() {
+  const { name, role } = session.staff;
+  const sheet = openSheet(name, { leave: session.deals ? "Back to the table" : null });
+  const links = session.pages.filter((page) => page.href !== "/");
+  const panel = { title: `Signed in as ${role}`, links };
+  sheet.show(
+    drawPanels([panel], act, (link) => {
+      if (session.deals) sheet.close();
+      openLink(link);
+    }),
+    el("footer", {}, button("go", signOut, "Sign out")),
+  );
+}
+
+byId("felt").prepend(felt.element);
+byId("rulings").addEventListener("click", () => openMenu("rulings", act));
+byId("pit").addEventListener("click", () => openMenu("table", act));
+byId("relief").addEventListener("click", relieve);
+byId("staff").addEventListener("click", openOwnMenu);
+byId("floor").addEventListener("click", () =>
+  act({ label: "Call floor", command: "call-floor", body: { calling: !view.floor_called } }),
+);
+
+const health = await meetTable(() => drawBanners(byId("link"), [LINK_LOST]));
+drawLink(true);
+document.title = `${health.table} · Dealer`;
+begin(await requireSession(health));
+if (health.demo) (await import("./demo.js")).showSimulator(byId("tablet"));

@@ -1,0 +1,1 @@
+"""The table's app: its API, its stream and its pages."""

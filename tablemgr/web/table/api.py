@@ -1,0 +1,131 @@
+"""The table's API: its view, its commands and their previews, its menus and its health."""
+
+import inspect
+import re
+from collections.abc import Callable
+
+from flask import Response, current_app
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tablemgr.pit.roles import DEALERS, EVERYONE, Person
+from tablemgr.refusal import Refusal
+from tablemgr.service.running import Table
+from tablemgr.staff.commands import STAFF_COMMANDS, staff_menu
+from tablemgr.table.commands import COMMANDS
+from tablemgr.table.commands.base import Command
+from tablemgr.table.commands.corrections import Correction
+from tablemgr.table.decide import Request
+from tablemgr.table.menus import pit, rulings, seat
+from tablemgr.table.screen import Device, Menu, Preview, Receipt, View
+from tablemgr.web.shared import openapi
+from tablemgr.web.shared.app import current_person, json_response
+from tablemgr.web.shared.routes import API, OPEN, Route, Routes
+from tablemgr.web.table.current import current_table
+from tablemgr.web.table.pages import DESKS
+
+routes = Routes()
+
+
+def _pit_menu(table: Table, person: Person) -> Menu:
+    menu = pit.pit_menu(table.writer.state, person)
+    watched = (table.detectors.panel(person),) if table.detectors else ()
+    return replace(menu, panels=menu.panels + watched)
+
+
+MENUS: dict[str, Callable[[Table, Person], Menu]] = {
+    "rulings": lambda table, _: rulings.rulings_menu(table.writer.state),
+    "table": lambda table, _: pit.table_menu(table.writer.state),
+    "pit": _pit_menu,
+    "cage": lambda table, person: pit.cage_menu(table.writer.state, person),
+    "count-room": lambda table, _: pit.count_room_menu(table.writer.state),
+    "staff": lambda table, _: staff_menu(table.staff.roster.members()),
+}
+
+
+class Health(Struct):
+    ok: bool
+    table: str
+    game: str
+    training: bool
+    demo: bool
+    devices: tuple[Device, ...]
+    problem: str
+
+
+@routes.add("GET", f"{API}/health", OPEN, answer=Health)
+def health() -> Health:
+    """`ok` is false while the journal cannot be written or a device is down."""
+    writer = current_table().writer
+    shown = writer.feed.latest.view
+    problems = [f"The journal cannot be written: {writer.problem}"] * bool(writer.problem)
+    problems += [f"{device.name}: {device.detail}" for device in shown.devices if not device.up]
+    sign, demo = shown.sign, "demo" in current_app.extensions
+    return Health(
+        not problems, sign.table, sign.game, sign.training, demo, shown.devices, " ".join(problems)
+    )
+
+
+@routes.add("GET", f"{API}/openapi.json", OPEN, answer=dict)
+def api_document() -> dict[str, object]:
+    """This document."""
+    return openapi.document("tablemgr table", current_app.extensions["routes"].values())
+
+
+@routes.add("GET", f"{API}/view", EVERYONE, answer=View)
+def view() -> Response:
+    """The table now, with the dealer's actions."""
+    return json_response(current_table().writer.feed.latest.for_staff)
+
+
+@routes.add("GET", f"{API}/display/view", OPEN, answer=View)
+def display_view() -> Response:
+    """The table as its players see it."""
+    return json_response(current_table().writer.feed.latest.for_players)
+
+
+@routes.add("GET", f"{API}/menus/<name>", EVERYONE, answer=Menu)
+def menu(name: str) -> Menu:
+    """The actions of a desk, or those one tap away on the tablet.
+
+    Desks: `pit`, `cage`, `count-room`, `staff`. Tablet: `rulings`, `table`, `seat-N`, `round-N`.
+    """
+    table, person = current_table(), current_person()
+    numbered = re.fullmatch(r"(seat|round)-([1-9][0-9]{0,11})", name)
+    if not (numbered or name in MENUS):
+        raise Refusal(f"There is no such menu. There are {', '.join(MENUS)}", "not-found")
+    if person.role not in (DESKS[name][1] if name in DESKS else DEALERS):
+        raise Refusal(f"This is not for a {person.role}", "forbidden")
+    if not numbered:
+        return MENUS[name](table, person)
+    number = int(numbered[2])
+    if numbered[1] == "seat":
+        return seat.seat_menu(table.writer.state, number)
+    past = table.writer.read(lambda store: store.finished_round(number))
+    if past is None:
+        raise Refusal(f"Round {number} is not a finished round", "not-found")
+    return rulings.finished_menu(table.writer.state, past)
+
+
+def _command(body: Command) -> Receipt:
+    return current_table().submit(body, current_person())
+
+
+def _preview(body: Command) -> Preview:
+    request = Request(replace(body, approval=None), current_person())
+    return current_table().writer.read(lambda store: store.preview(request))
+
+
+for _name, _kind in (COMMANDS | STAFF_COMMANDS).items():
+    _summary = inspect.getdoc(_kind) or ""
+    routes.append(
+        Route("POST", f"{API}/commands/{_name}", _kind.roles, _command, _summary, _kind, Receipt)
+    )
+    # Only corrections: a preview of a count would give the expected figure away.
+    if issubclass(_kind, Correction):
+        _summary = f"What `{_name}` would do. It changes nothing, and needs no approval."
+        routes.append(
+            Route(
+                "POST", f"{API}/previews/{_name}", _kind.roles, _preview, _summary, _kind, Preview
+            )
+        )
