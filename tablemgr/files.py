@@ -1,25 +1,29 @@
 """Text and TOML as people save them, with errors that name the file, key and what is allowed."""
 
-import codecs
 import difflib
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
+
+from charset_normalizer import from_bytes
 
 from tablemgr.money import money, parse_amount
 from tablemgr.refusal import BadInput
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
+# The first that fits is taken, because a file of a few names is too short to guess from.
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 MAX_DEPTH, MAX_DIGITS = 16, 40
 # tomllib takes time and memory by the square of a dotted key's length.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){64}""")
 Word = TypeVar("Word", bound=str)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, kind: str = "text") -> str:
     """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, with any line ends."""
     try:
         with path.open("rb") as file:
@@ -28,15 +32,11 @@ def read_text(path: Path) -> str:
         raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
     if len(raw) > MAX_FILE_BYTES:
         raise BadInput(f"{path}: is larger than {MAX_FILE_BYTES >> 20} MiB")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise BadInput(f"{path}: is not a text file: save it as UTF-8")
+    readings = from_bytes(raw, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
+    if "\0" in text:
+        raise BadInput(f"{path}: is not a text file: save it as {kind}, in UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -33,3 +33,8 @@ def money(amount: int) -> str:
     whole, cents = divmod(abs(amount), MINOR)
     sign = "−" if amount < 0 else ""
     return f"{sign}{whole:,}.{cents:02}" if cents else f"{sign}{whole:,}"
+
+
+def typed_amount(amount: int) -> str:
+    """An amount as it is written in a file: "1500", "2.50"."""
+    return money(amount).replace(",", "")

@@ -1,15 +1,12 @@
 """Code maps: which card each of a scanner's codes stands for, as CSV saved from a spreadsheet."""
 
-import codecs
 import csv
 import io
 import re
 from collections.abc import Mapping
-from pathlib import Path
 
 from drivers.shoe.scans import NO_READ
 
-MAX_FILE_BYTES = 4 * 1024 * 1024
 MAX_CODE_CHARS = 120
 DECK = tuple(rank + suit for suit in "shcd" for rank in "A23456789TJQK")
 
@@ -27,24 +24,6 @@ Row = tuple[int, list[str]]
 
 class BadCodeMap(ValueError):
     """The message names the line and the cure."""
-
-
-def load_code_map(path: Path) -> dict[str, str]:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise BadCodeMap(f"{path}: cannot be read: {error.strerror}") from None
-    if len(raw) > MAX_FILE_BYTES:
-        raise BadCodeMap(f"{path}: is larger than {MAX_FILE_BYTES >> 20} MiB")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
-    if "\0" in text:
-        raise BadCodeMap(f"{path}: is not a text file: save it as CSV")
-    return parse_code_map(text, str(path))
 
 
 def parse_code_map(text: str, name: str = "the code map") -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tablemgr.audit.findings import Log
 from tablemgr.journal import chain
-from tablemgr.journal.entries import Entry, decode, encode, lifecycle
+from tablemgr.journal.entries import FORMAT, Entry, decode, encode, lifecycle
 from tablemgr.journal.record import Row
 from tablemgr.refusal import BadInput
 
@@ -69,6 +69,8 @@ class Integrity:
                     log.verdict.head = f"{seq}:{digest}"
                 elif kind is lifecycle.EpochStarted:
                     self._epoch(entry, previous)
+                elif kind is lifecycle.FormatRaised:
+                    self._format_raised(entry)
                 elif kind is lifecycle.TableCreated or seq == 1:
                     self._created(entry)
                 time = entry.time
@@ -77,6 +79,13 @@ class Integrity:
             if known and previous.startswith(known):
                 self._met(seq, previous)
         self._end(last)
+
+    def _format_raised(self, entry: Entry[Any]) -> None:
+        if entry.data.format > FORMAT:
+            raise BadInput(
+                f"{self.log.verdict.source}: has format {entry.data.format} from entry "
+                f"{entry.seq} on, and this release reads up to {FORMAT}: upgrade tablemgr"
+            )
 
     def _created(self, entry: Entry[Any]) -> None:
         if entry.seq == 1 and isinstance(entry.data, lifecycle.TableCreated):

@@ -1,14 +1,22 @@
 """Balances. Outside a round, each transfer must be the one that an entry before it calls for."""
 
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from tablemgr.audit.findings import Log
+from tablemgr.audit.games.registry import second_opinion
 from tablemgr.audit.signers import Handlers
 from tablemgr.journal.accounts import DRIFT, DROP, PLAYERS, TIPS, TRAY, seat_account
 from tablemgr.journal.entries import Entry, lifecycle, pit, play
 
-Movement = tuple[str, str, int, str]  # Source, destination, amount and reason.
+
+class Movement(NamedTuple):
+    source: str
+    destination: str
+    amount: int
+    reason: str
+
+
 # In poker, players bring their own chips to a seat and take them away with no other entry.
 OWN_CHIPS = {
     (PLAYERS, "seat", "sit"),
@@ -23,7 +31,7 @@ OWN_CHIPS = {
 class Ledger:
     def __init__(self, log: Log) -> None:
         self.log = log
-        self.poker = log.verdict.game == "stud"
+        self.poker = second_opinion(log.verdict.game).poker
         self.balances: defaultdict[str, int] = defaultdict(int)
         self.box_cash = 0
         self._due: list[Movement] = []
@@ -51,12 +59,12 @@ class Ledger:
             self.log.find("ledger", "A transfer moves an amount above zero between two accounts")
         balances[source] -= amount
         balances[destination] += amount
-        if moved.reason in ("cash", "rake"):
-            self.box_cash += amount * ((destination == DROP) - (source == DROP))
+        if moved.reason in ("cash", "rake") and DROP in (source, destination):
+            self.box_cash += amount if destination == DROP else -amount
         if self.poker and balances[source] < 0 and source.startswith("seat:"):
             self._overdrawn.add(source)
         if moved.round is None:
-            self._explain((source, destination, amount, moved.reason), moved.seat)
+            self._explain(Movement(source, destination, amount, moved.reason), moved.seat)
 
     def _explain(self, movement: Movement, seat: int) -> None:
         source, destination, amount, reason = movement
@@ -115,4 +123,4 @@ class Ledger:
 
 def _movement(source: str, destination: str, amount: int, reason: str) -> Movement:
     ends = (source, destination) if amount > 0 else (destination, source)
-    return (*ends, abs(amount), reason)
+    return Movement(*ends, abs(amount), reason)

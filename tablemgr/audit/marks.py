@@ -9,18 +9,19 @@ from tablemgr.journal.reader import Journal
 from tablemgr.journal.record import Record
 
 Mark = tuple[int, str, str, int | None]  # Seq, kind, time and round.
-ADVICE = "so reports may be wrong. Drop the table `marks`, and the next start rebuilds it"
+ADVICE = "so reports may be wrong. Drop the table `marked`, and the next start rebuilds it"
 
 
 def stored_marks(record: Record, log: Log) -> Iterable[Mark] | None:
     """None unless the record is a file with an index."""
     if not isinstance(record, Journal):
         return None
-    if not record.db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'marks'").fetchall():
+    marks = record.marks_table
+    if not record.db.execute("SELECT 1 FROM sqlite_schema WHERE name = ?", (marks,)).fetchall():
         return None
-    if record.db.execute("PRAGMA integrity_check(marks)").fetchall() != [("ok",)]:
+    if record.db.execute(f"PRAGMA integrity_check({marks})").fetchall() != [("ok",)]:
         log.find("index", f"The index is damaged, {ADVICE}")
-    return record.db.execute("SELECT seq, kind, time, round FROM marks ORDER BY seq")
+    return record.db.execute(f"SELECT seq, kind, time, round FROM {marks} ORDER BY seq")
 
 
 class Marks:

@@ -1,19 +1,18 @@
 """What a round owed by the second opinion, beside what the journal says that it paid."""
 
+from collections import Counter
 from typing import Any
 
 from tablemgr.audit.findings import Log
-from tablemgr.audit.games import quick_seven
-from tablemgr.audit.games.stud import replay as stud
-from tablemgr.audit.recorded_round import Money, Round
-from tablemgr.audit.script import Illegal, Owed, Script, Waiting
-from tablemgr.journal.accounts import DROP, TRAY, seat_account
+from tablemgr.audit.games.registry import second_opinion
+from tablemgr.audit.owed import Owed
+from tablemgr.audit.recorded_round import Item, Money, Round
+from tablemgr.audit.script import Illegal, Script, Waiting
+from tablemgr.journal.accounts import DROP, TIPS, TRAY, seat_account
 from tablemgr.journal.entries import play
+from tablemgr.journal.wagers import MAIN, ONLY_HAND, Wager, WagerOnHand
 
-GAMES = {
-    "quick-seven": (quick_seven.replay, quick_seven.INTERRUPTING),
-    "stud": (stud.replay, stud.INTERRUPTING),
-}
+RAKE = Item(Wager(0), ONLY_HAND, DROP, "rake")
 ASIDE = ("tip", "drift")  # These stand even when the round is void.
 
 
@@ -21,9 +20,9 @@ def work_out(round_: Round) -> tuple[Owed, str | None]:
     """What is owed as far as the round goes, and what keeps it from being complete."""
     owed = Owed()
     try:
-        replay, interrupting = GAMES[round_.rules.game]
-        script = Script(round_, interrupting)
-        replay(round_, script, owed)
+        opinion = second_opinion(round_.rules.game)
+        script = Script(round_, opinion.interrupting)
+        opinion.replay(round_, script, owed)
     except Waiting as need:
         return owed, f"By the rules the round was not over: it needed {need}"
     except Illegal as breach:
@@ -49,60 +48,116 @@ def check(log: Log, round_: Round) -> None:
     elif problem and round_.finished:
         log.find("payout", problem, **where)
         return
+    elif not round_.finished:
+        due, moved = _without_open_dealer_bets(due), _without_open_dealer_bets(moved)
     if due != moved:
         _list_differences(log, owed, due, moved, where)
     if round_.finished:
-        wagers = owed.wagers if due == moved else None
-        _check_totals(log, round_, round_.finished.data, wagers, where)
+        totals = round_.finished.data
+        _check_totals(log, round_, totals, where)
+        if due == moved:
+            _check_bets(log, round_, totals, owed.bets, where)
 
 
 def check_standing(log: Log, round_: Round, voided: play.RoundVoided, hands_stand: bool) -> None:
     owed, _ = work_out(round_)
     due = owed.settled_at_once if hands_stand else set()
-    standing = set(voided.standing) - owed.void_seats  # Those get their wagers back either way.
+    # A void seat gets its wagers back either way.
+    in_round = {item.staked for item in (*round_.moved, *owed.money)} | due
+    playing = {staked for staked in in_round if staked.wager.seat not in owed.void_seats}
+    standing = {staked for staked in playing if voided.stands(staked)}
     # A round that can only be voided keeps just the hands on which old and new rules agree.
-    for seat in sorted(standing - due if round_.must_void else standing ^ due):
-        why = "must stand" if seat in due else "cannot stand"
+    wrong = standing - due if round_.must_void else standing ^ due
+    for seat, stands in sorted({(staked.wager.seat, staked in due) for staked in wrong}):
+        why = "must stand" if stands else "cannot stand"
         log.find("payout", f"By the house's rule this hand {why} in a void round", seat=seat)
 
 
 def _after_void(round_: Round, voided: play.RoundVoided, owed: Owed, due: Money) -> Money:
     aside = _without_zeros(round_.moved) if round_.must_void else due
-    owed.wagers = {seat: bet for seat, bet in owed.wagers.items() if seat in voided.standing}
-    owed.why = {seat: "The round is void" for seat in round_.stakes if seat not in voided.standing}
-    standing = {key: amount for key, amount in due.items() if key[0] in voided.standing}
-    return standing | {key: amount for key, amount in aside.items() if key[2] in ASIDE}
+    owed.bets = {one: bet for one, bet in owed.bets.items() if voided.stands(WagerOnHand(one))}
+    for item in round_.moved:
+        if not voided.stands(item.staked):
+            owed.why[item.staked] = "The round is void"
+    standing = {item: amount for item, amount in due.items() if voided.stands(item.staked)}
+    return standing | {item: amount for item, amount in aside.items() if item.purpose in ASIDE}
+
+
+def _without_open_dealer_bets(money: Money) -> Money:
+    """Format 1 records nothing of a bet for the dealer until it is settled."""
+    return {
+        item: amount
+        for item, amount in money.items()
+        if not item.wager.for_dealer or item.account in (TRAY, TIPS)
+    }
 
 
 def _list_differences(log: Log, owed: Owed, due: Money, moved: Money, where: Any) -> None:
-    """One finding for each seat: on its own result if that is wrong, else on what else is."""
-    wrong = sorted(key for key in {*due, *moved} if due.get(key) != moved.get(key))
-    for seat in sorted({key[0] for key in wrong}):
-        key = (seat, seat_account(seat), "") if seat else (0, DROP, "rake")
-        why = owed.why.get(seat, "The result differs") if seat else "The rake differs"
-        if key not in wrong:
-            key = next(key for key in wrong if key[0] == seat)
-            why = f"What the account {key[1]} gained differs ({key[2] or 'wager'})"
-        amounts = {"owed": due.get(key, 0), "recorded": moved.get(key, 0)}
-        log.find("payout", why, seat=seat or None, **amounts, **where)
+    """One finding for each wager: on its own result if that is wrong, else on what else is."""
+    wrong = sorted(item for item in {*due, *moved} if due.get(item) != moved.get(item))
+    for staked in sorted({item.staked for item in wrong}):
+        seat = staked.wager.seat
+        item = Item(*staked, seat_account(seat)) if seat else RAKE
+        why = owed.why.get(staked, "The result differs") if seat else "The rake differs"
+        if item not in wrong:
+            item = next(item for item in wrong if item.staked == staked)
+            why = f"What the account {item.account} gained differs ({item.purpose or 'wager'})"
+        amounts = {"owed": due.get(item, 0), "recorded": moved.get(item, 0)}
+        log.find("payout", why + _which(*staked), seat=seat or None, **amounts, **where)
 
 
-def _check_totals(
-    log: Log, round_: Round, totals: play.Outcome, wagers: dict[int, int] | None, where: Any
-) -> None:
-    moved, seats = round_.moved, round_.stakes
-    results = {seat: moved.get((seat, seat_account(seat), ""), 0) for seat in seats}
-    wagers = totals.wagers if wagers is None else {seat: wagers.get(seat, 0) for seat in seats}
-    for name, due, given in (("result", results, totals.results), ("wager", wagers, totals.wagers)):
-        for seat in sorted({*due, *given}) if due != given else ():
-            why = f"The {name} in the round's totals is wrong"
-            log.compare("totals", why, due.get(seat), given.get(seat), seat=seat, **where)
-    house = sum(amount for key, amount in moved.items() if key[1] == TRAY)
+def _which(wager: Wager, hand: str = ONLY_HAND) -> str:
+    """Nothing for a seat's one plain bet."""
+    parts = [f"on {wager.spot}"] if wager.spot != MAIN else []
+    parts += [f"hand {hand}"] if hand else []
+    parts += ["for the dealer"] if wager.for_dealer else []
+    return f" ({', '.join(parts)})" if parts else ""
+
+
+def _check_totals(log: Log, round_: Round, totals: play.Outcome, where: Any) -> None:
+    results = dict.fromkeys(round_.seats, 0)
+    won: Counter[Wager] = Counter()
+    house = 0
+    for item, amount in round_.moved.items():
+        seat = item.wager.seat
+        if item.account == TRAY:
+            house += amount
+            if item.wager.for_dealer:
+                won[item.wager] -= amount
+        elif item.account == seat_account(seat) and not item.purpose and seat in results:
+            results[seat] += amount
+            won[item.wager] += amount
+    _compare_by_seat(log, "result", results, totals.results, where)
+    given = {one.wager: one.result for one in totals.by_wager}
+    for wager in sorted({*won, *given}) if given else ():
+        why = f"A wager's result in the round's totals is wrong{_which(wager)}"
+        log.compare("totals", why, won[wager], given.get(wager, 0), seat=wager.seat, **where)
     log.compare("totals", "The house's total is wrong", house, totals.house, **where)
-    rake = moved.get((0, DROP, "rake"), 0)
+    rake = round_.moved.get(RAKE, 0)
     log.compare("totals", "The rake's total is wrong", rake, totals.rake, **where)
     if totals.voided != (round_.voided is not None):
         log.find("totals", "The totals are wrong about whether the round is void", **where)
+
+
+def _check_bets(
+    log: Log, round_: Round, totals: play.Outcome, bets: dict[Wager, int], where: Any
+) -> None:
+    by_seat = dict.fromkeys(round_.seats, 0)
+    for wager, bet in bets.items():
+        if not wager.for_dealer:
+            by_seat[wager.seat] += bet
+    _compare_by_seat(log, "wager", by_seat, totals.wagers, where)
+    for one in totals.by_wager:
+        why = f"A bet in the round's totals is wrong{_which(one.wager)}"
+        log.compare("totals", why, bets.get(one.wager, 0), one.bet, seat=one.seat, **where)
+
+
+def _compare_by_seat(
+    log: Log, name: str, due: dict[int, int], given: dict[int, int], where: Any
+) -> None:
+    for seat in sorted({*due, *given}) if due != given else ():
+        why = f"The {name} in the round's totals is wrong"
+        log.compare("totals", why, due.get(seat), given.get(seat), seat=seat, **where)
 
 
 def _without_zeros(money: Money) -> Money:

@@ -2,16 +2,37 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from tablemgr.cards import Card
 from tablemgr.journal.entries import Entry, lifecycle, play
 from tablemgr.journal.record import Record
+from tablemgr.journal.wagers import ONLY_HAND, Wager, WagerOnHand
 
-Place = tuple[str, int, bool]  # Where a card went, to which seat, and whether face up.
-# What an account gained, by seat, account and purpose. The purpose of the wager itself is "".
-Money = dict[tuple[int, str, str], int]
-PURPOSES = {reason: reason for reason in ("tip", "drift", "dealer-bet", "rake")}
+PURPOSES = ("tip", "drift", "rake")  # Chips that move for any other reason are the wager's own.
+
+
+class Place(NamedTuple):
+    to: str
+    seat: int
+    face_up: bool
+    hand: str = ONLY_HAND
+
+
+class Item(NamedTuple):
+    """Money is compared item by item, so that errors on two wagers cannot cancel."""
+
+    wager: Wager
+    hand: str
+    account: str
+    purpose: str = ""
+
+    @property
+    def staked(self) -> WagerOnHand:
+        return WagerOnHand(self.wager, self.hand)
+
+
+Money = dict[Item, int]  # What each item's account gained.
 
 
 class Round:
@@ -19,14 +40,15 @@ class Round:
         self.started = started
         self.number = started.data.round
         self.rules = rules
-        self.stakes = dict(started.data.stakes)
-        self.dealer_bets = dict(started.data.dealer_bets)
+        self.amounts = started.data.amounts()  # Bets, or stacks in poker.
+        self.seats = sorted(started.data.players)
         self.players = dict(started.data.players)
         self.order: list[int] = []  # The ids of the cards on the felt.
         self.cards: dict[int, Card | None] = {}  # As read, or as a ruling replaced them.
         self.placed: dict[int, Place] = {}
         self.shown: set[int] = set()
         self.decisions: list[Entry[play.Decided]] = []
+        self.peeks: dict[tuple[int, str], play.Peeked] = {}  # By card and ranks.
         self.moved: Money = defaultdict(int)
         self.voided: play.RoundVoided | None = None
         self.must_void = False
@@ -38,14 +60,23 @@ class Round:
             self.order.remove(card_id)
         elif card_id not in self.order:
             self.order.append(card_id)
-        self.placed[card_id] = (placed.to, placed.seat, placed.face_up)
+        self.placed[card_id] = Place(placed.to, placed.seat, placed.face_up, placed.hand)
         if placed.card:
             self.shown.add(card_id)
 
     def move(self, moved: play.Transfer) -> None:
-        purpose = PURPOSES.get(moved.reason, "")
-        self.moved[moved.seat, moved.source, purpose] -= moved.amount
-        self.moved[moved.seat, moved.destination, purpose] += moved.amount
+        wager, purpose = moved.wager, moved.reason if moved.reason in PURPOSES else ""
+        self.moved[Item(wager, moved.hand, moved.source, purpose)] -= moved.amount
+        self.moved[Item(wager, moved.hand, moved.destination, purpose)] += moved.amount
+
+    def _correct_bet(self, bet: play.BetCorrected) -> None:
+        amounts = self.amounts | {bet.wager: bet.new}
+        self.amounts = {wager: amount for wager, amount in amounts.items() if amount}
+        if bet.player or any(one.seat == bet.seat and not one.for_dealer for one in self.amounts):
+            self.seats = sorted({*self.seats, bet.seat})
+        else:
+            self.seats = [seat for seat in self.seats if seat != bet.seat]
+            self.amounts = {one: n for one, n in self.amounts.items() if one.seat in self.seats}
 
     def see(self, entry: Entry[Any]) -> None:
         """Any entry that names this round."""
@@ -56,6 +87,8 @@ class Round:
                 self.decisions.insert(at, entry)
             case play.CardShown():
                 self.shown.add(data.card_id)
+            case play.Peeked():
+                self.peeks[data.card_id, data.ranks] = data
             case play.Outcome():
                 self.finished = entry
             case play.CardPlaced():
@@ -74,10 +107,7 @@ class Round:
             case play.CardRemoved():
                 self.order.remove(data.card_id)
             case play.BetCorrected():
-                bets = self.dealer_bets if data.for_dealer else self.stakes
-                bets[data.seat] = data.new
-                if not data.new:
-                    del bets[data.seat]
+                self._correct_bet(data)
             case play.RoundVoided():
                 self.voided = data
 

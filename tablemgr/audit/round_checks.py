@@ -4,6 +4,7 @@ from typing import Any
 
 from tablemgr.audit import payouts
 from tablemgr.audit.findings import Log
+from tablemgr.audit.games.registry import second_opinion
 from tablemgr.audit.ledger import Ledger
 from tablemgr.audit.recorded_round import Round, find_start, recall
 from tablemgr.audit.shoe import Shoe
@@ -12,8 +13,7 @@ from tablemgr.audit.tray import Tray
 from tablemgr.journal.accounts import seat_account
 from tablemgr.journal.entries import Entry, lifecycle, play
 from tablemgr.journal.record import Record
-
-RULED_ACTIONS = ("void", "dead", "expose-first", "expose-second", "expose-seventh")
+from tablemgr.journal.wagers import Wager
 
 
 class Rounds:
@@ -23,8 +23,9 @@ class Rounds:
         self.log, self.record, self.shoe = log, record, shoe
         self.ledger, self.signers, self.tray = ledger, signers, tray
         self.rules = Entry(0, "", "", lifecycle.RulesSet("", {}))
-        self.bets: dict[bool, dict[int, int]] = {False: {}, True: {}}  # True: for the dealer.
-        self.approved_bets: dict[bool, dict[int, int]] = {}
+        self.opinion = second_opinion(log.verdict.game)
+        self.bets: dict[Wager, int] = {}  # For the next round.
+        self.approved_bets: dict[Wager, int] = {}
         self.number = 0
         self.button: int | None = None
         self.moved_button: int | None = None
@@ -43,6 +44,7 @@ class Rounds:
             play.RoundStarted: self._started,
             play.CardPlaced: self._placed,
             play.CardShown: self._shown,
+            play.Peeked: self._peeked,
             play.CardRead: self._corrected,
             play.CardRemoved: self._corrected,
             play.CardReplaced: self._replaced,
@@ -85,10 +87,9 @@ class Rounds:
             self.log.find("round", "These are the rules of another game than the table's")
 
     def _bet_set(self, entry: Entry[play.BetSet]) -> None:
-        bets = self.bets[entry.data.for_dealer]
-        bets[entry.data.seat] = entry.data.amount
+        self.bets[entry.data.wager] = entry.data.amount
         if not entry.data.amount:
-            del bets[entry.data.seat]
+            del self.bets[entry.data.wager]
 
     def _button_moved(self, entry: Entry[play.ButtonMoved]) -> None:
         self.moved_button = entry.data.seat
@@ -105,29 +106,34 @@ class Rounds:
             log.find("cards", "The round does not start with the cards that are held")
         self.in_play, self.number, self.ruled = Round(entry, self.rules.data), start.round, False
         self._check_stakes(start)
-        self.approved_bets = {False: dict(start.stakes), True: dict(start.dealer_bets)}
-        self.bets[True], self.button, self.moved_button = {}, start.button, None
+        self.approved_bets = start.amounts()
+        self.bets = {wager: bet for wager, bet in self.bets.items() if not wager.for_dealer}
+        self.button, self.moved_button = start.button, None
 
     def _check_stakes(self, start: play.RoundStarted) -> None:
-        due, why = self.bets[False], "The bet is not the one that was set"
-        if self.ledger.poker:
-            due = {seat: self.ledger.balances[seat_account(seat)] for seat in start.stakes}
+        given = start.amounts()
+        if self.opinion.poker:
+            due = {Wager(seat): self.ledger.balances[seat_account(seat)] for seat in start.players}
             why = "The stack is not the ledger's"
-        for seat in sorted({*due, *start.stakes}) if due != start.stakes else ():
-            self.log.compare("round", why, due.get(seat, 0), start.stakes.get(seat, 0), seat=seat)
-        if start.dealer_bets != {seat: bet for seat, bet in self.bets[True].items() if seat in due}:
-            self.log.find("round", "The bets for the dealer are not those that were set")
-        button = None
-        if self.rules.data.rules.get("rotating_button"):
-            later = [seat for seat in due if seat > self.button] if self.button else [max(due)]
-            button = self.moved_button or min(later or due)
+        else:
+            betting = {wager.seat for wager in self.bets if not wager.for_dealer}
+            due = {wager: bet for wager, bet in self.bets.items() if wager.seat in betting}
+            why = "The bet is not the one that was set"
+        for one in sorted({*due, *given}) if due != given else ():
+            self.log.compare("round", why, due.get(one, 0), given.get(one, 0), seat=one.seat)
+        seats, button = sorted(start.players), None
+        if seats != sorted({wager.seat for wager in given}):
+            self.log.find("round", "The seats in the round are not those that have chips in it")
+        if self.opinion.has_button(self.rules.data.rules):
+            later = [seat for seat in seats if seat > self.button] if self.button else seats[-1:]
+            button = self.moved_button or min(later or seats)
         if start.button != button:
             self.log.find("round", f"The button belongs at seat {button}, not {start.button}")
 
     def _placed(self, entry: Entry[play.CardPlaced]) -> None:
         placed, card_id = entry.data, entry.data.card_id
         if placed.round is None:
-            self.shoe.burn(card_id)
+            self.shoe.burn(placed)
             return
         round_ = self._round(entry)
         if card_id not in round_.order:
@@ -148,6 +154,14 @@ class Rounds:
         if round_ is self.in_play:
             self.last_card = entry.seq
 
+    def _peeked(self, entry: Entry[play.Peeked]) -> None:
+        round_, peeked = self._round(entry), entry.data
+        if peeked.keyed and round_.cards[peeked.card_id] is not None:
+            self.log.find("cards", f"Card {peeked.card_id} was read, so the dealer does not peek")
+        round_.see(entry)
+        if round_ is self.in_play:
+            self.last_card = entry.seq
+
     def _corrected(self, entry: Entry[Any]) -> None:
         if entry.data.round is not None:
             self._round(entry).see(entry)
@@ -160,7 +174,7 @@ class Rounds:
 
     def _decided(self, entry: Entry[play.Decided]) -> None:
         move = entry.data
-        if move.ruled or move.before or move.action in RULED_ACTIONS:
+        if move.ruled or move.before or move.action in self.opinion.ruled:
             self.signers.need_ruling(f"This decision of seat {move.seat}")
         self._round(entry).see(entry)
 
@@ -177,20 +191,17 @@ class Rounds:
 
     def _bet_corrected(self, entry: Entry[play.BetCorrected]) -> None:
         round_, bet = self._round(entry), entry.data
-        old = (round_.dealer_bets if bet.for_dealer else round_.stakes).get(bet.seat, 0)
+        old = round_.amounts.get(bet.wager, 0)
         self.log.compare("round", "The corrected bet was another", old, bet.old, seat=bet.seat)
         round_.see(entry)
         if round_ is not self.in_play:
             return
-        approved, rules = self.approved_bets[bet.for_dealer], round_.rules.rules
-        least = 0 if bet.for_dealer else rules.get("min_bet", 1)
+        limits = self.opinion.limits(round_.rules.rules, bet.spot)
+        within = bet.new < limits.stop if bet.for_dealer else bet.new in limits
+        rise = bet.new - self.approved_bets.get(bet.wager, 0)
         if self.signers.approved:
-            approved[bet.seat] = bet.new
-        elif (
-            not least <= bet.new <= rules.get("max_bet", 0)
-            or not (old or bet.for_dealer)
-            or bet.new - approved.get(bet.seat, 0) > self.shoe.house.bet_rise
-        ):
+            self.approved_bets[bet.wager] = bet.new
+        elif not within or not (old or bet.for_dealer) or rise > self.shoe.house.bet_rise:
             self.signers.need_ruling(f"This change to seat {bet.seat}'s bet")
 
     def _transfer(self, entry: Entry[play.Transfer]) -> None:
@@ -198,7 +209,8 @@ class Rounds:
             self._round(entry).move(entry.data)
 
     def _ruling(self, entry: Entry[play.Ruling]) -> None:
-        self.ruled |= bool(entry.data.approver) and entry.data.round == self.number
+        if entry.data.approver and entry.data.round == self.number:
+            self.ruled = True
 
     def _stopped(self, entry: Entry[play.Stopped]) -> None:
         if self.in_play and entry.data.cause == "must-void":
@@ -211,7 +223,8 @@ class Rounds:
         round_.see(entry)
 
     def _mispaid(self, entry: Entry[play.Mispaid]) -> None:
-        if not 1 <= entry.data.round <= self.number - bool(self.in_play):
+        last_finished = self.number - 1 if self.in_play else self.number
+        if not 1 <= entry.data.round <= last_finished:
             self.log.find("round", "A mispay must name a finished round")
 
     def _finished(self, entry: Entry[play.RoundFinished]) -> None:

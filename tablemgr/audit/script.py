@@ -1,11 +1,12 @@
-"""A round's cards and decisions, handed to a game's rules in order, and what those make of them."""
+"""A round's cards and decisions, handed to a game's rules in order."""
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Collection
 
-from tablemgr.audit.recorded_round import Money, Place, Round
+from tablemgr.audit.recorded_round import Place, Round
 from tablemgr.cards import DECK, Card
 from tablemgr.journal.entries.play import Decided
+from tablemgr.journal.wagers import ONLY_HAND
 
 CARDS = frozenset(DECK)
 
@@ -18,19 +19,6 @@ class Illegal(Exception):
     """The round breaks the rules. The message names no card."""
 
 
-class Owed:
-    def __init__(self) -> None:
-        self.money: Money = defaultdict(int)
-        self.wagers: dict[int, int] = {}
-        self.why: dict[int, str] = {}
-        self.settled_at_once: set[int] = set()
-        self.void_seats: set[int] = set()
-
-    def move(self, seat: int, source: str, destination: str, amount: int, why: str = "") -> None:
-        self.money[seat, source, why] -= amount
-        self.money[seat, destination, why] += amount
-
-
 class Script:
     """Cards are known by their position. The rules get a value only if it was shown."""
 
@@ -41,10 +29,10 @@ class Script:
         self.decisions = deque(entry.data for entry in round_.decisions)
         self.places: list[Place] = []
 
-    def draw(self, to: str, seat: int, face_up: bool) -> int:
+    def draw(self, to: str, seat: int, face_up: bool, hand: str = ONLY_HAND) -> int:
         if len(self.places) == self.count:
             raise Waiting("another card")
-        self.places.append((to, seat, face_up))
+        self.places.append(Place(to, seat, face_up, hand))
         return len(self.places) - 1
 
     def value(self, position: int) -> Card:
@@ -53,6 +41,20 @@ class Script:
         if card is None or card not in CARDS or card_id not in self._round.shown:
             raise Waiting(f"card {card_id} to be shown")
         return card
+
+    def move(self, position: int, hand: str) -> None:
+        """To another hand of the same seat."""
+        self.places[position] = self.places[position]._replace(hand=hand)
+
+    def peek(self, position: int, ranks: str) -> bool:
+        card_id = self._round.order[position]
+        peeked, card = self._round.peeks.get((card_id, ranks)), self._round.cards[card_id]
+        if peeked is None:
+            raise Waiting(f"a peek at card {card_id}")
+        # Until the card is shown, a finding on the peek would tell something more about it.
+        if card and card_id in self._round.shown and (card[0] in ranks) != peeked.found:
+            raise Illegal(f"The peek at card {card_id} does not agree with the card")
+        return peeked.found
 
     def unread(self, position: int) -> bool:
         return self._round.cards[self._round.order[position]] is None
@@ -63,6 +65,12 @@ class Script:
             return None
         if before_card and len(self.places) < min(self.decisions[0].cards, self.count):
             return None
+        return self.decisions.popleft()
+
+    def decision_in_window(self) -> Decided:
+        """Where any seat may act, in any order."""
+        if not self.decisions:
+            raise Waiting("a decision")
         return self.decisions.popleft()
 
     def decision(self, seat: int) -> Decided:

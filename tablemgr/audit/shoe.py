@@ -3,6 +3,7 @@
 from typing import Any
 
 from tablemgr.audit.findings import Log
+from tablemgr.audit.games.registry import second_opinion
 from tablemgr.audit.signers import Handlers, Signers
 from tablemgr.audit.tray import Tray
 from tablemgr.cards import Card
@@ -16,11 +17,15 @@ class Shoe:
         self.house = lifecycle.House()
         self.keying = False
         self.burns_due = 0
+        self.shows_burn = False
+        self.shown_burn: Card | None = None
+        self.burns_after = second_opinion(log.verdict.game).burns_after
         self.carried = 0
         self.handlers: Handlers = {
             lifecycle.HouseSet: self._house,
             pit.DealerChanged: self._dealer_changed,
             play.Shuffled: self._shuffled,
+            play.BurnsSet: self._burns_set,
             play.KeyingSet: self._keying,
             play.CardRead: self._read,
             play.CardReplaced: self._replaced,
@@ -33,12 +38,16 @@ class Shoe:
             self.log.find("cards", f"Card {card_id} was not the next out of the shoe")
         return self.held.pop(card_id, None)
 
-    def burn(self, card_id: int) -> None:
+    def burn(self, placed: play.CardPlaced) -> None:
         """Between rounds."""
+        card_id = placed.card_id
         if self.tray.is_open and not self.burns_due:
             self.log.find("cards", f"Card {card_id} was burned although no burn was due")
         self.burns_due = max(self.burns_due - 1, 0)
-        self.take(card_id)
+        card = self.take(card_id)
+        if placed.card and not (self.shows_burn and placed.card == card):
+            self.log.find("cards", f"Card {card_id} is not the burn card that was to be shown")
+        self.shown_burn = placed.card
 
     def put_back(self, card_id: int, card: Card | None) -> None:
         self.held = {card_id: card} | self.held
@@ -92,7 +101,14 @@ class Shoe:
         self.house = entry.data.house
 
     def _shuffled(self, entry: Entry[play.Shuffled]) -> None:
-        self.burns_due = self._burns(entry, self.house.burn_new_shoe)
+        self.shows_burn = entry.data.shown and self.burns_after is not None
+        self.burns_due = self._burns(entry, 1 if self.shows_burn else self.house.burn_new_shoe)
+
+    def _burns_set(self, entry: Entry[play.BurnsSet]) -> None:
+        due = self.burns_after(self.shown_burn) if self.burns_after and self.shown_burn else 0
+        if entry.data.burns != due:
+            self.log.find("cards", f"The card shown calls for {due} burns, not {entry.data.burns}")
+        self.burns_due, self.shows_burn, self.shown_burn = entry.data.burns, False, None
 
     def _dealer_changed(self, entry: Entry[pit.DealerChanged]) -> None:
         self.burns_due = max(self.burns_due, self._burns(entry, self.house.burn_new_dealer))

@@ -68,8 +68,9 @@ class Tray:
 
     def _unexplained(self, account: str, difference: int, reason: str) -> None:
         self.ledger.expect(UNEXPLAINED, account, difference, reason)
-        self.differences += bool(difference)
-        self.unexplained += difference
+        if difference:
+            self.differences += 1
+            self.unexplained += difference
 
     def _dealer_changed(self, entry: Entry[pit.DealerChanged]) -> None:
         self.log.dealer = entry.data.dealer

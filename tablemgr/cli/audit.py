@@ -15,7 +15,7 @@ from rich.progress import Progress
 
 from tablemgr import audit as second_opinion
 from tablemgr.audit import Finding, Head, Verdict, parse_fingerprint, parse_head
-from tablemgr.audit.games.stud.phh import PRESETS, SUFFIXES, audit_histories
+from tablemgr.audit.games.registry import hand_histories
 from tablemgr.audit.journal import PROGRESS_EVERY
 from tablemgr.cli._shared import json_option, print_json, some
 from tablemgr.journal.reader import FILE_NAME, Journal
@@ -42,7 +42,7 @@ no_warnings_option = click.option(
 )
 @click.option(
     "--preset",
-    type=click.Choice(PRESETS, case_sensitive=False),
+    type=click.Choice(hand_histories.PRESETS, case_sensitive=False),
     help="The rules of hand histories.  [default: tournament, or those that an export carries]",
 )
 @click.option("--chip", metavar="AMOUNT", help="The smallest chip of hand histories.")
@@ -62,7 +62,7 @@ def audit(
     Every payout is worked out again. It only reads, and may run beside the table.
     """
     files = [file for path in paths for file in _files(path)]
-    journals = [file for file in files if file.suffix.lower() not in SUFFIXES]
+    journals = [file for file in files if file.suffix.lower() not in hand_histories.SUFFIXES]
     if heads and len(journals) > 1:
         raise BadInput("--head belongs to one journal: audit each by itself")
     if (heads or keys) and not journals:
@@ -73,7 +73,7 @@ def audit(
     results = [
         _audit_journal(file, *known, warn=not no_warnings)
         if file in journals
-        else (audit_histories(file, preset, smallest), [])
+        else (hand_histories.audit_histories(file, preset, smallest), [])
         for file in files
     ]
     conclude(results, as_json)
@@ -94,7 +94,9 @@ def conclude(results: list[tuple[Verdict, Warnings]], as_json: bool) -> None:
 def _files(path: Path) -> list[Path]:
     """A folder is a table's, or else one of hand histories."""
     if path.is_dir() and not (path / FILE_NAME).exists():
-        return sorted(file for file in path.glob("*") if file.suffix.lower() in SUFFIXES) or [path]
+        return sorted(
+            file for file in path.glob("*") if file.suffix.lower() in hand_histories.SUFFIXES
+        ) or [path]
     return [path]
 
 

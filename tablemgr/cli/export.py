@@ -11,7 +11,7 @@ from typing import TextIO
 
 import click
 
-from tablemgr.audit.games.stud.phh.write import finished_hands, hand_history
+from tablemgr.audit.games.registry import history_writer
 from tablemgr.cli._shared import json_option, print_json
 from tablemgr.journal.entries import Data, Entry, lifecycle, timestamp
 from tablemgr.journal.reader import Journal
@@ -47,7 +47,7 @@ def export(
         raise BadInput("--json needs --output: the hands would go to standard output too")
     one_file = output is None or output.suffix.lower() in (".phh", ".phhs")
     with Journal(path) as journal, ExitStack() as stack:
-        numbers = [hand.number for hand in finished_hands(journal, first, last)]
+        numbers = [hand.number for hand in history_writer.finished_hands(journal, first, last)]
         single = output is not None and output.suffix.lower() == ".phh"
         if single and len(numbers) > 1:
             raise BadInput(f"{output}: holds one hand. Name a .phhs file, or one of --rounds")
@@ -56,8 +56,8 @@ def export(
         if unshown:
             _allow_look(journal.path.parent, auditor, numbers)
         file = stack.enter_context(_created(output)) if output and one_file else sys.stdout
-        for hand in finished_hands(journal, first, numbers[-1]):
-            text = hand_history(journal, hand, unshown=unshown)
+        for hand in history_writer.finished_hands(journal, first, numbers[-1]):
+            text = history_writer.hand_history(journal, hand, unshown=unshown)
             if output and not one_file:
                 with _created(output / f"{hand.number}.phh") as own:
                     own.write(text)

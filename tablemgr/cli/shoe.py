@@ -14,7 +14,7 @@ import click
 from drivers.device_thread import DeviceThread
 from drivers.input.reader import InputReader
 from drivers.input.wedge import UnmappedWedge
-from drivers.shoe.code_map import DECK, format_code_map, load_code_map, parse_card
+from drivers.shoe.code_map import DECK, format_code_map, parse_card
 from drivers.shoe.codec import Codec
 from drivers.shoe.ports import plugged_in
 from drivers.shoe.protocols import (
@@ -29,6 +29,7 @@ from drivers.shoe.reports import Report
 from drivers.shoe.scans import UnmappedScans
 from drivers.shoe.survey import Survey
 from tablemgr.refusal import BadInput
+from tablemgr.service.devices.shoe_settings import load_code_map
 
 CHUNK_BYTES = 65536
 MAX_WAITING = 1000
@@ -235,10 +236,7 @@ def _new_file(path: Path) -> Iterator[BinaryIO]:
 
 
 def _code_map(path: Path | None) -> dict[str, str] | None:
-    try:
-        return load_code_map(path) if path else None
-    except ValueError as error:
-        raise BadInput(str(error)) from None
+    return load_code_map(path) if path else None
 
 
 def _card(word: str) -> str:

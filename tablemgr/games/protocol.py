@@ -10,11 +10,66 @@ from typing import Any, ClassVar, Literal, Protocol, Self
 
 from msgspec import Struct
 
-from tablemgr.cards import Card
+from tablemgr.cards import DECK, Card
 from tablemgr.files import Section
+from tablemgr.journal.entries.lifecycle import House
+from tablemgr.journal.wagers import MAIN, ONLY_HAND, Wager
 
 DEALER = 0  # In place of a seat number.
 VOID = "void"  # An interruption that every game takes: the seat's wagers go back.
+
+
+class Spot(Struct, frozen=True):
+    """A place on the layout where a seat may bet before the round."""
+
+    name: str
+    label: str
+    least: int
+    most: int
+    step: int = 1
+    needs: str = ""  # Another spot, without which this one takes no bet.
+    excludes: str = ""  # Another spot, beside which this one takes no bet.
+
+
+class Procedure(Struct, frozen=True):
+    """How the cards are handled between rounds."""
+
+    decks: int
+    fresh_each_round: bool = False  # If not, the game is dealt on through a shoe.
+    shuffle_at: int | None = None  # How many cards are dealt before a shuffle is due.
+    burns_new_shoe: int = 0
+    burns_new_dealer: int = 0
+    # If it is given, a new shoe's first card is shown, and its rank says how many more to burn.
+    burns_by_rank: Mapping[str, int] | None = None
+    rounds_after_cut: int = 0  # How many may still start once the cut card is out.
+
+    @classmethod
+    def of_the_house(cls, house: House, decks: int, reserve: int) -> "Procedure":
+        """The house's burns and depth. `reserve` cards are kept back, so that a round can end."""
+        size = len(DECK) * decks
+        return cls(
+            decks,
+            shuffle_at=min(size * house.shuffle_at_percent // 100, size - reserve),
+            burns_new_shoe=house.burn_new_shoe,
+            burns_new_dealer=house.burn_new_dealer,
+        )
+
+
+class Lineup(Struct, frozen=True):
+    """Who is in a round, and with what. A poker seat's one amount is its stack."""
+
+    seats: tuple[int, ...]
+    amounts: tuple[tuple[Wager, int], ...]
+    button: int | None = None
+
+    @classmethod
+    def of(cls, by_seat: Mapping[int, int], button: int | None = None) -> "Lineup":
+        """With one bet or stack for each seat."""
+        seats = tuple(sorted(by_seat))
+        return cls(seats, tuple((Wager(seat), by_seat[seat]) for seat in seats), button)
+
+    def amount(self, wager: Wager) -> int:
+        return dict(self.amounts).get(wager, 0)
 
 
 class Move(Struct, frozen=True):
@@ -32,6 +87,21 @@ class Draw(Struct, frozen=True):
     to: Literal["seat", "dealer", "board", "burn"]
     seat: int = DEALER
     face_up: bool = True
+    hand: str = ONLY_HAND
+
+
+class MoveCard(Struct, frozen=True):
+    """A card on the felt goes to another hand of its seat, as in a split."""
+
+    card_id: int
+    hand: str
+
+
+class Peek(Struct, frozen=True):
+    """The round needs to know whether a face-down card has one of these ranks, and no more."""
+
+    card_id: int
+    ranks: str
 
 
 class Reveal(Struct, frozen=True):
@@ -45,9 +115,11 @@ class Choice(Struct, frozen=True):
 
     seat: int
     by_drawing: Move | None = None
+    hand: str = ONLY_HAND
+    window: bool = False  # Any seat may act, in any order, until `seat` ends it.
 
 
-Need = Draw | Reveal | Choice
+Need = Draw | Reveal | Peek | MoveCard | Choice
 
 
 class Amounts(Struct, frozen=True):
@@ -80,6 +152,9 @@ class Payment(Struct, frozen=True):
     amount: int
     reason: str
     seat: int
+    spot: str = MAIN
+    for_dealer: bool = False
+    hand: str = ONLY_HAND
 
 
 class FeltCard(Struct, frozen=True):
@@ -89,11 +164,12 @@ class FeltCard(Struct, frozen=True):
 
 
 class Hand(Struct, frozen=True):
-    seat: int
+    seat: int  # DEALER for a hand that is no seat's.
     cards: tuple[FeltCard, ...]
     note: str = ""  # "6", "Bust", "All-in", "Two pair, kings and nines"
     stake: int = 0  # The chips in front of the seat.
     live: bool = True
+    name: str = ONLY_HAND
 
 
 class Pot(Struct, frozen=True):
@@ -111,11 +187,36 @@ class Payout(Struct, frozen=True):
     stake: int
     why: str  # "Challenge wins 2 to 1", "Side pot 1"
     at_once: bool = False  # Settled when the hand ended, not at the end of the round.
+    spot: str = MAIN
+    for_dealer: bool = False
+    hand: str = ONLY_HAND
+
+
+class Result(Struct, frozen=True):
+    """How a wager ended on one hand."""
+
+    net: int
+    why: str  # "Challenge wins 2 to 1"
+    at_once: bool = False  # Settled when the hand ended, not at the end of the round.
+    void: bool = False
+
+
+class Stake(Struct, frozen=True):
+    """The chips of one wager on one hand."""
+
+    wager: Wager
+    placed: tuple[tuple[str, int], ...]  # Each reason and amount: the "bet", then a "double".
+    result: Result | None = None
+    hand: str = ONLY_HAND
+
+    @property
+    def amount(self) -> int:
+        return sum(amount for _, amount in self.placed)
 
 
 class Felt(Struct, frozen=True):
     hands: tuple[Hand, ...]
-    middle: Hand | None = None  # The dealer's hand, or community cards.
+    stakes: tuple[Stake, ...] = ()  # In a banked game.
     pots: tuple[Pot, ...] = ()
     payouts: tuple[Payout, ...] = ()
     stage: str = ""  # "Fifth street"
@@ -137,13 +238,17 @@ class Play(Protocol):
         """Ids of cards shuffled back into the deck, which the shoe will rightly read again."""
 
     def take(self, card_id: int, card: Card | None) -> None:
-        """Answer a Draw or a Reveal. `card` is None just when it is drawn face down."""
+        """Answer a Draw, Reveal or MoveCard. `card` is None if it is drawn face down, or moved."""
+
+    def peeked(self, found: bool) -> None:
+        """Answer a Peek."""
+        raise NotImplementedError
 
     def move(self, move: Move) -> None:
         """Answer a Choice, or interrupt. Raises Refusal, and changes nothing, if it is illegal."""
 
     def prompt(self) -> str:
-        """What the dealer does next, for a Draw or a Choice: "Card to seat 3"."""
+        """What the dealer does next, for a Draw, Peek or Choice: "Card to seat 3"."""
 
     def options(self) -> Sequence[Option]:
         """The moves that answer the present Choice, the most usual first."""
@@ -159,14 +264,17 @@ class Game(Protocol):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    # A banked game takes bets against the tray and deals on through a shoe.
-    # In any other, seats play their stacks against each other from a fresh deck each round.
+    # A banked game takes bets against the tray. In poker, seats play their stacks for a pot.
     banked: ClassVar[bool]
-    fewest_seats: ClassVar[int]
+    fewest_seats: ClassVar[int]  # 0 if a round may be dealt with no bets.
     # The actions that answer a Choice, for rehearsal files and buttons.
     actions: ClassVar[tuple[str, ...]]
     # The actions that are made out of turn. They include VOID.
     interrupting: ClassVar[frozenset[str]]
+    # Each action as a sentence: "{who} discards the {card}", "{who} bets {amount}".
+    phrases: ClassVar[Mapping[str, str]]
+    # The [rules] of a few typical tables, for the demo.
+    examples: ClassVar[Sequence[Mapping[str, Any]]]
     # The body of a new table's [rules], with comments.
     template: ClassVar[str]
 
@@ -184,14 +292,21 @@ class Game(Protocol):
         """The same rules as `from_settings` takes them, with amounts as text in major units."""
 
     @property
-    def seats(self) -> int: ...
+    def seats(self) -> Sequence[int]:
+        """The seats' numbers, rising."""
 
     @property
     def decks(self) -> int: ...
 
     @property
-    def stakes(self) -> Amounts:
-        """What a seat may bet, or sit down with."""
+    def spots(self) -> Sequence[Spot]:
+        """The most usual first. Poker has none."""
+
+    @property
+    def chip(self) -> int:
+        """Every bet or stack is a multiple of it."""
+
+    def procedure(self, house: House) -> Procedure: ...
 
     def limits(self) -> str:
         """For the table's sign: "Bets 5 to 500"."""
@@ -202,5 +317,4 @@ class Game(Protocol):
     def next_button(self, seats: Sequence[int], last: int | None) -> int | None:
         """Who of `seats` has the button after `last` had it. None in a game without one."""
 
-    def start(self, stakes: Mapping[int, int], button: int | None) -> Play:
-        """`stakes` holds each seat's bet or stack."""
+    def start(self, lineup: Lineup) -> Play: ...

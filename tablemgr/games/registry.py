@@ -8,3 +8,6 @@ GAMES: dict[str, type[Game]] = {
     QuickSeven.name: QuickSeven,
     Stud.name: Stud,
 }
+
+# The games of the demo's pit, table by table, over and over.
+DEMO_PIT = (Stud.name, QuickSeven.name, QuickSeven.name, QuickSeven.name)

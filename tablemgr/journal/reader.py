@@ -2,11 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from tablemgr.journal.entries import Data, Entry
 from tablemgr.journal.record import LAST, Record, Row
+from tablemgr.journal.schema import MARKS, OLD_MARKS
 from tablemgr.refusal import BadInput
 
 FILE_NAME = "journal.db"
@@ -35,6 +37,11 @@ class Journal(Record):
             if not frozen:
                 raise
             return _opened(f"{uri}?immutable=1")
+
+    @cached_property
+    def marks_table(self) -> str:
+        names = {name for (name,) in self.db.execute("SELECT name FROM sqlite_schema")}
+        return OLD_MARKS if OLD_MARKS in names and MARKS not in names else MARKS
 
     def __enter__(self) -> Self:
         return self
@@ -68,7 +75,9 @@ class Journal(Record):
         return list(self.decoded(self._marked(where, kind.kind, before, most)))
 
     def _marked(self, where: str, *values: object) -> Iterator[Row]:
-        return self._rows(f"seq IN (SELECT seq FROM marks WHERE {where}) ORDER BY seq", *values)
+        return self._rows(
+            f"seq IN (SELECT seq FROM {self.marks_table} WHERE {where}) ORDER BY seq", *values
+        )
 
     def _rows(self, where: str, *values: object) -> Iterator[Row]:
         select = f"SELECT seq, CAST(body AS BLOB), hash FROM entries WHERE {where}"

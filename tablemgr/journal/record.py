@@ -54,12 +54,20 @@ class Record(ABC):
         first = self.entry(1)
         if first is None or not isinstance(first.data, lifecycle.TableCreated):
             raise BadInput(f"{self.name}: does not start with the entry that names its table")
-        if first.data.format > FORMAT:
-            raise BadInput(
-                f"{self.name}: has format {first.data.format}, and this release reads up to "
-                f"{FORMAT}: upgrade tablemgr"
-            )
+        self.check_format(first.data.format)
         return first.data
+
+    def check_format(self, number: int) -> None:
+        if number > FORMAT:
+            raise BadInput(
+                f"{self.name}: has format {number}, and this release reads up to {FORMAT}: "
+                "upgrade tablemgr"
+            )
+
+    def check_formats(self) -> None:
+        """For a reader that goes by the index, and so might pass over what it does not know."""
+        for raised in self.marked(lifecycle.FormatRaised):
+            self.check_format(raised.data.format)
 
     def marked(self, *kinds: type[D], since: str = "", until: str = "9") -> Iterator[Entry[D]]:
         """The entries of kinds that are not routine, from one timestamp up to another."""
@@ -93,4 +101,6 @@ class Record(ABC):
             except (ValueError, TypeError, RecursionError):
                 # The reason is left out: it could quote a secret card.
                 raise BadInput(f"{self.name}: entry {seq} is damaged: run tablemgr audit") from None
+            if type(entry.data) is lifecycle.FormatRaised:
+                self.check_format(entry.data.format)
             yield entry

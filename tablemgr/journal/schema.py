@@ -7,6 +7,8 @@ from sqlite_utils import Database, Migrations
 
 from tablemgr.journal.entries import Data, Entry, lifecycle
 
+MARKS, OLD_MARKS = "marked", "marks"
+
 migrations = Migrations("journal")
 
 
@@ -18,18 +20,27 @@ def _entries(db: Database) -> None:
     )
 
 
+@migrations(name="002-marks-renamed")
+def _marks_renamed(db: Database) -> None:
+    """The first release's reports read only the kinds that they ask the index for. They would
+    never meet `format-raised`, so the index gets a name under which they do not find it.
+    """
+    if OLD_MARKS in db.table_names():
+        db.execute(f"ALTER TABLE {OLD_MARKS} RENAME TO {MARKS}")
+
+
 # No triggers guard `entries`: whoever can write the file can drop them. The chain guards it.
 DERIVED = {
     "commands": [
         "CREATE TABLE commands (id TEXT PRIMARY KEY, seq INTEGER NOT NULL) STRICT, WITHOUT ROWID"
     ],
     # Every entry that is not routine, so that a report need not read the cards.
-    "marks": [
-        "CREATE TABLE marks"
+    MARKS: [
+        "CREATE TABLE marked"
         " (seq INTEGER PRIMARY KEY, kind TEXT NOT NULL, time TEXT NOT NULL, round INTEGER) STRICT",
-        "CREATE INDEX marks_by_kind ON marks (kind, time)",
-        "CREATE INDEX marks_in_order ON marks (kind, seq)",
-        "CREATE INDEX marks_by_round ON marks (round) WHERE round IS NOT NULL",
+        "CREATE INDEX marks_by_kind ON marked (kind, time)",
+        "CREATE INDEX marks_in_order ON marked (kind, seq)",
+        "CREATE INDEX marks_by_round ON marked (round) WHERE round IS NOT NULL",
     ],
     "snapshot": [
         "CREATE TABLE snapshot (only INTEGER PRIMARY KEY CHECK (only = 1), seq INTEGER NOT NULL,"
@@ -45,4 +56,4 @@ def index(db: sqlite3.Connection, entries: Iterable[Entry[Data]]) -> None:
             db.execute("INSERT INTO commands VALUES (?, ?)", (data.id, entry.seq))
         elif not data.routine:
             mark = (entry.seq, data.kind, entry.time, getattr(data, "round", None))
-            db.execute("INSERT INTO marks VALUES (?, ?, ?, ?)", mark)
+            db.execute("INSERT INTO marked VALUES (?, ?, ?, ?)", mark)

@@ -41,7 +41,9 @@ def create_folder(
     created = lifecycle.TableCreated(FORMAT, table, game, chain.public_hex(key), training)
     with closing(JournalWriter.create(folder / reader.FILE_NAME, key)) as journal:
         time = timestamp(now or datetime.now(UTC))
-        journal.append([Entry(1, time, "@table", created)], seal=True)
+        # The first release's floor does not look at `format`, but it refuses the second entry.
+        first = enumerate((created, lifecycle.FormatRaised(FORMAT)), 1)
+        journal.append([Entry(seq, time, "@table", data) for seq, data in first], seal=True)
 
 
 def table_id_for(folder: Path) -> str:

@@ -17,11 +17,12 @@ from tablemgr.journal.writer import JournalWriter, StorageError
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.table.apply import apply, recall
 from tablemgr.table.decide import Happening, Request, decide, record_only
+from tablemgr.table.draft import Draft
 from tablemgr.table.preview import preview
 from tablemgr.table.screen import Head, Preview, Receipt, View
 from tablemgr.table.state import Round, State
 from tablemgr.table.view import view
-from tablemgr.table.work_out import prepare
+from tablemgr.table.work_out import HeadStart
 
 SNAPSHOT_EVERY = 2000  # Entries. It bounds the replay at start.
 Clock = Callable[[], datetime]
@@ -37,6 +38,7 @@ class TableStore:
     def __init__(self, journal: JournalWriter, clock: Clock = wall_clock) -> None:
         self.journal = journal
         self._clock = clock
+        self._head_start: HeadStart | None = None
         saved = journal.snapshot(_layout())
         state = msgspec.msgpack.decode(saved, type=State) if saved else State()
         self._snapshot_seq = state.seq
@@ -66,15 +68,15 @@ class TableStore:
 
     def happen(self, happening: Happening) -> list[Entry[Data]]:
         try:
-            entries = decide(self.state, happening, self._now())
+            draft = decide(self.state, happening, self._now(), self._head_start)
         except Refusal:
             raise
         except Exception as error:
             # The card has left the shoe, whatever is wrong with the rules. The error's own
             # words stay out of the log, as they could name a card.
             log.error("The round could not be worked out: %s", type(error).__name__)
-            entries = record_only(self.state, happening, self._now())
-        return self._commit(entries)
+            draft = record_only(self.state, happening, self._now())
+        return self._commit(draft)
 
     def preview(self, request: Request) -> Preview:
         return preview(self.state, self._with_past(request), self._now())
@@ -90,9 +92,10 @@ class TableStore:
         return replace(view(state), head=head)
 
     def prepare_for_card(self) -> None:
-        if self.state.round:
+        round_, ready = self.state.round, self._head_start
+        if round_ and not (ready and ready.script is round_.script):
             with suppress(Exception):  # Rules that fail are met, and dealt with, at the card.
-                prepare(self.state.round.script)
+                self._head_start = HeadStart(round_.script)
 
     def snapshot_if_due(self) -> None:
         state = self.state
@@ -107,10 +110,10 @@ class TableStore:
         number = getattr(request.command, "round", None)
         return request if number is None else replace(request, past=self.finished_round(number))
 
-    def _commit(self, entries: list[Entry[Data]]) -> list[Entry[Data]]:
+    def _commit(self, draft: Draft) -> list[Entry[Data]]:
+        entries, state = draft.entries, draft.state
         if not entries:
             return entries
-        state = reduce(apply, entries, self.state)
         stored = self.journal.append(entries, seal=state.at_rest)
         self.state = reduce(apply, stored[len(entries) :], state)
         return stored

@@ -39,9 +39,9 @@ class Alerts(Struct, frozen=True):
         listed = dict(self.listed)
         alert = listed.pop(data.alert)
         act = f"{'Closed' if data.closed else 'Acknowledged'} by {entry.actor}"
-        line = (
-            f"{act}, {entry.time[:10]} {entry.time[11:19]} UTC{': ' * bool(data.note)}{data.note}"
-        )
+        line = f"{act}, {entry.time[:10]} {entry.time[11:19]} UTC"
+        if data.note:
+            line += f": {data.note}"
         listed[data.alert] = Alert(alert.raised, (*alert.handling, line), True, data.closed)
         for seq in [seq for seq, one in listed.items() if one.closed][:-CLOSED_KEPT]:
             del listed[seq]

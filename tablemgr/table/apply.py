@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.pit.books import record
 from tablemgr.table.apply_play import PLAY, apply_play
-from tablemgr.table.state import Round, Rules, State
+from tablemgr.table.script import Rules
+from tablemgr.table.state import Round, State
 
 
 def apply(state: State, entry: Entry[Data]) -> State:
@@ -44,6 +45,8 @@ def _apply_to_table(state: State, entry: Entry[Data]) -> State:
             return replace(
                 state, table=data.table, training=data.training, public_key=data.public_key
             )
+        case lifecycle.FormatRaised():
+            return replace(state, format=data.format)
         case lifecycle.EpochStarted():
             return replace(state, epoch=data.epoch, public_key=data.public_key, dealer=None)
         case lifecycle.RulesSet():

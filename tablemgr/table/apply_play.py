@@ -5,9 +5,11 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import Move
+from tablemgr.games.protocol import Lineup, Move
 from tablemgr.journal.entries import Data, Entry, play
-from tablemgr.table.state import Dealt, Decision, Placement, Round, Script, Shoe, State
+from tablemgr.journal.wagers import Wager
+from tablemgr.table.script import Dealt, Decision, Placement, Script
+from tablemgr.table.state import Round, Route, Shoe, State
 
 Item = TypeVar("Item", bound=Dealt | Decision)
 
@@ -38,8 +40,8 @@ def _without(items: tuple[Item, ...], item_id: int) -> tuple[Item, ...]:
     return tuple(item for item in items if item.id != item_id)
 
 
-def _with_amount(amounts: Mapping[int, int], seat: int, amount: int) -> dict[int, int]:
-    return {key: value for key, value in sorted({**amounts, seat: amount}.items()) if value}
+def _with_amount(amounts: Mapping[Wager, int], wager: Wager, amount: int) -> dict[Wager, int]:
+    return {key: value for key, value in sorted({**amounts, wager: amount}.items()) if value}
 
 
 def _rescripted(state: State, **changes: Any) -> State:
@@ -49,12 +51,18 @@ def _rescripted(state: State, **changes: Any) -> State:
 
 def _shuffled(state: State, data: play.Shuffled, entry: Entry[Data]) -> State:
     out = len(state.held) + (len(state.round.script.cards) if state.round else 0)
-    shoe = Shoe(state.shoe.shuffles + 1, dealt=out, burns_due=data.burns)
+    shoe = Shoe(state.shoe.shuffles + 1, dealt=out, burns_due=data.burns, shows_burn=data.shown)
     return replace(state, shoe=shoe, prompt=entry.seq)
 
 
 def _shuffle_due(state: State, data: play.ShuffleDue, _: Entry[Data]) -> State:
-    return replace(state, shoe=replace(state.shoe, shuffle_due=data.why))
+    shoe = state.shoe
+    left = min(shoe.rounds_left, data.rounds) if shoe.shuffle_due else data.rounds
+    return replace(state, shoe=replace(shoe, shuffle_due=data.why, rounds_left=left))
+
+
+def _burns_set(state: State, data: play.BurnsSet, _: Entry[Data]) -> State:
+    return replace(state, shoe=replace(state.shoe, burns_due=data.burns, shows_burn=False))
 
 
 def _keying_set(state: State, data: play.KeyingSet, _: Entry[Data]) -> State:
@@ -79,14 +87,15 @@ def _placed(state: State, data: play.CardPlaced, entry: Entry[Data]) -> State:
         shoe = replace(state.shoe, burns_due=max(state.shoe.burns_due - 1, 0), burned=burned)
         return replace(state, held=held, shoe=shoe, prompt=entry.seq)
     round_ = _in_play(state)
-    cards = round_.script.cards + from_held
+    script, cards = round_.script, round_.script.cards + from_held
     if data.to == "held":
         held = tuple(dealt for dealt in cards if dealt.id == data.card_id) + held
         cards = _without(cards, data.card_id)
+    placement = Placement(data.to, data.seat, data.face_up, data.hand, data.moved)
     round_ = replace(
         round_,
-        script=replace(round_.script, cards=cards),
-        placed=round_.placed | {data.card_id: Placement(data.to, data.seat, data.face_up)},
+        script=script if cards == script.cards else replace(script, cards=cards),
+        placed=round_.placed | {data.card_id: placement},
         shown=round_.shown | {data.card_id} if data.card else round_.shown,
         last_card=entry.seq,
     )
@@ -97,7 +106,15 @@ def _shown(state: State, data: play.CardShown, entry: Entry[Data]) -> State:
     round_ = _in_play(state)
     round_ = replace(round_, shown=round_.shown | {data.card_id}, last_card=entry.seq)
     state = replace(state, round=round_, prompt=entry.seq)
+    if data.card_id not in round_.script.veiled:
+        return state
     return _rescripted(state, veiled=round_.script.veiled - {data.card_id})
+
+
+def _peeked(state: State, data: play.Peeked, entry: Entry[Data]) -> State:
+    round_ = replace(_in_play(state), last_card=entry.seq)
+    state = replace(state, round=round_, prompt=entry.seq)
+    return _rescripted(state, peeks=(*round_.script.peeks, data))
 
 
 def _replaced(state: State, data: play.CardReplaced, _: Entry[Data]) -> State:
@@ -135,9 +152,7 @@ def _carried(state: State, _: play.CardsCarried, entry: Entry[Data]) -> State:
 
 
 def _bet_set(state: State, data: play.BetSet, _: Entry[Data]) -> State:
-    if data.for_dealer:
-        return replace(state, dealer_bets=_with_amount(state.dealer_bets, data.seat, data.amount))
-    return replace(state, bets=_with_amount(state.bets, data.seat, data.amount))
+    return replace(state, bets=_with_amount(state.bets, data.wager, data.amount))
 
 
 def _button_moved(state: State, data: play.ButtonMoved, _: Entry[Data]) -> State:
@@ -145,16 +160,16 @@ def _button_moved(state: State, data: play.ButtonMoved, _: Entry[Data]) -> State
 
 
 def _started(state: State, data: play.RoundStarted, entry: Entry[Data]) -> State:
-    script = Script(state.rules, tuple(sorted(data.stakes.items())), data.button)
-    approved = {(seat, False): bet for seat, bet in data.stakes.items()}
-    approved |= {(seat, True): bet for seat, bet in data.dealer_bets.items()}
+    amounts = data.amounts()
+    lineup = Lineup(tuple(sorted(data.players)), tuple(sorted(amounts.items())), data.button)
     return replace(
         state,
-        round=Round(data.round, script, data.players, data.dealer_bets, approved),
+        round=Round(data.round, Script(state.rules, lineup), data.players, amounts),
         rounds=data.round,
         button=data.button,
         moved_button=None,
-        dealer_bets={},
+        bets={wager: bet for wager, bet in state.bets.items() if not wager.for_dealer},
+        shoe=replace(state.shoe, rounds_left=max(state.shoe.rounds_left - 1, 0)),
         prompt=entry.seq,
     )
 
@@ -179,15 +194,17 @@ def _decision_struck(state: State, data: play.DecisionStruck, entry: Entry[Data]
 def _bet_corrected(state: State, data: play.BetCorrected, _: Entry[Data]) -> State:
     round_ = _in_play(state)
     if data.ruled:
-        approved = round_.approved_bets | {(data.seat, data.for_dealer): data.new}
-        round_ = replace(round_, approved_bets=approved)
+        round_ = replace(round_, approved_bets=round_.approved_bets | {data.wager: data.new})
     if data.player:
         round_ = replace(round_, players=round_.players | {data.seat: data.player})
-    if data.for_dealer:
-        bets = _with_amount(round_.dealer_bets, data.seat, data.new)
-        return replace(state, round=replace(round_, dealer_bets=bets))
-    stakes = _with_amount(dict(round_.script.stakes), data.seat, data.new)
-    return _rescripted(replace(state, round=round_), stakes=tuple(stakes.items()))
+    lineup = round_.script.lineup
+    amounts = _with_amount(dict(lineup.amounts), data.wager, data.new)
+    seats = {*lineup.seats, data.seat}
+    if not (data.player or any(one.seat == data.seat and not one.for_dealer for one in amounts)):
+        seats.remove(data.seat)
+    kept = tuple((wager, amount) for wager, amount in amounts.items() if wager.seat in seats)
+    lineup = replace(lineup, seats=tuple(sorted(seats)), amounts=kept)
+    return _rescripted(replace(state, round=round_), lineup=lineup)
 
 
 def _transferred(state: State, data: play.Transfer, _: Entry[Data]) -> State:
@@ -196,9 +213,10 @@ def _transferred(state: State, data: play.Transfer, _: Entry[Data]) -> State:
     round_ = _in_play(state)
     moved = dict(round_.moved)
     if data.reverses:
-        route, change = (data.destination, data.source, data.reason, data.seat), -data.amount
+        ends, change = (data.destination, data.source), -data.amount
     else:
-        route, change = (data.source, data.destination, data.reason, data.seat), data.amount
+        ends, change = (data.source, data.destination), data.amount
+    route = Route(*ends, data.reason, data.wager, data.hand)
     moved[route] = moved.get(route, 0) + change
     if not moved[route]:
         del moved[route]
@@ -246,6 +264,8 @@ def _resumed(state: State, data: play.Resumed, _: Entry[Data]) -> State:
 PLAY: dict[type[Data], Callable[[State, Any, Entry[Data]], State]] = {
     play.Shuffled: _shuffled,
     play.ShuffleDue: _shuffle_due,
+    play.BurnsSet: _burns_set,
+    play.Peeked: _peeked,
     play.KeyingSet: _keying_set,
     play.CardRead: _read,
     play.CardPlaced: _placed,

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tablemgr.journal.entries import Data, Entry, lifecycle, play
+from tablemgr.journal.entries import lifecycle, play
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.table import flow, stops
@@ -10,6 +10,7 @@ from tablemgr.table.commands.base import Command
 from tablemgr.table.draft import Draft
 from tablemgr.table.inputs import Input, ShoeReports
 from tablemgr.table.state import Round, State
+from tablemgr.table.work_out import HeadStart
 
 
 class Request(Struct, frozen=True):
@@ -28,12 +29,16 @@ class Happening(Struct, frozen=True):
     input: Input
 
 
-def decide(state: State, cause: Request | Happening, time: str) -> list[Entry[Data]]:
+def decide(
+    state: State, cause: Request | Happening, time: str, head_start: HeadStart | None = None
+) -> Draft:
+    """The draft has the entries, and the state that they lead to."""
     if isinstance(cause, Happening):
         draft = Draft(state, time, cause.actor)
+        draft.head_start = head_start
         cause.input.happen(draft)
         flow.advance(draft)
-        return draft.entries
+        return draft
     command, person = cause.command, cause.person
     draft = Draft(state, time, cause.actor or person.id, person, cause.approver, cause.past)
     draft.listed_name = cause.listed_name
@@ -46,10 +51,10 @@ def decide(state: State, cause: Request | Happening, time: str) -> list[Entry[Da
     draft.add(
         lifecycle.Accepted(command.id, command.name, command.digest(person.id), message or "")
     )
-    return draft.entries
+    return draft
 
 
-def record_only(state: State, happening: Happening, time: str) -> list[Entry[Data]]:
+def record_only(state: State, happening: Happening, time: str) -> Draft:
     """The last resort, when the rules themselves fail: keep the cards, and stop."""
     draft = Draft(state, time, happening.actor)
     for report in happening.input.reports if isinstance(happening.input, ShoeReports) else ():
@@ -57,4 +62,4 @@ def record_only(state: State, happening: Happening, time: str) -> list[Entry[Dat
             draft.add(play.CardRead(report.card))
     cause: play.StopCause = "must-void" if state.round else "check"
     stops.stop_once(draft, cause, "The software failed to work the round out")
-    return draft.entries
+    return draft

@@ -1,10 +1,12 @@
 """The entries that one input leads to, gathered before any is committed."""
 
 from tablemgr.journal.entries import Data, Entry, play
+from tablemgr.journal.wagers import Wager
 from tablemgr.pit.roles import SUPERVISORS, Person
 from tablemgr.refusal import Refusal
 from tablemgr.table.apply import apply
 from tablemgr.table.state import Round, State
+from tablemgr.table.work_out import HeadStart
 
 
 class Draft:
@@ -27,6 +29,7 @@ class Draft:
         self.approver = approver
         self.past = past  # The finished round that the command names.
         self.listed_name = ""  # The floor's name for the player that the command names.
+        self.head_start: HeadStart | None = None
         self.entries: list[Entry[Data]] = []
 
     def add(self, data: Data) -> int:
@@ -43,6 +46,9 @@ class Draft:
             source, destination = destination, source
         if amount and source != destination:
             self.add(play.Transfer(source, destination, abs(amount), reason, seat=seat))
+
+    def set_bet(self, wager: Wager, amount: int) -> None:
+        self.add(play.BetSet(wager.seat, amount, wager.for_dealer, wager.spot))
 
     @property
     def person(self) -> Person:

@@ -1,14 +1,12 @@
 """After every input: place the held cards that are due, and record what follows from them."""
 
-from tablemgr.games.protocol import Choice, Draw, Move
+from tablemgr.games.protocol import Choice, Draw, Move, Peek
 from tablemgr.journal.entries import play
 from tablemgr.table import seats, settle, stops
 from tablemgr.table.draft import Draft
-from tablemgr.table.state import Dealt, Placement, Round, State
+from tablemgr.table.script import Dealt, Placement
+from tablemgr.table.state import Round, State
 from tablemgr.table.work_out import work_out
-
-# Cards that a shoe keeps back, whatever the set depth, so that a full table's round can finish.
-RESERVE = 40
 
 
 def advance(draft: Draft) -> None:
@@ -19,25 +17,33 @@ def advance(draft: Draft) -> None:
     while draft.state.held and _place_next(draft):
         reconcile(draft)
     stops.review(draft)
-    state, depth = draft.state, shuffle_at(draft.state)
-    if state.round and depth and state.shoe.dealt >= depth and not state.shoe.shuffle_due:
-        draft.add(play.ShuffleDue("The set depth is reached"))
+    state, procedure = draft.state, draft.state.procedure
+    too_deep = procedure.shuffle_at is not None and state.shoe.dealt >= procedure.shuffle_at
+    if state.round and too_deep and not state.shoe.shuffle_due:
+        draft.add(play.ShuffleDue("The set depth is reached", procedure.rounds_after_cut))
 
 
-def shuffle_at(state: State) -> int | None:
-    game = state.game
-    size = 52 * game.decks
-    return (
-        min(size * state.house.shuffle_at_percent // 100, size - RESERVE) if game.banked else None
-    )
+def cut_card(draft: Draft) -> None:
+    draft.add(play.ShuffleDue("The cut card is out", draft.state.procedure.rounds_after_cut))
+
+
+def shuffled(state: State) -> play.Shuffled:
+    procedure = state.procedure
+    if procedure.burns_by_rank:
+        return play.Shuffled(burns=1, shown=True)
+    return play.Shuffled(procedure.burns_new_shoe)
+
+
+def has_enough_seats(state: State) -> bool:
+    return len(seats.playing(state)) >= state.game.fewest_seats
 
 
 def can_start(state: State) -> bool:
     return (
         state.round is None
         and state.books.status == "open"
-        and not (state.stops or state.shoe.shuffle_due or state.shoe.burns_due)
-        and len(seats.stakes(state)) >= state.game.fewest_seats
+        and not (state.stops or state.shoe.must_shuffle or state.shoe.burns_due)
+        and has_enough_seats(state)
     )
 
 
@@ -49,24 +55,25 @@ def card_is_due(state: State) -> bool:
 
 
 def _burn_due(state: State) -> bool:
-    waiting = state.shoe.shuffle_due or state.stops or state.books.status != "open"
+    waiting = state.shoe.must_shuffle or state.stops or state.books.status != "open"
     return bool(state.shoe.burns_due) and not waiting
 
 
 def start_round(draft: Draft) -> None:
-    stakes = seats.stakes(draft.state)
-    players = {seat: seats.player_at(draft, seat) for seat in stakes}
-    state = draft.state
+    lineup = seats.lineup(draft.state)
+    players = {seat: seats.player_at(draft, seat) for seat in lineup.seats}
+    state, banked = draft.state, draft.state.game.banked
+    bets = (play.Bet(one.seat, amount, one.spot, one.for_dealer) for one, amount in lineup.amounts)
     draft.add(
         play.RoundStarted(
             round=state.rounds + 1,
             rules=state.rules_seq,
             first_card=min(dealt.id for dealt in state.held),
             dealer=state.dealer or "",
-            stakes=stakes,
+            stakes={} if banked else {wager.seat: stack for wager, stack in lineup.amounts},
             players=players,
-            button=seats.next_button(state),
-            dealer_bets={seat: bet for seat, bet in state.dealer_bets.items() if seat in stakes},
+            button=lineup.button,
+            bets=tuple(bets) if banked else (),
         )
     )
 
@@ -94,6 +101,8 @@ def reconcile(draft: Draft) -> None:
         return
     if not round_.voided:
         _reconcile_cards(draft, round_)
+        while _peek(draft):
+            _reconcile_cards(draft, draft.round)
     for transfer in settle.differences(draft.round):
         draft.add(transfer)
 
@@ -109,13 +118,13 @@ def matches_record(round_: Round) -> bool:
         all(round_.placed.get(dealt.id) == placement for dealt, placement in pairs)
         and all(dealt.id in round_.shown for dealt in worked.shown)
         and (worked.blocked is not None or used == (len(script.cards), len(script.decisions)))
-        and settle.owed(round_) == round_.moved
+        and not settle.differing(round_)
     )
 
 
 def _reconcile_cards(draft: Draft, round_: Round) -> None:
     script, number = round_.script, round_.number
-    worked = work_out(script)
+    worked = work_out(script, draft.head_start)
     for dealt, placement in zip(script.cards, worked.placements, strict=False):
         if round_.placed.get(dealt.id) != placement:
             draft.add(_placed(round_, dealt, placement))
@@ -123,38 +132,69 @@ def _reconcile_cards(draft: Draft, round_: Round) -> None:
     for dealt in worked.shown:
         if dealt.card and dealt.id not in shown:
             draft.add(play.CardShown(number, dealt.id, dealt.card))
-    if worked.blocked is None:
+    if worked.blocked is None and not isinstance(worked.play.need, Peek):
         for decision in script.decisions[worked.decisions :]:
             draft.add(play.DecisionStruck(number, decision.id))
         for dealt in reversed(script.cards[len(worked.placements) :]):
             draft.add(play.CardPlaced(dealt.id, "held", number))
 
 
+def _peek(draft: Draft) -> bool:
+    """The table peeks for the dealer, unless the card failed to read."""
+    script = draft.round.script
+    need = work_out(script).play.need
+    if not isinstance(need, Peek) or (card := script.card(need.card_id).card) is None:
+        return False
+    draft.add(play.Peeked(draft.round.number, need.card_id, need.ranks, card[0] in need.ranks))
+    return True
+
+
 def _placed(round_: Round, dealt: Dealt, at: Placement) -> play.CardPlaced:
     seen = at.face_up and dealt.id not in round_.script.veiled
     card = dealt.card if seen else None
-    return play.CardPlaced(dealt.id, at.to, round_.number, at.seat, at.face_up, card)
+    return play.CardPlaced(
+        dealt.id, at.to, round_.number, at.seat, at.face_up, card, at.hand, at.moved
+    )
 
 
 def _place_next(draft: Draft) -> bool:
     state = draft.state
     first, round_ = state.held[0], state.round
     if round_ is None:
-        # A table that is not open has no use for a card, and shuffles before it deals again.
-        if not _burn_due(state) and state.books.status == "open":
-            return False
-        draft.add(play.CardPlaced(first.id, "burn"))
-        return True
+        return _burn(draft, first)
     if state.stops or round_.voided or (worked := work_out(round_.script)).blocked:
         return False
     need = worked.play.need
     if isinstance(need, Draw):
-        draft.add(_placed(round_, first, Placement(need.to, need.seat, need.face_up)))
+        draft.add(_placed(round_, first, Placement(need.to, need.seat, need.face_up, need.hand)))
     elif isinstance(need, Choice) and need.by_drawing and _drawn_on_purpose(round_, first):
         draft.add(decided(round_, need.by_drawing))
     else:
         return False
     return True
+
+
+def _burn(draft: Draft, dealt: Dealt) -> bool:
+    state = draft.state
+    is_open = state.books.status == "open"
+    # A table that is not open has no use for a card, and shuffles before it deals again.
+    if is_open and not _burn_due(state):
+        return False
+    by_rank = state.procedure.burns_by_rank
+    if not (is_open and state.shoe.shows_burn and by_rank):
+        draft.add(play.CardPlaced(dealt.id, "burn"))
+    elif dealt.card is None:
+        return False  # It waits to be keyed in.
+    else:
+        draft.add(play.CardPlaced(dealt.id, "burn", face_up=True, card=dealt.card))
+        draft.add(play.BurnsSet(by_rank[dealt.card[0]]))
+    return True
+
+
+def unread_burn(state: State) -> Dealt | None:
+    """The card that sets the burn, if it failed to read."""
+    waits = state.round is None and state.held and state.shoe.shows_burn and _burn_due(state)
+    return state.held[0] if waits else None
 
 
 def _drawn_on_purpose(round_: Round, held: Dealt) -> bool:

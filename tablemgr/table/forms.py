@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tablemgr.games.protocol import Move, Option
+from tablemgr.games.protocol import Move, Option, Spot
 from tablemgr.journal.entries.pit import CountKind
+from tablemgr.journal.wagers import MAIN, Wager
 from tablemgr.money import MAX_AMOUNT
 from tablemgr.table.screen import Action, Field, Pick
 from tablemgr.table.state import State
+from tablemgr.table.wording import wager_name
 
 SUPERVISOR = "A supervisor"
 CARD = Field("card", "card", "Which card is it?")
@@ -54,6 +56,23 @@ def option_fields(option: Option) -> tuple[Field, ...]:
         return ()
     least, most, step = amounts.least, amounts.most, amounts.step
     return (Field("amount", "amount", option.label, least=least, most=most, step=step),)
+
+
+def bet(state: State, seat: int, spot: Spot) -> Action:
+    """Sets the seat's bet for the next round, or corrects it in the round in play."""
+    round_, wager = state.round, Wager(seat, spot.name)
+    body: dict[str, Any] = {"prompt": state.prompt, "seat": seat}
+    if spot.name != MAIN:
+        body["spot"] = spot.name
+    now = round_.script.lineup.amount(wager) if round_ else state.bets.get(wager)
+    limits = (spot.least, spot.most, spot.step)
+    label = wager_name(state.game, wager)
+    pad = Field("amount", "amount", label, False, now or None, *limits, clears=not round_)
+    if round_ is None:
+        return Action(spot.label, "bet", body, (pad,))
+    # A large rise turns into a ruling, which needs a reason.
+    label = "Correct the bet" if spot.name == MAIN else f"Correct {spot.label}"
+    return Action(label, "correct-bet", body | {"reason": REASONS[0]}, (pad,))
 
 
 def count(state: State, kind: CountKind) -> Action:

@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from tablemgr.cards import Card
 from tablemgr.games.protocol import Game
-from tablemgr.journal.entries import Data, lifecycle, play
+from tablemgr.journal.entries import FORMAT, Data, lifecycle, play
 from tablemgr.table import flow, stops
 from tablemgr.table.draft import Draft
 from tablemgr.table.rules import set_rules
-from tablemgr.table.state import Rules
+from tablemgr.table.script import Rules
 
 
 class Input(Struct, frozen=True):
@@ -42,8 +42,8 @@ class ShoeReport(Input, frozen=True):
         elif self.kind in ("card", "unread"):
             # The shoe is ruled broken, and the dealer keys this very card.
             draft.add(play.CardRemoved(draft.add(play.CardRead(self.card)), "struck"))
-        elif self.kind == "cut-card" and state.game.banked:
-            draft.add(play.ShuffleDue("The cut card is out"))
+        elif self.kind == "cut-card" and not state.procedure.fresh_each_round:
+            flow.cut_card(draft)
         elif self.kind == "doubt" and state.books.status == "open" and not state.keying:
             draft.add(play.Stopped("doubt", self.detail or "A read is in doubt", card=self.card))
         else:
@@ -101,6 +101,8 @@ class Start(Input, frozen=True):
     house: lifecycle.House
 
     def happen(self, draft: Draft) -> None:
+        if draft.state.format < FORMAT:
+            draft.add(lifecycle.FormatRaised(FORMAT))
         draft.add(lifecycle.Started(self.version))
         state = draft.state
         if self.house != state.house or not state.rules_seq:
@@ -115,6 +117,7 @@ class Start(Input, frozen=True):
         ):
             text = "This release does not work the round out as it was recorded"
             draft.add(play.Stopped("must-void", text))
+        flow.reconcile(draft)  # A round begun in format 1 has no transfers for the dealer's bets.
         stops.check_felt(draft, "The table restarted")
 
 

@@ -1,18 +1,17 @@
 """What a correction would do. It is worked out with every unshown card taken for unread."""
 
 from collections.abc import Sequence
-from functools import reduce
 
 from msgspec.structs import replace
 
+from tablemgr.games.wording import describe
 from tablemgr.journal.entries import lifecycle, play
 from tablemgr.pit.roles import Person
-from tablemgr.table.apply import apply
-from tablemgr.table.commands.dealing import describe
 from tablemgr.table.decide import Request, decide
 from tablemgr.table.forms import SUPERVISOR
 from tablemgr.table.screen import Preview, View
-from tablemgr.table.state import Dealt, Round, State
+from tablemgr.table.script import Dealt
+from tablemgr.table.state import Round, State
 from tablemgr.table.view import view
 from tablemgr.table.wording import payout_line
 
@@ -22,8 +21,8 @@ _ANY_SUPERVISOR = Person("@preview", "", "supervisor")
 def preview(state: State, request: Request, time: str) -> Preview:
     past = request.past and _shown_only(request.past)
     before = _blind(state)
-    entries = decide(before, replace(request, approver=_ANY_SUPERVISOR, past=past), time)
-    after = reduce(apply, entries, before)
+    draft = decide(before, replace(request, approver=_ANY_SUPERVISOR, past=past), time)
+    entries, after = draft.entries, draft.state
     round_ = past or before.round
     decisions = {one.id: one.move for one in round_.script.decisions} if round_ else {}
     effects, signer, returned = [], "", 0
@@ -33,7 +32,9 @@ def preview(state: State, request: Request, time: str) -> Preview:
                 effects.append(data.text)
                 signer = SUPERVISOR if data.approver else ""
             case play.DecisionStruck() if data.decision_id in decisions:
-                effects.append(f"No longer stands: {describe(decisions[data.decision_id])}")
+                effects.append(
+                    f"No longer stands: {describe(state.game.phrases, decisions[data.decision_id])}"
+                )
             case play.CardPlaced(to="held"):
                 returned += 1
             case lifecycle.Accepted() if data.message:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import Choice, Draw, Move, Option, Payout
+from tablemgr.games.protocol import DEALER, Choice, Draw, Move, Option, Payout, Peek
 from tablemgr.journal.entries import play
 from tablemgr.money import money
 from tablemgr.table import flow, forms, seats
 from tablemgr.table.commands.rulings import can_carry
 from tablemgr.table.screen import Action, Prompt
-from tablemgr.table.state import Dealt, Round, State
+from tablemgr.table.script import Dealt
+from tablemgr.table.state import Round, State
 from tablemgr.table.wording import card_label, payout_line, whose
 from tablemgr.table.work_out import tried, work_out
 
@@ -47,7 +48,7 @@ def _way_on(state: State, stop_id: int, stop: play.Stopped) -> tuple[str, tuple[
             return "Compare every card on the felt with the screen.", (matches, CORRECT)
         case "doubt":
             later = sum(dealt.id > stop_id for dealt in state.held)
-            counted = f"Cards read since then are counted and held: {later}. " * bool(later)
+            counted = f"Cards read since then are counted and held: {later}. " if later else ""
             question = f"{counted}How many cards left the shoe that the screen does not count?"
             answers = ("No card", "One card", "Two cards")
             return question, tuple(
@@ -57,7 +58,10 @@ def _way_on(state: State, stop_id: int, stop: play.Stopped) -> tuple[str, tuple[
         case "leftover":
             carry = forms.ruling("Unseen: keep it for the next round", "carry-cards", on_prompt)
             burn = forms.ruling("Burn it", "burn-held", on_prompt)
-            return "Call the floor.", (*(carry,) * can_carry(state), burn, CORRECT)
+            return "Call the floor.", (carry, burn, CORRECT) if can_carry(state) else (
+                burn,
+                CORRECT,
+            )
         case "must-void":
             return "Call the floor: it must be voided.", void
     play_on = forms.ruling("Play on", "play-on", on_stop | on_prompt)
@@ -67,29 +71,48 @@ def _way_on(state: State, stop_id: int, stop: play.Stopped) -> tuple[str, tuple[
 def _between_rounds(state: State) -> Prompt:
     game, held, answer = state.game, len(state.held), {"prompt": state.prompt}
     neither = (NEITHER,) if held else ()
-    if state.shoe.shuffle_due:
-        goes = "The burn card" if state.house.burn_new_shoe else "Stays held"
+    if state.shoe.must_shuffle:
+        goes = "The burn card" if flow.shuffled(state).burns else "Stays held"
         shuffled = Action("Shuffled", "shuffle", answer, note=goes if held else "")
         detail = f"{state.shoe.shuffle_due}."
         return Prompt(
             state.prompt, "shuffle", "Shuffle the shoe", detail, actions=(shuffled, *neither)
         )
     if state.shoe.burns_due:
-        keyed = _key_card(state, face_up=False)
-        return Prompt(state.prompt, "burn", "Burn a card", to="burn", actions=keyed)
+        return _burn(state)
     if not flow.can_start(state):
         text = "Place the bets" if game.banked else f"Seat {game.fewest_seats} players or more"
         return Prompt(state.prompt, "seats", text, "Tap a seat.", actions=neither)
-    first = game.start(seats.stakes(state), seats.next_button(state))
+    first = game.start(seats.lineup(state))
     need = first.need if isinstance(first.need, Draw) else Draw("seat")
     if held:
-        note = whose(need.to, need.seat).capitalize()
+        note = whose(need.to, need.seat, need.hand).capitalize()
         deal = Action("Deal", "deal", answer, note=note)
         text = "Check the bets, then deal" if game.banked else "Check the seats, then deal"
         return Prompt(state.prompt, "ready", text, "", need.seat, need.to, actions=(deal, NEITHER))
     detail = "The first card closes the bets." if game.banked else "Shuffle and collect the antes."
     keyed = _key_card(state, face_up=need.face_up)
-    return Prompt(state.prompt, "ready", first.prompt(), detail, need.seat, need.to, actions=keyed)
+    return Prompt(
+        state.prompt,
+        "ready",
+        first.prompt(),
+        detail,
+        need.seat,
+        need.to,
+        actions=keyed,
+        hand=need.hand,
+    )
+
+
+def _burn(state: State) -> Prompt:
+    shoe = state.shoe
+    if flow.unread_burn(state):
+        key_in = Action("Key it in", "key-in", {"prompt": state.prompt}, (forms.CARD,))
+        return Prompt(state.prompt, "key-in", "The first card was not read", actions=(key_in,))
+    text = "Burn a card" if shoe.burns_due == 1 else f"Burn {shoe.burns_due} cards"
+    if shoe.shows_burn:
+        text = "Show the first card: it sets the burn"
+    return Prompt(state.prompt, "burn", text, to="burn", actions=_key_card(state, face_up=False))
 
 
 def _in_round(state: State, round_: Round, payouts: Sequence[Payout]) -> Prompt:
@@ -113,11 +136,21 @@ def _in_round(state: State, round_: Round, payouts: Sequence[Payout]) -> Prompt:
     )
     if isinstance(need, Draw):
         keyed = _key_card(state, face_up=need.face_up)
-        return Prompt(state.prompt, "draw", text, detail, need.seat, need.to, actions=keyed)
+        return Prompt(
+            state.prompt, "draw", text, detail, need.seat, need.to, actions=keyed, hand=need.hand
+        )
+    if isinstance(need, Peek):
+        answers = (
+            Action(word, "peek", answer | {"found": word == "Yes"}) for word in ("No", "Yes")
+        )
+        detail = "The card was not read, so look at it yourself."
+        return Prompt(state.prompt, "peek", text, detail, DEALER, actions=tuple(answers))
     actions = [_decide(state, round_, option) for option in worked.play.options()]
     actions += [NEITHER] if state.held else []
-    seat = need.seat if isinstance(need, Choice) else None
-    return Prompt(state.prompt, "choice", text, detail, seat, actions=tuple(actions))
+    asked = Prompt(state.prompt, "choice", text, detail, actions=tuple(actions))
+    if not isinstance(need, Choice):
+        return asked
+    return replace(asked, seat=need.seat, hand=need.hand, window=need.window)
 
 
 def _blocked(state: State, round_: Round, dealt: Dealt) -> Prompt:
@@ -164,8 +197,8 @@ def _decide(state: State, round_: Round, option: Option) -> Action:
 
 def _first_held_goes(round_: Round, move: Move) -> str:
     match tried(round_.script, move).need:
-        case Draw(to=to, seat=seat):
-            return whose(to, seat).capitalize()
+        case Draw(to=to, seat=seat, hand=hand):
+            return whose(to, seat, hand).capitalize()
         case Choice(by_drawing=Move()):
             return whose("dealer", 0).capitalize()
         case None:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from tablemgr.games.protocol import FeltCard, Hand, Payout, Pot
+from tablemgr.games.protocol import FeltCard, Hand, Payout, Pot, Spot
 
 
 class Pick(Struct, frozen=True):
@@ -77,6 +77,7 @@ PromptKind = Literal[
     "draw",
     "choice",
     "key-in",
+    "peek",  # The dealer looks at a card that failed to read.
     "pay",
     "stopped",
 ]
@@ -91,19 +92,30 @@ class Prompt(Struct, frozen=True):
     to: str = ""  # Where the next card goes: seat, dealer, board or burn.
     cause: str = ""  # Why play is stopped.
     actions: tuple[Action, ...] = ()
+    hand: str = ""  # Whose turn or card it is, among several hands.
+    window: bool = False  # Any seat may answer, in any order.
+
+
+class SeatWager(Struct, frozen=True, omit_defaults=True):
+    spot: str
+    amount: int
+    for_dealer: bool = False
+    hand: str = ""
 
 
 class Seat(Struct, frozen=True, omit_defaults=True):
     seat: int
-    stake: int  # The chips in front of it: its bet.
+    stake: int  # The player's chips in front of it, on all spots.
     player: str = ""
     stack: int | None = None
     dealer_bet: int = 0
-    cards: tuple[FeltCard, ...] = ()
+    cards: tuple[FeltCard, ...] = ()  # Of its first hand.
     note: str = ""
     live: bool = True
     button: bool = False
     tap: Action | None = None  # What a tap on the seat does. Without one it opens the seat's menu.
+    hands: tuple[Hand, ...] = ()  # All of them, if it has more than one.
+    wagers: tuple[SeatWager, ...] = ()  # Left out if its own main bet is the only one.
 
 
 class Shoe(Struct, frozen=True):
@@ -130,6 +142,7 @@ class Sign(Struct, frozen=True):
     currency: str
     chips: tuple[int, ...]
     training: bool
+    spots: tuple[Spot, ...] = ()
 
 
 class Head(Struct, frozen=True):
@@ -149,7 +162,7 @@ class View(Struct, frozen=True):
     stage: str
     prompt: Prompt
     seats: tuple[Seat, ...]
-    middle: Hand | None
+    middle: Hand | None  # The first hand that is no seat's: the dealer's, or community cards.
     pots: tuple[Pot, ...]
     payouts: tuple[Payout, ...]
     held: int
@@ -161,6 +174,7 @@ class View(Struct, frozen=True):
     tools: tuple[Action, ...]  # Small buttons that are always at hand: undo, cut card.
     warnings: tuple[str, ...]
     head: Head | None = None
+    hands: tuple[Hand, ...] = ()  # All that are no seat's, if there is more than one.
 
 
 class Preview(Struct, frozen=True):

@@ -1,5 +1,7 @@
 """Who sits where, and with what."""
 
+from tablemgr.games.protocol import Lineup
+from tablemgr.games.wording import seat_numbers
 from tablemgr.journal.accounts import seat_account
 from tablemgr.journal.entries import pit
 from tablemgr.money import MAX_AMOUNT, money
@@ -12,33 +14,44 @@ def stack(state: State, seat: int) -> int:
     return state.books.balance(seat_account(seat))
 
 
-def stakes(state: State) -> dict[int, int]:
-    """The bets, or the stacks, of the seats that the next round deals in."""
+def playing(state: State) -> list[int]:
+    """The seats that the next round deals in."""
     if state.game.banked:
-        return state.bets
-    playing = sorted(seat for seat, who in state.seats.items() if not who.sitting_out)
-    return {seat: stack(state, seat) for seat in playing if stack(state, seat) > 0}
+        return sorted({wager.seat for wager in state.bets if not wager.for_dealer})
+    seated = sorted(seat for seat, who in state.seats.items() if not who.sitting_out)
+    return [seat for seat in seated if stack(state, seat) > 0]
+
+
+def lineup(state: State) -> Lineup:
+    """Of the next round."""
+    seats = playing(state)
+    if not state.game.banked:
+        return Lineup.of({seat: stack(state, seat) for seat in seats}, next_button(state))
+    return Lineup(tuple(seats), tuple(one for one in state.bets.items() if one[0].seat in seats))
 
 
 def next_button(state: State) -> int | None:
     """None in a game without a button."""
-    playing = list(stakes(state)) or [1]
-    button = state.game.next_button(playing, state.button)
+    button = state.game.next_button(playing(state) or [1], state.button)
     return button and (state.moved_button or button)
 
 
 def in_round(state: State, seat: int) -> bool:
-    return state.round is not None and seat in dict(state.round.script.stakes)
+    return state.round is not None and seat in state.round.seats
+
+
+def is_free(state: State, seat: int) -> bool:
+    return seat not in state.seats and not state.bets_of(seat)
 
 
 def check_seat(state: State, seat: int) -> None:
-    if seat > state.game.seats:
-        raise Refusal(f"There is no seat {seat}: the seats are 1 to {state.game.seats}", "invalid")
+    if seat not in state.game.seats:
+        raise Refusal(f"There is no seat {seat}: {seat_numbers(state.game.seats)}", "invalid")
 
 
 def move_stack(draft: Draft, seat: int, source: str, amount: int, reason: str) -> None:
     """Add to a stack outside a hand, or take from it if the amount is negative."""
-    state, chip = draft.state, draft.state.game.stakes.step
+    state, chip = draft.state, draft.state.game.chip
     if in_round(state, seat):
         raise Refusal(f"Seat {seat} is in the hand: finish it first")
     if amount % chip:

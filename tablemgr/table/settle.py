@@ -6,29 +6,32 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import Payment, Payout
-from tablemgr.journal.accounts import PLAYERS, TIPS, TRAY, seat_account
+from tablemgr.journal.accounts import TRAY, seat_account
 from tablemgr.journal.entries import play
+from tablemgr.journal.wagers import Wager, WagerOnHand
+from tablemgr.table.script import game_under
 from tablemgr.table.state import Round, Route
 from tablemgr.table.work_out import work_out
 
 # Chips that left or joined a stack during a round, but were not wagered in it.
 ASIDE = ("tip", "drift")
+
 Totals = TypeVar("Totals", bound=play.Outcome)
 
 
 def owed(round_: Round) -> Mapping[Route, int]:
     """All that should have moved by now."""
-    if round_.voided:
+    if voided := round_.voided:
         return {
             route: amount
             for route, amount in round_.moved.items()
-            if route[2] in ASIDE or route[3] in round_.voided.standing
+            if route.reason in ASIDE or voided.stands(route.staked)
         }
     totals: dict[Route, int] = {}
-    for payment in (*work_out(round_.script).play.payments, *_dealer_bet_payments(round_)):
-        route = (payment.source, payment.destination, payment.reason, payment.seat)
-        totals[route] = totals.get(route, 0) + payment.amount
+    for paid in work_out(round_.script).play.payments:
+        wager = Wager(paid.seat, paid.spot, paid.for_dealer)
+        route = Route(paid.source, paid.destination, paid.reason, wager, paid.hand)
+        totals[route] = totals.get(route, 0) + paid.amount
     return totals
 
 
@@ -38,91 +41,99 @@ def differences(round_: Round) -> Iterator[play.Transfer]:
     if due == round_.moved:
         return
     for route, moved in reversed(round_.moved.items()):
-        source, destination, reason, seat = route
         if (excess := moved - due.get(route, 0)) > 0:
-            yield play.Transfer(destination, source, excess, reason, round_.number, seat, True)
+            yield _transfer(round_, route, excess, reverses=True)
     for route, amount in due.items():
-        source, destination, reason, seat = route
         if (missing := amount - round_.moved.get(route, 0)) > 0:
-            yield play.Transfer(source, destination, missing, reason, round_.number, seat)
+            yield _transfer(round_, route, missing, reverses=False)
 
 
-def dealer_bet_payouts(round_: Round) -> list[Payout]:
-    """A bet for the dealer rides on its seat's hand, at the same odds."""
-    if not round_.dealer_bets:
-        return []
-    bets = dict(round_.script.stakes)
-    return [
-        replace(
-            payout,
-            amount=payout.amount * toke // bets[payout.seat],
-            stake=payout.stake * toke // bets[payout.seat],
-            why="Bet for the dealer",
-        )
-        for payout in work_out(round_.script).play.felt().payouts
-        if (toke := round_.dealer_bets.get(payout.seat))
-    ]
+def _transfer(round_: Round, route: Route, amount: int, *, reverses: bool) -> play.Transfer:
+    ends = (route.destination, route.source) if reverses else (route.source, route.destination)
+    seat, spot, for_dealer = route.wager
+    return play.Transfer(
+        *ends, amount, route.reason, round_.number, seat, reverses, spot, for_dealer, route.hand
+    )
 
 
-def _dealer_bet_payments(round_: Round) -> Iterator[Payment]:
-    for payout in dealer_bet_payouts(round_):
-        if payout.verb != "return":
-            stake_to = TRAY if payout.verb == "take" else TIPS
-            yield Payment(PLAYERS, stake_to, payout.stake, "dealer-bet", payout.seat)
-        if payout.verb == "pay":
-            yield Payment(TRAY, TIPS, payout.amount, "dealer-bet", payout.seat)
+def differing(round_: Round) -> set[int]:
+    """The seats for which this release's rules do not give what was recorded.
+
+    Bets for the dealer are left out: format 1 recorded the same result by other routes.
+    """
+    due, moved = owed(round_), round_.moved
+    routes = (route for route in {*due, *moved} if not route.wager.for_dealer)
+    return {route.seat for route in routes if due.get(route) != moved.get(route)}
 
 
 def void(round_: Round, *, settled_hands_stand: bool, paid: bool) -> play.RoundVoided:
     """What goes back. Until a round is paid, only hands settled at once have moved chips."""
-    due, moved = owed(round_), round_.moved
-    # After a change of release the rules may no longer give what was recorded.
-    differing = {route[3] for route in {*due, *moved} if due.get(route) != moved.get(route)}
-    settled = {
-        payout.seat: payout
+    unsure = differing(round_)
+    settled = [
+        WagerOnHand(Wager(payout.seat, payout.spot, payout.for_dealer), payout.hand)
         for payout in work_out(round_.script).play.felt().payouts
-        if payout.at_once and payout.seat not in differing
-    }
-    put_in: Counter[int] = Counter()
-    for (source, _, reason, seat), amount in moved.items():
-        if source == seat_account(seat) and reason not in ASIDE:
-            put_in[seat] += amount
-        elif reason == "void":
-            put_in[seat] -= amount
-    standing = tuple(settled) if settled_hands_stand else ()
+        if payout.at_once and payout.seat not in unsure
+    ]
+    standing = settled if settled_hands_stand else []
+    put_in: Counter[WagerOnHand] = Counter()
+    results: Counter[WagerOnHand] = Counter()
+    for route, amount in round_.moved.items():
+        if route.reason not in ASIDE and route.staked not in standing:
+            change = amount * route.into(seat_account(route.seat))
+            results[route.staked] += change
+            if change < 0 or route.reason == "void":
+                put_in[route.staked] -= change
     movements = []
-    for seat, result in outcome(round_, play.RoundFinished).results.items():
-        if seat in standing:
-            continue
-        if paid or seat in settled:
+    for staked, result in sorted(results.items()):
+        seat = staked.wager.seat
+        if paid or staked in settled:
             movements.append(play.Movement(seat, "take" if result > 0 else "pay", abs(result)))
         else:
-            movements.append(play.Movement(seat, "return", put_in[seat]))
-    return play.RoundVoided(round_.number, standing, tuple(m for m in movements if m.amount))
+            movements.append(play.Movement(seat, "return", put_in[staked]))
+    return play.RoundVoided(
+        round_.number,
+        standing=tuple(sorted({staked.wager.seat for staked in standing})),
+        movements=tuple(movement for movement in movements if movement.amount),
+        wagers=tuple(play.Standing(*staked.wager, staked.hand) for staked in standing),
+    )
 
 
 def outcome(round_: Round, kind: type[Totals]) -> Totals:
-    results = dict.fromkeys(dict(round_.script.stakes), 0)
-    wagers = dict(results)
     house = rake = 0
-    for (source, destination, reason, seat), amount in round_.moved.items():
-        house += amount * ((destination == TRAY) - (source == TRAY))
-        rake += amount * (reason == "rake")
-        if seat in results and reason not in ASIDE:
-            purse = seat_account(seat)
-            results[seat] += amount * ((destination == purse) - (source == purse))
-            wagers[seat] += amount * (
-                (reason in ("ante", "bet")) - (reason in ("uncalled", "void"))
-            )
-    wagers = {seat: max(amount, 0) for seat, amount in wagers.items()}
-    return kind(round_.number, results, wagers, house, rake, round_.voided is not None)
+    bets = Counter({wager: 0 for wager, _ in round_.script.lineup.amounts})
+    won: Counter[Wager] = Counter()
+    for route, amount in round_.moved.items():
+        house += amount * route.into(TRAY)
+        if route.reason == "rake":
+            rake += amount
+        elif route.seat in round_.seats and route.reason not in ASIDE:
+            won[route.wager] += amount * _gain(route)
+            if route.reason in ("ante", "bet"):
+                bets[route.wager] += amount
+            elif route.reason in ("uncalled", "void"):
+                bets[route.wager] -= amount
+    by_wager = tuple(
+        play.WagerResult(one.seat, max(bets[one], 0), won[one], one.spot, one.for_dealer)
+        for one in sorted({*bets, *won})
+    )
+    results, wagers = dict.fromkeys(round_.seats, 0), dict.fromkeys(round_.seats, 0)
+    for one in by_wager:
+        if not one.for_dealer:
+            results[one.seat] += one.result
+            wagers[one.seat] += one.bet
+    totals = kind(round_.number, results, wagers, house, rake, round_.voided is not None)
+    return replace(totals, by_wager=by_wager) if game_under(round_.script.rules).banked else totals
+
+
+def _gain(route: Route) -> int:
+    """1 if the route adds to what its wager has won, and -1 if it takes from that."""
+    return -route.into(TRAY) if route.wager.for_dealer else route.into(seat_account(route.seat))
 
 
 def closing_entry(round_: Round, kind: type[Totals]) -> Totals:
     """The outcome as it is journaled. A void round may be one on which the rules fail."""
     if round_.voided:
         return outcome(round_, kind)
-    felt = work_out(round_.script).play.felt()
-    cards = (card for hand in (*felt.hands, felt.middle) if hand for card in hand.cards)
-    discarded = tuple(sorted(card.id for card in cards if card.mark == "discarded"))
-    return replace(outcome(round_, kind), discarded=discarded)
+    hands = work_out(round_.script).play.felt().hands
+    discarded = (card.id for hand in hands for card in hand.cards if card.mark == "discarded")
+    return replace(outcome(round_, kind), discarded=tuple(sorted(discarded)))

@@ -1,67 +1,41 @@
 """All that a table knows. It holds secret cards: only views leave the process."""
 
-from functools import lru_cache
+from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tablemgr.cards import Card
-from tablemgr.games.protocol import Game, Move
-from tablemgr.games.registry import GAMES
+from tablemgr.games.protocol import Game, Procedure
 from tablemgr.journal.entries import lifecycle, pit, play
+from tablemgr.journal.wagers import Wager, WagerOnHand
 from tablemgr.pit.books import Books
 from tablemgr.table.alerts import Alerts
+from tablemgr.table.script import Dealt, Placement, Rules, Script, game_under
 
 
-class Rules(Struct, frozen=True):
-    game: str
-    json: bytes  # As text, so that a script can be a cache key.
+class Route(NamedTuple):
+    """A way that chips go in a round. The transfers along one route add up."""
 
+    source: str
+    destination: str
+    reason: str
+    wager: Wager
+    hand: str
 
-@lru_cache(maxsize=16)
-def game_under(rules: Rules) -> Game:
-    return GAMES[rules.game].from_journal(msgspec.json.decode(rules.json))
+    @property
+    def seat(self) -> int:
+        return self.wager.seat
 
+    @property
+    def staked(self) -> WagerOnHand:
+        return WagerOnHand(self.wager, self.hand)
 
-class Dealt(Struct, frozen=True):
-    """A card out of the shoe. `card` is None if it failed to read."""
-
-    id: int
-    card: Card | None
-    answered: bool = False
-
-    def __repr__(self) -> str:
-        return f"Dealt({self.id})"  # Keeps the value out of logs and tracebacks.
-
-
-class Decision(Struct, frozen=True):
-    id: int
-    move: Move
-    cards: int  # How many were on the felt.
-    undo_by: str | None = None
-
-
-class Script(Struct, frozen=True):
-    """What a round is a function of."""
-
-    rules: Rules
-    stakes: tuple[tuple[int, int], ...]
-    button: int | None
-    cards: tuple[Dealt, ...] = ()
-    decisions: tuple[Decision, ...] = ()
-    # Cards that were face down at a correction. If it moves one to where it would be seen, that
-    # waits for the dealer to turn it up.
-    veiled: frozenset[int] = frozenset()
-
-
-class Placement(Struct, frozen=True):
-    to: play.Place
-    seat: int = 0
-    face_up: bool = False
-
-
-Route = tuple[str, str, str, int]  # Source, destination, reason and seat.
+    def into(self, account: str) -> int:
+        """1 if it leads into the account, -1 if it leads out of it, and else 0."""
+        if account == self.destination:
+            return 1
+        return -1 if account == self.source else 0
 
 
 class Round(Struct, frozen=True):
@@ -70,9 +44,7 @@ class Round(Struct, frozen=True):
     number: int
     script: Script
     players: dict[int, str]
-    dealer_bets: dict[int, int]
-    # By seat, and whether for the dealer: as dealt, or as a supervisor last ruled.
-    approved_bets: dict[tuple[int, bool], int]
+    approved_bets: dict[Wager, int]  # As dealt, or as a supervisor last ruled.
     placed: dict[int, Placement] = field(default_factory=dict)
     shown: frozenset[int] = frozenset()
     moved: dict[Route, int] = field(default_factory=dict)
@@ -80,6 +52,10 @@ class Round(Struct, frozen=True):
     last_ruling: int = 0
     allowed_copies: frozenset[int] = frozenset()  # Too many, but a supervisor let play go on.
     voided: play.RoundVoided | None = None
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return self.script.lineup.seats
 
     @property
     def face_down(self) -> frozenset[int]:
@@ -96,17 +72,24 @@ class Shoe(Struct, frozen=True):
     shuffles: int = 0
     dealt: int = 0
     burns_due: int = 0
+    shows_burn: bool = False  # The next burn card is shown, and sets how many more are burned.
     shuffle_due: str = ""  # Why.
+    rounds_left: int = 0  # How many may still start although a shuffle is due.
     # Copies of each card in this shoe's finished rounds.
     shown: dict[Card, int] = field(default_factory=dict)
     unshown: dict[Card, int] = field(default_factory=dict)
     burned: tuple[Dealt, ...] = ()  # Since the last round ended.
+
+    @property
+    def must_shuffle(self) -> bool:
+        return bool(self.shuffle_due) and not self.rounds_left
 
 
 class State(Struct, frozen=True):
     seq: int = 0
     time: str = ""
     table: str = ""
+    format: int = 1
     training: bool = False
     public_key: str = ""
     epoch: int = 1
@@ -118,8 +101,7 @@ class State(Struct, frozen=True):
     dealer: str | None = None
     dealer_name: str = ""
     seats: dict[int, pit.SeatChanged] = field(default_factory=dict)
-    bets: dict[int, int] = field(default_factory=dict)
-    dealer_bets: dict[int, int] = field(default_factory=dict)
+    bets: dict[Wager, int] = field(default_factory=dict)  # For the next round.
     button: int | None = None  # In the last round to start.
     moved_button: int | None = None
     rounds: int = 0
@@ -139,6 +121,13 @@ class State(Struct, frozen=True):
     def game(self) -> Game:
         """The round's rules while one is in play, else the next round's."""
         return game_under(self.round.script.rules if self.round else self.rules)
+
+    @property
+    def procedure(self) -> Procedure:
+        return self.game.procedure(self.house)
+
+    def bets_of(self, seat: int) -> dict[Wager, int]:
+        return {wager: amount for wager, amount in self.bets.items() if wager.seat == seat}
 
     @property
     def at_rest(self) -> bool:

@@ -3,7 +3,8 @@
 from tablemgr.cards import Card, card_name
 from tablemgr.journal.entries import play
 from tablemgr.table.draft import Draft
-from tablemgr.table.state import Dealt, Round, State
+from tablemgr.table.script import Dealt
+from tablemgr.table.state import Round, State
 from tablemgr.table.work_out import work_out
 
 MOST_HELD = 8
@@ -67,7 +68,8 @@ def _excess(state: State, round_: Round, *, secret_too: bool) -> list[Dealt]:
         card = dealt.card
         if card and (secret_too or dealt.id in round_.shown) and dealt.id not in returned:
             if card not in copies:
-                copies[card] = shoe.shown.get(card, 0) + secret_too * shoe.unshown.get(card, 0)
+                secret = shoe.unshown.get(card, 0) if secret_too else 0
+                copies[card] = shoe.shown.get(card, 0) + secret
             copies[card] += 1
             if copies[card] > decks and dealt.id not in round_.allowed_copies:
                 excess.append(dealt)

@@ -1,24 +1,31 @@
 """The table as its screens show it. Cards reach a view only through the game, which is blind."""
 
+from collections import defaultdict
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import Felt, Hand, Payout
+from tablemgr.games.protocol import DEALER, Felt, Hand, Payout
+from tablemgr.games.wording import describe
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries.lifecycle import House
-from tablemgr.table import flow, forms, seats, settle
-from tablemgr.table.commands.dealing import describe, undoable
+from tablemgr.journal.wagers import MAIN
+from tablemgr.table import forms, seats
+from tablemgr.table.commands.dealing import undoable
 from tablemgr.table.prompts import prompt
-from tablemgr.table.screen import Action, Device, Field, Seat, Shoe, Sign, View
-from tablemgr.table.state import Round, Rules, State, game_under
+from tablemgr.table.screen import Action, Device, Seat, SeatWager, Shoe, Sign, View
+from tablemgr.table.script import Rules, game_under
+from tablemgr.table.state import Round, State
 from tablemgr.table.work_out import work_out
 
 
 def view(state: State) -> View:
     round_, game, shoe = state.round, state.game, state.shoe
     felt = _felt(round_) if round_ else Felt(())
-    hands = {hand.seat: hand for hand in felt.hands}
+    hands: dict[int, list[Hand]] = defaultdict(list)
+    for hand in felt.hands:
+        hands[hand.seat].append(hand)
+    wagers = _wagers(state, felt)
     rules = round_.script.rules if round_ else state.rules
     button = state.button if round_ else seats.next_button(state) if state.seats else None
     return View(
@@ -27,8 +34,9 @@ def view(state: State) -> View:
         round=round_.number if round_ else None,
         stage=felt.stage,
         prompt=prompt(state, felt.payouts),
-        seats=tuple(_seat(state, n, hands.get(n), n == button) for n in range(1, game.seats + 1)),
-        middle=felt.middle,
+        seats=tuple(_seat(state, n, hands[n], wagers[n], n == button) for n in game.seats),
+        middle=hands[DEALER][0] if hands[DEALER] else None,
+        hands=tuple(hands[DEALER]) if len(hands[DEALER]) > 1 else (),
         pots=felt.pots,
         payouts=felt.payouts,
         held=len(state.held),
@@ -36,7 +44,7 @@ def view(state: State) -> View:
             shuffles=shoe.shuffles,
             dealt=shoe.dealt - (len(work_out(round_.script).play.returned) if round_ else 0),
             size=52 * game.decks,
-            shuffle_at=flow.shuffle_at(state),
+            shuffle_at=state.procedure.shuffle_at,
             shuffle_due=bool(shoe.shuffle_due),
             keying=state.keying,
         ),
@@ -72,7 +80,15 @@ def _sign(table: str, rules: Rules, house: House, training: bool) -> Sign:
     game = game_under(rules)
     notices = tuple(game.notices())
     return Sign(
-        table, game.name, game.title, game.limits(), notices, house.currency, house.chips, training
+        table,
+        game.name,
+        game.title,
+        game.limits(),
+        notices,
+        house.currency,
+        house.chips,
+        training,
+        tuple(game.spots),
     )
 
 
@@ -82,47 +98,61 @@ def _felt(round_: Round) -> Felt:
         movements = round_.voided.movements
         payouts = tuple(Payout(m.seat, m.verb, m.amount, m.amount, "Void") for m in movements)
         return replace(felt, pots=(), payouts=payouts, stage="Void")
-    if round_.dealer_bets:
-        return replace(felt, payouts=(*felt.payouts, *settle.dealer_bet_payouts(round_)))
     return felt
 
 
-def _seat(state: State, number: int, hand: Hand | None, button: bool) -> Seat:
+def _wagers(state: State, felt: Felt) -> dict[int, list[SeatWager]]:
+    """By seat: those on the felt, or between rounds those for the next."""
+    wagers = defaultdict(list)
+    for stake in felt.stakes:
+        seat, spot, for_dealer = stake.wager
+        wagers[seat].append(SeatWager(spot, stake.amount, for_dealer, stake.hand))
+    if state.round is None:
+        for (seat, spot, for_dealer), amount in state.bets.items():
+            wagers[seat].append(SeatWager(spot, amount, for_dealer))
+    return wagers
+
+
+def _seat(
+    state: State, number: int, hands: list[Hand], wagers: list[SeatWager], button: bool
+) -> Seat:
     banked, round_, who = state.game.banked, state.round, state.seats.get(number)
     name = "" if who is None else who.name or ("" if (who.player or "~")[0] == "~" else who.player)
+    sitting_out = who is not None and who.sitting_out
+    first = hands[0] if hands else Hand(number, (), "Sitting out" if sitting_out else "")
+    plain = len(wagers) == 1 and wagers[0].spot == MAIN
+    if hands:
+        live = any(hand.live for hand in hands)
+    else:
+        live = bool(wagers) if round_ else not sitting_out
     return Seat(
         seat=number,
-        stake=hand.stake if hand else 0 if round_ else state.bets.get(number, 0),
+        stake=sum(one.amount for one in wagers if not one.for_dealer) if banked else first.stake,
         player=name or "",
         stack=None if banked or who is None else seats.stack(state, number),
-        dealer_bet=(round_.dealer_bets if round_ else state.dealer_bets).get(number, 0),
-        cards=hand.cards if hand else (),
-        note=hand.note if hand else "Sitting out" if who and who.sitting_out else "",
-        live=hand.live if hand else round_ is None and not (who and who.sitting_out),
+        dealer_bet=sum(one.amount for one in wagers if one.for_dealer),
+        cards=first.cards,
+        note=first.note,
+        live=live,
         button=button,
         tap=_tap(state, number),
+        hands=tuple(hands) if len(hands) > 1 else (),
+        wagers=() if plain else tuple(wagers),
     )
 
 
 def _tap(state: State, seat: int) -> Action | None:
-    round_, stakes = state.round, state.game.stakes
+    game, round_ = state.game, state.round
     if state.books.status != "open" or state.stops:
         return None
-    if not state.game.banked:
+    if not game.banked:
         if seat in state.seats:
             return None
-        stack = forms.amount(f"Seat {seat}'s stack", "stack", step=stakes.step, least=0)
+        stack = forms.amount(f"Seat {seat}'s stack", "stack", step=game.chip, least=0)
         return Action("Sit down", "sit", {"seat": seat}, (stack,))
-    # A large rise turns into a ruling, which needs a reason.
-    body = {"prompt": state.prompt, "seat": seat} | ({"reason": forms.REASONS[0]} if round_ else {})
-    bet = (dict(round_.script.stakes) if round_ else state.bets).get(seat)
-    if round_ and (bet is None or round_.voided):
+    if len(game.spots) > 1 or (round_ and (seat not in round_.seats or round_.voided)):
         return None
-    limits = (stakes.least, stakes.most, stakes.step)
-    pad = Field("amount", "amount", f"Seat {seat}'s bet", False, bet, *limits, clears=not round_)
-    return Action(
-        "Correct the bet" if round_ else "Bet", "correct-bet" if round_ else "bet", body, (pad,)
-    )
+    return forms.bet(state, seat, game.spots[0])
 
 
 def _tools(state: State) -> tuple[Action, ...]:
@@ -130,10 +160,10 @@ def _tools(state: State) -> tuple[Action, ...]:
         return ()
     tools, answer = [], {"prompt": state.prompt}
     if last := undoable(state, state.dealer):
-        tools.append(Action("Undo", "undo", answer, note=describe(last.move)))
+        tools.append(Action("Undo", "undo", answer, note=describe(state.game.phrases, last.move)))
     if state.bets and not state.round:
         tools.append(Action("Clear bets", "clear-bets", answer))
-    if state.game.banked and not state.shoe.shuffle_due:
+    if not (state.procedure.fresh_each_round or state.shoe.shuffle_due):
         tools.append(Action("Cut card", "cut-card", {}))
     return tuple(tools)
 

@@ -3,15 +3,26 @@
 from collections.abc import Mapping
 
 from tablemgr.cards import card_name
-from tablemgr.games.protocol import DEALER, Payout
+from tablemgr.games.protocol import DEALER, Game, Payout
+from tablemgr.journal.wagers import MAIN, ONLY_HAND, Wager
 from tablemgr.money import money
-from tablemgr.table.state import Dealt, State
+from tablemgr.table.script import Dealt
+from tablemgr.table.state import State
 
 
-def whose(to: str, seat: int) -> str:
+def whose(to: str, seat: int, hand: str = ONLY_HAND) -> str:
     """As in "seat 3's card"."""
+    if to == "board" and hand:
+        return f"the {hand}'s card"
     others = {"dealer": "the dealer's card", "board": "the community card", "burn": "the burn card"}
-    return others.get(to, f"seat {seat}'s card")
+    return others.get(to, f"seat {seat}'s split card" if hand else f"seat {seat}'s card")
+
+
+def wager_name(game: Game, wager: Wager) -> str:
+    """As in "Seat 3's Tie bet for the dealer"."""
+    labels = {spot.name: spot.label for spot in game.spots}
+    spot = "" if wager.spot == MAIN else f"{labels.get(wager.spot, wager.spot)} "
+    return f"Seat {wager.seat}'s {spot}bet{' for the dealer' if wager.for_dealer else ''}"
 
 
 def card_label(state: State, dealt: Dealt) -> str:
@@ -26,9 +37,10 @@ def card_label(state: State, dealt: Dealt) -> str:
     same_place = [
         one.id
         for one in round_.script.cards
-        if (other := round_.placed.get(one.id)) and (other.to, other.seat) == (at.to, at.seat)
+        if (other := round_.placed.get(one.id))
+        and (other.to, other.seat, other.hand) == (at.to, at.seat, at.hand)
     ]
-    return f"{whose(at.to, at.seat).capitalize()} {same_place.index(dealt.id) + 1}{face}"
+    return f"{whose(at.to, at.seat, at.hand).capitalize()} {same_place.index(dealt.id) + 1}{face}"
 
 
 def payout_line(payout: Payout) -> str:

@@ -1,17 +1,15 @@
 """A round, worked out from its script."""
 
-from functools import lru_cache
-
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import Choice, Draw, Move, Play, Reveal
+from tablemgr.games.protocol import Choice, Draw, Move, MoveCard, Peek, Play, Reveal
 from tablemgr.refusal import Refusal
-from tablemgr.table.state import Dealt, Placement, Script, game_under
+from tablemgr.table.script import Dealt, Decision, Placement, Script, game_under
 
 
 class Worked(Struct):
-    """Shared through a cache, so nobody plays on with `play`."""
+    """Cached and shared: callers must not change `play`."""
 
     play: Play
     placements: list[Placement]  # For the script's first cards; the rest are due to nobody yet.
@@ -24,25 +22,30 @@ class Worked(Struct):
         return self.play.need is None
 
 
-_prepared: dict[Script, Worked] = {}  # At most one, and nobody else holds it.
+class HeadStart:
+    """A round played up to the card that it waits for, so that the card costs one step.
+
+    The writer makes it while it is idle. It changes no result.
+    """
+
+    def __init__(self, script: Script) -> None:
+        self.script = script
+        self._worked = _play_through(script) if _waits_only_for_a_card(script) else None
+
+    def take(self, script: Script) -> Worked | None:
+        """Once, and only for the same script with one more card."""
+        if replace(script, cards=script.cards[:-1]) != self.script:
+            return None
+        worked, self._worked = self._worked, None
+        return worked
 
 
-@lru_cache(maxsize=32)
-def work_out(script: Script) -> Worked:
-    return _play_through(script, _prepared.pop(replace(script, cards=script.cards[:-1]), None))
-
-
-def prepare(script: Script) -> None:
-    """Play a round that waits for a card, so that the card costs one step. It changes no result."""
-    if script in _prepared:
-        return
-    now, cards = work_out(script), len(script.cards)
-    used = (len(now.placements), now.decisions) == (cards, len(script.decisions))
-    # A decision made with more cards on the felt would have to wait for the next one.
-    in_order = all(decision.cards <= cards for decision in script.decisions)
-    if isinstance(now.play.need, Draw) and used and in_order and not now.blocked:
-        _prepared.clear()
-        _prepared[script] = _play_through(script)
+def work_out(script: Script, head_start: HeadStart | None = None) -> Worked:
+    cache = vars(script)
+    if "worked" not in cache:
+        cache["worked"] = _play_through(script, head_start.take(script) if head_start else None)
+    worked: Worked = cache["worked"]
+    return worked
 
 
 def tried(script: Script, move: Move) -> Play:
@@ -52,47 +55,80 @@ def tried(script: Script, move: Move) -> Play:
     return play
 
 
+def _waits_only_for_a_card(script: Script) -> bool:
+    now, cards = work_out(script), len(script.cards)
+    used = (len(now.placements), now.decisions) == (cards, len(script.decisions))
+    # A decision made with more cards on the felt would have to wait for the next one.
+    in_order = all(decision.cards <= cards for decision in script.decisions)
+    return isinstance(now.play.need, Draw) and used and in_order and not now.blocked
+
+
 def _play_through(script: Script, so_far: Worked | None = None) -> Worked:
     """Play the cards and decisions in order, up to the first that is missing or illegal."""
     game = game_under(script.rules)
-    worked = so_far or Worked(game.start(dict(script.stakes), script.button), [], [])
-    play = worked.play
-    cards, decisions, placements = script.cards, script.decisions, worked.placements
+    worked = so_far or Worked(game.start(script.lineup), [], [])
+    play, decisions = worked.play, script.decisions
     while True:
-        need = play.need
+        if _follows_by_itself(script, worked):
+            continue
+        due = _card_due(script, worked)
         decision = decisions[worked.decisions] if worked.decisions < len(decisions) else None
-        due: Dealt | None = None
-        if isinstance(need, Reveal):
-            due = next(dealt for dealt in cards if dealt.id == need.card_id)
-        elif isinstance(need, Draw) and len(placements) < len(cards):
-            due = cards[len(placements)]
-        hidden = due is not None and (due.card is None or due.id in script.veiled)
-        if decision is None:
-            moves = False
-        elif decision.move.action not in game.interrupting:
-            moves = isinstance(need, Choice)
-        elif isinstance(need, Reveal):
-            # A card that cannot be read must not keep its seat from being ruled out.
-            moves = due is not None and due.card is None and len(placements) >= decision.cards
-        else:
-            moves = due is None or len(placements) >= decision.cards
-        if decision and moves:
+        if decision and _comes_now(
+            decision, decision.move.action in game.interrupting, worked, due
+        ):
             try:
                 play.move(decision.move)
+                worked.decisions += 1
             except Refusal:
                 decisions = ()
-                continue
-            worked.decisions += 1
-        elif due is None:
+        elif due is None or not _take(script, worked, due):
             return worked
-        else:
-            if isinstance(need, Draw):
-                placements.append(Placement(need.to, need.seat, need.face_up))
-            if isinstance(need, Draw) and not need.face_up:
-                play.take(due.id, None)
-            elif hidden:
-                worked.blocked = due
-                return worked
-            else:
-                worked.shown.append(due)
-                play.take(due.id, due.card)
+
+
+def _follows_by_itself(script: Script, worked: Worked) -> bool:
+    """Meet a need that takes no card and no decision."""
+    need = worked.play.need
+    if isinstance(need, MoveCard):
+        at = [dealt.id for dealt in script.cards].index(need.card_id)
+        worked.placements[at] = replace(worked.placements[at], hand=need.hand, moved=True)
+        worked.play.take(need.card_id, None)
+        return True
+    if isinstance(need, Peek):
+        for peeked in script.peeks:
+            if (peeked.card_id, peeked.ranks) == (need.card_id, need.ranks):
+                worked.play.peeked(peeked.found)
+                return True
+    return False
+
+
+def _card_due(script: Script, worked: Worked) -> Dealt | None:
+    need, placed = worked.play.need, len(worked.placements)
+    if isinstance(need, Reveal):
+        return script.card(need.card_id)
+    return script.cards[placed] if isinstance(need, Draw) and placed < len(script.cards) else None
+
+
+def _comes_now(decision: Decision, interrupts: bool, worked: Worked, due: Dealt | None) -> bool:
+    need, its_cards_are_out = worked.play.need, len(worked.placements) >= decision.cards
+    if not interrupts:
+        return isinstance(need, Choice)
+    if isinstance(need, Reveal):
+        # A card that cannot be read must not keep its seat from being ruled out.
+        return due is not None and due.card is None and its_cards_are_out
+    return not isinstance(need, Peek) and (due is None or its_cards_are_out)
+
+
+def _take(script: Script, worked: Worked, due: Dealt) -> bool:
+    """False if the card would be seen, and must not be yet."""
+    need = worked.play.need
+    if isinstance(need, Draw):
+        worked.placements.append(Placement(need.to, need.seat, need.face_up, need.hand))
+        if not need.face_up:
+            worked.play.take(due.id, None)
+            return True
+    if due.card is None or due.id in script.veiled:
+        worked.blocked = due
+        return False
+    worked.shown.append(due)
+    worked.play.take(due.id, due.card)
+    return True

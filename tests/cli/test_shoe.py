@@ -7,7 +7,6 @@ import tomllib
 import pytest
 from click.testing import CliRunner
 
-from drivers.shoe.code_map import load_code_map
 from drivers.shoe.protocols import PROTOCOLS
 from hw_sim.codes import CODE_MAP
 from hw_sim.deck import NEW_DECK
@@ -15,6 +14,7 @@ from hw_sim.encoders import ENCODERS
 from hw_sim.shoe import SimShoe
 from tablemgr.cli.shoe import shoe
 from tablemgr.refusal import BadInput
+from tablemgr.service.devices.shoe_settings import load_code_map
 
 
 def run(*arguments, data=None):

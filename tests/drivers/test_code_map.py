@@ -1,7 +1,9 @@
 import pytest
 
-from drivers.shoe.code_map import BadCodeMap, format_code_map, load_code_map, missing_cards
+from drivers.shoe.code_map import format_code_map, missing_cards
 from hw_sim.codes import CODE_MAP, CODE_MAP_CSV
+from tablemgr.refusal import BadInput
+from tablemgr.service.devices.shoe_settings import load_code_map
 
 
 @pytest.fixture
@@ -26,6 +28,7 @@ def load(tmp_path):
         "As,0010\nTh,AB12\n",
         ',"code", "card"\n,"=""0010""", "As"\n,\'AB12 , Th\n',
         "Décks\ncode,card\n0010,As\n# spare\ncode,card\n0010,As\nAB12,Th\n".encode("cp1252"),
+        "カード、\n0010,As\nAB12,Th\n".encode("shift_jis"),
     ],
 )
 def test_maps_as_people_save_them(load, content):
@@ -48,7 +51,7 @@ def test_maps_as_people_save_them(load, content):
     ],
 )
 def test_refusals_name_the_line(load, content, message):
-    with pytest.raises(BadCodeMap, match=message):
+    with pytest.raises(BadInput, match=message):
         load(content)
 
 

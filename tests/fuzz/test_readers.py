@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from drivers.shoe.code_map import BadCodeMap, format_code_map, load_code_map
+from drivers.shoe.code_map import format_code_map
 from drivers.shoe.protocols import PROTOCOLS, make_codec
 from hw_sim.codes import CODE_MAP
 from hw_sim.deck import NEW_DECK
@@ -18,6 +18,7 @@ from tablemgr.files import MAX_FILE_BYTES, read_toml
 from tablemgr.floor.players import read_list
 from tablemgr.link.client import read_link
 from tablemgr.refusal import BadInput
+from tablemgr.service.devices.shoe_settings import load_code_map
 from tablemgr.service.folder import settings_text
 from tablemgr.service.settings import read_settings
 from tablemgr.training.rehearse.runner import rehearse
@@ -104,7 +105,7 @@ def test_a_mangled_file_is_read_or_refused_by_name(reader, tmp_path):
     for _ in range(settings.default.max_examples * 6):
         try:
             read(mangled(good, luck))
-        except (BadInput, BadCodeMap) as refusal:
+        except BadInput as refusal:
             assert str(tmp_path) in str(refusal)
             refused += 1
     assert refused
@@ -112,7 +113,7 @@ def test_a_mangled_file_is_read_or_refused_by_name(reader, tmp_path):
 
 def test_a_file_past_the_limit_is_refused_unread(reader):
     good, read = reader
-    with pytest.raises((BadInput, BadCodeMap), match=r"is larger than \d+ MiB"):
+    with pytest.raises(BadInput, match=r"is larger than \d+ MiB"):
         read(good + b"\n" * MAX_FILE_BYTES)
 
 

@@ -50,7 +50,7 @@ def test_entries_are_gapless_chained_and_sealed_at_each_rounds_end(table):
     [
         "SELECT 1",
         "DROP TABLE snapshot",
-        "DROP TABLE marks",
+        "DROP TABLE marked",
         "DROP TABLE commands",
         "UPDATE snapshot SET state = substr(state, 2)",
     ],

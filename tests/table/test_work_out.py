@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from tablemgr.table import work_out as module
-from tablemgr.table.state import Dealt
+from tablemgr.table.script import Dealt
 from tests.audit.mischief import Mischief
 
 

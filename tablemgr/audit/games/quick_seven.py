@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 
+from tablemgr.audit.games.opinion import SecondOpinion
+from tablemgr.audit.owed import Owed
 from tablemgr.audit.recorded_round import Round
-from tablemgr.audit.script import Illegal, Owed, Script
+from tablemgr.audit.script import Illegal, Script
 from tablemgr.cards import DECK, Card
-from tablemgr.journal.accounts import PLAYERS, TIPS, TRAY, bet_account, seat_account
 from tablemgr.journal.entries.play import Decided
+from tablemgr.journal.wagers import Wager, WagerOnHand
 
-INTERRUPTING = ("void",)
 DEALER = 0
 POINTS = {card: 1 if card[0] in "AJQK" else int(card[0].replace("T", "10")) for card in DECK}
 # How a hand ends: on a standing total, or in one of these ways.
@@ -31,7 +32,9 @@ def net(player: Ending, dealer: Ending) -> int:
         return 2 if dealer == "bust" else -2
     if isinstance(dealer, str):
         return 1 if dealer == "bust" else -1
-    return (int(player) > dealer) - (int(player) < dealer)
+    if player == dealer:
+        return 0
+    return 1 if int(player) > dealer else -1
 
 
 class Out(Exception):
@@ -39,36 +42,34 @@ class Out(Exception):
 
 
 def replay(round_: Round, script: Script, owed: Owed) -> None:
-    deal = Deal(sorted(round_.stakes), script)
+    deal = Deal(round_.seats, script)
     try:
         deal.play()
     finally:
-        for seat, bet in round_.stakes.items():
-            if seat in deal.voided:
-                owed.why[seat] = "The seat is void"
-                owed.void_seats.add(seat)
+        owed.void_seats = deal.voided
+        for wager, bet in round_.amounts.items():
+            if wager.seat in deal.voided:
+                owed.why[WagerOnHand(wager)] = "The seat is void"
             else:
-                _settle(owed, deal, seat, bet, round_.dealer_bets.get(seat, 0))
+                _settle(owed, deal, wager, bet)
 
 
-def _settle(owed: Owed, deal: "Deal", seat: int, bet: int, dealer_bet: int) -> None:
-    ending, dealer = deal.endings.get(seat), deal.endings.get(DEALER)
-    staked = 2 if ending == "hazard" else 1
-    owed.wagers[seat] = bet
+def _settle(owed: Owed, deal: "Deal", wager: Wager, bet: int) -> None:
+    """A bet for the dealer rides at the same odds as the seat's own."""
+    ending, dealer = deal.endings.get(wager.seat), deal.endings.get(DEALER)
+    stake = 2 * bet if ending == "hazard" else bet
+    owed.bets[wager] = bet
     if isinstance(ending, str) and ending in LOST_OR_WON_AT_ONCE:
-        won, owed.why[seat] = LOST_OR_WON_AT_ONCE[ending], NAMES[ending]
-        owed.settled_at_once.add(seat)
+        won = bet * LOST_OR_WON_AT_ONCE[ending]
+        owed.against_the_house(wager, stake, won, NAMES[ending], at_once=True)
     elif ending is not None and dealer is not None:
-        won = net(ending, dealer)
-        owed.why[seat] = f"{NAMES.get(str(ending), f'A total of {ending}')} against a {dealer}"
+        why = f"{NAMES.get(str(ending), f'A total of {ending}')} against a {dealer}"
+        owed.against_the_house(wager, stake, bet * net(ending, dealer), why)
     else:
-        owed.move(seat, seat_account(seat), bet_account(seat), bet * staked)
-        return
-    owed.move(seat, TRAY, seat_account(seat), bet * won)
-    # A bet for the dealer rides at the same odds. In a tie the dealer keeps its stake.
-    if dealer_bet:
-        owed.move(seat, PLAYERS, TIPS, dealer_bet * staked, "dealer-bet")
-        owed.move(seat, TRAY, TIPS, dealer_bet * won, "dealer-bet")
+        owed.against_the_house(wager, stake, None)
+
+
+OPINION = SecondOpinion(replay)
 
 
 class Deal:

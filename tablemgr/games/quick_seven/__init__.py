@@ -6,9 +6,13 @@ from typing import Any, ClassVar, Self
 import msgspec
 
 from tablemgr.files import Section
-from tablemgr.games.protocol import VOID, Amounts
+from tablemgr.games.protocol import VOID, Lineup, Procedure, Spot
 from tablemgr.games.quick_seven.play import QuickSevenPlay
-from tablemgr.money import money
+from tablemgr.journal.entries.lifecycle import House
+from tablemgr.journal.wagers import MAIN
+from tablemgr.money import money, typed_amount
+
+RESERVE = 40  # Enough cards for a full table's round.
 
 
 class QuickSeven(msgspec.Struct, frozen=True):
@@ -31,6 +35,20 @@ class QuickSeven(msgspec.Struct, frozen=True):
         "turn-up",
     )
     interrupting: ClassVar[frozenset[str]] = frozenset({VOID})
+    phrases: ClassVar[Mapping[str, str]] = {
+        "hit": "{who} hits",
+        "stand": "{who} stands",
+        "discard": "{who} discards the {card}",
+        "collect": "{who} collects",
+        "challenge": "{who} challenges",
+        "hazard": "{who} hazards",
+        "decline": "{who} declines",
+        "turn-up": "{who} turns up the hole card",
+    }
+    examples: ClassVar[Sequence[Mapping[str, Any]]] = [
+        {"min_bet": least, "max_bet": most}
+        for least, most in ((5, 500), (10, 1000), (5, 250), (25, 2500), (15, 1000))
+    ]
     template: ClassVar[str] = """\
 # Decks in the shoe: 1 to 8.
 decks = 6
@@ -54,15 +72,22 @@ max_bet = 500
 
     def to_settings(self) -> dict[str, Any]:
         limits = {"min_bet": self.min_bet, "max_bet": self.max_bet}
-        return {"decks": self.decks} | {k: money(v).replace(",", "") for k, v in limits.items()}
+        return {"decks": self.decks} | {k: typed_amount(v) for k, v in limits.items()}
 
     @property
-    def seats(self) -> int:
-        return 7
+    def seats(self) -> Sequence[int]:
+        return range(1, 8)
 
     @property
-    def stakes(self) -> Amounts:
-        return Amounts(self.min_bet, self.max_bet, 1)
+    def spots(self) -> Sequence[Spot]:
+        return (Spot(MAIN, "Bet", self.min_bet, self.max_bet),)
+
+    @property
+    def chip(self) -> int:
+        return 1
+
+    def procedure(self, house: House) -> Procedure:
+        return Procedure.of_the_house(house, self.decks, RESERVE)
 
     def limits(self) -> str:
         return f"Bets {money(self.min_bet)} to {money(self.max_bet)}"
@@ -79,5 +104,5 @@ max_bet = 500
     def next_button(self, seats: Sequence[int], last: int | None) -> int | None:
         return None
 
-    def start(self, stakes: Mapping[int, int], button: int | None) -> QuickSevenPlay:
-        return QuickSevenPlay(stakes)
+    def start(self, lineup: Lineup) -> QuickSevenPlay:
+        return QuickSevenPlay(lineup)

@@ -1,8 +1,9 @@
 """A round of Quick Seven: whose card or choice is next, and what is paid."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from tablemgr.cards import Card, card_name
+from tablemgr.games.banked import VOIDED, BankedPlay, payouts
 from tablemgr.games.protocol import (
     DEALER,
     VOID,
@@ -12,16 +13,16 @@ from tablemgr.games.protocol import (
     FeltCard,
     Hand,
     Interruption,
+    Lineup,
     Move,
     Need,
     Option,
-    Payment,
-    Payout,
+    Result,
     Reveal,
+    Stake,
 )
 from tablemgr.games.quick_seven.hand import Cards, Phase, play_for_dealer, value
-from tablemgr.games.quick_seven.settle import AT_ONCE, Result, against_dealer
-from tablemgr.journal.accounts import TRAY, bet_account, seat_account
+from tablemgr.games.quick_seven.settle import AT_ONCE, against_dealer
 from tablemgr.refusal import Refusal
 
 TURN_UP = Move(DEALER, "turn-up")
@@ -44,18 +45,18 @@ NOTES = {
 }
 
 
-class QuickSevenPlay:
-    returned: Sequence[int] = ()
+class QuickSevenPlay(BankedPlay):
+    need: Need | None = None
 
-    def __init__(self, bets: Mapping[int, int]) -> None:
-        self.bets = dict(sorted(bets.items()))
-        self.hands = {seat: Cards() for seat in self.bets}
+    def __init__(self, lineup: Lineup) -> None:
+        self.bets = lineup.amounts
+        self.hands = {seat: Cards() for seat in lineup.seats}
         self.hazards: set[int] = set()
         self.dealer = Cards()
         self.hole: int | None = None
         self.turned_up = False
         self._steps = self._round()
-        self.need: Need | None = next(self._steps, None)
+        self.need = next(self._steps, None)
 
     def _round(self) -> Iterator[Need]:
         """Each need is asked for again until it is met, so a seat can be voided at any point."""
@@ -156,53 +157,35 @@ class QuickSevenPlay:
         options = tuple(Option(f"Seat {seat}", Move(seat, VOID)) for seat in seats)
         return [Interruption("Void a seat", options, needs_supervisor=True)] if options else []
 
-    def _result(self, seat: int) -> Result | None:
-        hand = self.hands[seat]
+    def _result(self, hand: Cards, bet: int) -> Result | None:
+        if hand.phase is Phase.VOID:
+            return VOIDED
         if hand.phase in AT_ONCE:
-            return AT_ONCE[hand.phase]
-        return against_dealer(hand, self.dealer) if self.need is None else None
+            ending = AT_ONCE[hand.phase]
+            return Result(ending.net * bet, ending.why, at_once=True)
+        if self.need is not None:
+            return None
+        ending = against_dealer(hand, self.dealer)
+        return Result(ending.net * bet, ending.why)
 
-    def _stake(self, seat: int) -> int:
-        return self.bets[seat] * (2 if seat in self.hazards else 1)
-
-    @property
-    def payments(self) -> Sequence[Payment]:
-        payments = []
-        for seat, bet in self.bets.items():
-            player, felt, stake = seat_account(seat), bet_account(seat), self._stake(seat)
-            payments.append(Payment(player, felt, bet, "bet", seat))
-            if seat in self.hazards:
-                payments.append(Payment(player, felt, bet, "hazard", seat))
-            if (result := self._result(seat)) is None:
-                continue
-            if result.net < 0:
-                payments.append(Payment(felt, TRAY, stake, "loss", seat))
-            else:
-                reason = VOID if self.hands[seat].phase is Phase.VOID else "stake"
-                payments.append(Payment(felt, player, stake, reason, seat))
-            if result.net > 0:
-                payments.append(Payment(TRAY, player, result.net * bet, "win", seat))
-        return payments
+    def stakes(self) -> tuple[Stake, ...]:
+        """A bet for the dealer rides on its seat's hand, through a Hazard too."""
+        stakes = []
+        for wager, bet in self.bets:
+            reasons = ("bet", "hazard") if wager.seat in self.hazards else ("bet",)
+            placed = tuple((reason, bet) for reason in reasons)
+            stakes.append(Stake(wager, placed, self._result(self.hands[wager.seat], bet)))
+        return tuple(stakes)
 
     def felt(self) -> Felt:
-        hands, payouts = [], []
-        for seat, hand in self.hands.items():
-            stake, settled = self._stake(seat), hand.phase in AT_ONCE
-            hands.append(Hand(seat, _laid_out(hand), _note(hand), stake, live=not settled))
-            if (result := self._result(seat)) is None:
-                continue
-            amount = abs(result.net) * self.bets[seat]
-            if hand.phase is Phase.VOID:
-                payouts.append(Payout(seat, "return", stake, stake, result.why, settled))
-            elif result.net == 0:
-                payouts.append(Payout(seat, "push", 0, stake, result.why))
-            elif result.net > 0:
-                payouts.append(Payout(seat, "pay", amount, stake, result.why, settled))
-            else:
-                payouts.append(Payout(seat, "take", amount, stake, result.why, settled))
+        hands = [
+            Hand(seat, _laid_out(hand), _note(hand), live=hand.phase not in AT_ONCE)
+            for seat, hand in self.hands.items()
+        ]
         down = () if self.hole is None else (FeltCard(self.hole, None),)
-        dealer = Hand(DEALER, _laid_out(self.dealer) or down, _note(self.dealer))
-        return Felt(tuple(hands), dealer, payouts=tuple(payouts))
+        hands.append(Hand(DEALER, _laid_out(self.dealer) or down, _note(self.dealer)))
+        stakes = self.stakes()
+        return Felt(tuple(hands), stakes, payouts=payouts(stakes))
 
 
 def _laid_out(hand: Cards) -> tuple[FeltCard, ...]:

@@ -5,30 +5,32 @@ from typing import NamedTuple
 from tablemgr.games.quick_seven.hand import SEVEN, Cards, Phase
 
 
-class Result(NamedTuple):
+class Ending(NamedTuple):
     net: int  # In original bets.
     why: str
 
 
 AT_ONCE = {
-    Phase.COLLECTED: Result(1, "Quick Seven"),
-    Phase.BUST: Result(-1, "Bust"),
-    Phase.DECLINED: Result(-1, "Dealt bust"),
-    Phase.VOID: Result(0, "Void"),
+    Phase.COLLECTED: Ending(1, "Quick Seven"),
+    Phase.BUST: Ending(-1, "Bust"),
+    Phase.DECLINED: Ending(-1, "Dealt bust"),
+    Phase.VOID: Ending(0, "Void"),
 }
 
 
-def against_dealer(player: Cards, dealer: Cards) -> Result:
+def against_dealer(player: Cards, dealer: Cards) -> Ending:
     busted = dealer.phase in (Phase.BUST, Phase.DEALT_BUST)
     if player.phase is Phase.CHALLENGE:
         if dealer.total == SEVEN:
-            return Result(-1, "Challenge loses to a seven")
-        return Result(2, "Challenge wins 2 to 1")
+            return Ending(-1, "Challenge loses to a seven")
+        return Ending(2, "Challenge wins 2 to 1")
     if player.phase is Phase.HAZARD:
-        return Result(2, "Hazard wins") if busted else Result(-2, "Hazard loses")
+        return Ending(2, "Hazard wins") if busted else Ending(-2, "Hazard loses")
     if busted:
-        return Result(1, "Dealer busts")
+        return Ending(1, "Dealer busts")
     if dealer.phase is Phase.QUICK_SEVEN:
-        return Result(-1, "Dealer's Quick Seven")
-    net = (player.total > dealer.total) - (player.total < dealer.total)
-    return Result(net, f"{player.total} against {dealer.total}")
+        return Ending(-1, "Dealer's Quick Seven")
+    totals = f"{player.total} against {dealer.total}"
+    if player.total == dealer.total:
+        return Ending(0, totals)
+    return Ending(1 if player.total > dealer.total else -1, totals)

@@ -6,6 +6,28 @@ from tablemgr.games.stud.hand import StudHand
 from tablemgr.games.stud.player import Player
 from tablemgr.money import money
 
+PHRASES = {
+    "open": "{who} opens",
+    "check": "{who} checks",
+    "call": "{who} calls",
+    "fold": "{who} folds",
+    "bet": "{who} bets {amount}",
+    "raise": "{who} raises to {amount}",
+    "show": "{who} shows",
+    "muck": "{who} mucks",
+    "reshuffle": "{who} shuffles the burns back",
+    "tip": "{who} tips {amount}",
+    "all-in": "{who} is all-in for {amount}",
+    "early-check": "{who} checks out of turn",
+    "early-call": "{who} calls out of turn",
+    "early-fold": "{who} folds out of turn",
+    "early-bet": "{who} makes it {amount} out of turn",
+    "expose-first": "{who}'s first card was exposed",
+    "expose-second": "{who}'s second card was exposed",
+    "expose-seventh": "{who}'s seventh card was exposed",
+    "dead": "{who}'s hand is dead",
+}
+
 
 def prompt(hand: StudHand) -> str:
     need = hand.need

@@ -15,9 +15,11 @@ _OUT = {"folded": "Folded", "mucked": "Mucked", "dead": "Dead hand", "void": "Vo
 
 def felt(hand: StudHand) -> Felt:
     over = hand.need is None
+    hands = [_seat(hand, hand.at[seat]) for seat in sorted(hand.at)]
+    if hand.community:
+        hands.append(_community(hand))
     return Felt(
-        hands=tuple(_seat(hand, hand.at[seat]) for seat in sorted(hand.at)),
-        middle=_community(hand) if hand.community else None,
+        hands=tuple(hands),
         pots=() if over else _pots(hand),
         payouts=_payouts(hand) if over else (),
         stage=STREET_NAMES[hand.street] if hand.showdown is None else "Showdown",

@@ -7,12 +7,14 @@ from typing import Any, ClassVar, Self
 import msgspec
 
 from tablemgr.files import Section
-from tablemgr.games.protocol import Amounts, Play
+from tablemgr.games.protocol import Lineup, Play, Procedure, Spot
+from tablemgr.games.stud.choices import PHRASES
 from tablemgr.games.stud.interruptions import BY_ACTION
 from tablemgr.games.stud.play import StudPlay
 from tablemgr.games.stud.rules import STREET_NAMES, Rules
 from tablemgr.games.stud.settings import TEMPLATE, read_rules, write_rules
-from tablemgr.money import MAX_AMOUNT, money
+from tablemgr.journal.entries.lifecycle import House
+from tablemgr.money import money
 from tablemgr.refusal import BadInput, Refusal
 
 
@@ -34,6 +36,12 @@ class Stud:
         "reshuffle",
     )
     interrupting: ClassVar[frozenset[str]] = frozenset(BY_ACTION)
+    phrases: ClassVar[Mapping[str, str]] = PHRASES
+    examples: ClassVar[Sequence[Mapping[str, Any]]] = [
+        {"preset": "cardroom", "ante": 1, "rake_percent": 5, "rake_cap": 4}
+        | {"bring_in": small // 4, "small_bet": small, "big_bet": 2 * small}
+        for small in (20, 10)
+    ]
     template: ClassVar[str] = TEMPLATE
 
     rules: Rules
@@ -57,16 +65,23 @@ class Stud:
         return write_rules(self.rules)
 
     @property
-    def seats(self) -> int:
-        return self.rules.seats
+    def seats(self) -> Sequence[int]:
+        return range(1, self.rules.seats + 1)
 
     @property
     def decks(self) -> int:
         return 1
 
     @property
-    def stakes(self) -> Amounts:
-        return Amounts(self.rules.chip, MAX_AMOUNT, self.rules.chip)
+    def spots(self) -> Sequence[Spot]:
+        return ()
+
+    @property
+    def chip(self) -> int:
+        return self.rules.chip
+
+    def procedure(self, house: House) -> Procedure:
+        return Procedure(self.decks, fresh_each_round=True)
 
     def limits(self) -> str:
         rules = self.rules
@@ -101,9 +116,10 @@ class Stud:
             return max(seats)
         return min((seat for seat in seats if seat > last), default=min(seats))
 
-    def start(self, stakes: Mapping[int, int], button: int | None) -> Play:
-        stacks = {seat: stack for seat, stack in stakes.items() if stack > 0}
-        if not self.fewest_seats <= len(stacks) <= self.seats:
-            raise Refusal(f"A hand needs from 2 to {self.seats} seats with chips")
+    def start(self, lineup: Lineup) -> Play:
+        stacks = {wager.seat: stack for wager, stack in lineup.amounts if stack > 0}
+        if not self.fewest_seats <= len(stacks) <= self.rules.seats:
+            raise Refusal(f"A hand needs from 2 to {self.rules.seats} seats with chips")
+        button = lineup.button
         first_seat = button + 1 if self.rules.rotating_button and button is not None else 1
         return StudPlay(self.rules, stacks, first_seat)

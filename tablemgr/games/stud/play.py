@@ -27,6 +27,9 @@ class StudPlay(StudHand):
         else:
             self._seat_move(self.need.seat, move)
 
+    def peeked(self, found: bool) -> None:
+        raise NotImplementedError("Nobody peeks in stud")
+
     def prompt(self) -> str:
         return choices.prompt(self)
 

@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from tablemgr.files import Section
 from tablemgr.games.stud.rules import ALL_OF_IT, Rules, Tie
-from tablemgr.money import MINOR, money, parse_amount
+from tablemgr.money import MINOR, money, parse_amount, typed_amount
 from tablemgr.refusal import BadInput
 
 _PRESETS = ("classic", "cardroom", "tournament")
@@ -90,22 +90,18 @@ def read_rules(section: Section) -> Rules:
 def write_rules(rules: Rules) -> dict[str, Any]:
     """The opposite of `read_rules`. Every key that applies is given, so no preset is needed."""
     settings = asdict(rules)
-    settings["rake_percent"] = _typed(settings.pop("rake_basis_points"))
-    settings["spread"] = [[_typed(least), _typed(most)] for least, most in rules.spread]
+    settings["rake_percent"] = typed_amount(settings.pop("rake_basis_points"))
+    settings["spread"] = [[typed_amount(least), typed_amount(most)] for least, most in rules.spread]
     unused = ["small_bet", "big_bet"] if rules.spread else ["spread"]
     if rules.opening == "high-card":
         unused.append("bring_in")
     if rules.rake_cap is None:
         unused.append("rake_cap")
     return {
-        key: _typed(value) if key in _AMOUNTS else value
+        key: typed_amount(value) if key in _AMOUNTS else value
         for key, value in settings.items()
         if key not in unused
     }
-
-
-def _typed(hundredths: int) -> str:
-    return money(hundredths).replace(",", "")
 
 
 def _in_chips(section: Section, key: str, amount: int, chip: int) -> int:

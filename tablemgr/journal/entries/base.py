@@ -6,10 +6,10 @@ from typing import Any, ClassVar, Generic, TypeVar
 import msgspec
 from msgspec import Struct
 
-FORMAT = 1
+FORMAT = 2
 
 
-class Data(Struct, frozen=True, omit_defaults=True):
+class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What an entry says. Fields at their default are not stored, so defaults never change."""
 
     kind: ClassVar[str]

@@ -16,6 +16,13 @@ class TableCreated(Data, frozen=True):
     training: bool
 
 
+class FormatRaised(Data, frozen=True):
+    """What follows is of this format. An earlier reader refuses this kind, and so misreads none."""
+
+    kind = "format-raised"
+    format: int
+
+
 class EpochStarted(Data, frozen=True):
     """A restore or a replaced box. The actor is the manager; a count and a shuffle follow."""
 

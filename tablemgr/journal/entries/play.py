@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from tablemgr.cards import Card
 from tablemgr.journal.entries.base import Data
+from tablemgr.journal.wagers import MAIN, ONLY_HAND, Wager, WagerOnHand
 
 
 class Shuffled(Data, frozen=True):
@@ -17,11 +18,20 @@ class Shuffled(Data, frozen=True):
 
     kind = "shuffled"
     burns: int = 0
+    shown: bool = False  # The first burn card is shown, and sets how many more are burned.
+
+
+class BurnsSet(Data, frozen=True):
+    """The burn card that was shown calls for this many more."""
+
+    kind = "burns-set"
+    burns: int
 
 
 class ShuffleDue(Data, frozen=True):
     kind = "shuffle-due"
     why: str
+    rounds: int = 0  # How many may still start before it.
 
 
 class KeyingSet(Data, frozen=True):
@@ -60,6 +70,8 @@ class CardPlaced(Data, frozen=True):
     seat: int = 0
     face_up: bool = False
     card: Card | None = None
+    hand: str = ONLY_HAND
+    moved: bool = False  # The rules moved it from another hand, as in a split.
 
 
 class CardShown(Data, frozen=True):
@@ -70,6 +82,18 @@ class CardShown(Data, frozen=True):
     round: int
     card_id: int
     card: Card
+
+
+class Peeked(Data, frozen=True):
+    """Whether a face-down card has one of these ranks. Nothing more of it is given away."""
+
+    kind = "peeked"
+    routine = True
+    round: int
+    card_id: int
+    ranks: str
+    found: bool
+    keyed: bool = False  # The card failed to read, so the dealer looked.
 
 
 class CardReplaced(Data, frozen=True):
@@ -106,6 +130,11 @@ class BetSet(Data, frozen=True):
     seat: int
     amount: int
     for_dealer: bool = False
+    spot: str = MAIN
+
+    @property
+    def wager(self) -> Wager:
+        return Wager(self.seat, self.spot, self.for_dealer)
 
 
 class ButtonMoved(Data, frozen=True):
@@ -115,16 +144,35 @@ class ButtonMoved(Data, frozen=True):
     seat: int
 
 
+class Bet(Struct, frozen=True, omit_defaults=True):
+    seat: int
+    amount: int
+    spot: str = MAIN
+    for_dealer: bool = False
+
+    @property
+    def wager(self) -> Wager:
+        return Wager(self.seat, self.spot, self.for_dealer)
+
+
 class RoundStarted(Data, frozen=True):
     kind = "round-started"
     round: int
     rules: int  # The seq of the rules in force.
     first_card: int  # No card of the round was read before this seq.
     dealer: str
-    stakes: dict[int, int]  # Bets, or stacks.
-    players: dict[int, str]
+    stakes: dict[int, int]  # The stacks in poker. Format 1 has a banked game's bets here too.
+    players: dict[int, str]  # Every seat that is in the round.
     button: int | None = None
-    dealer_bets: dict[int, int] = {}  # noqa: RUF012
+    dealer_bets: dict[int, int] = {}  # noqa: RUF012 (Only in format 1.)
+    bets: tuple[Bet, ...] = ()
+
+    def amounts(self) -> dict[Wager, int]:
+        """Each bet or stack, in either format."""
+        amounts = {Wager(seat): amount for seat, amount in self.stakes.items()}
+        for seat, amount in self.dealer_bets.items():
+            amounts[Wager(seat, for_dealer=True)] = amount
+        return amounts | {bet.wager: bet.amount for bet in self.bets}
 
 
 class Decided(Data, frozen=True):
@@ -150,7 +198,7 @@ class DecisionStruck(Data, frozen=True):
 
 
 class BetCorrected(Data, frozen=True):
-    """Zero on either side takes a seat out of the round, or into it."""
+    """A seat joins the round with `player`, and leaves it with its last bet of its own."""
 
     kind = "bet-corrected"
     round: int
@@ -160,6 +208,11 @@ class BetCorrected(Data, frozen=True):
     for_dealer: bool = False
     player: str | None = None
     ruled: bool = False
+    spot: str = MAIN
+
+    @property
+    def wager(self) -> Wager:
+        return Wager(self.seat, self.spot, self.for_dealer)
 
 
 class Transfer(Data, frozen=True):
@@ -174,6 +227,17 @@ class Transfer(Data, frozen=True):
     round: int | None = None
     seat: int = 0
     reverses: bool = False
+    spot: str = MAIN
+    for_dealer: bool = False
+    hand: str = ONLY_HAND
+
+    @property
+    def wager(self) -> Wager:
+        # Format 1 marks a bet for the dealer by its reason.
+        return Wager(self.seat, self.spot, self.for_dealer or self.reason == "dealer-bet")
+
+
+RulingCategory = Literal["correction", "void", "override", "keyed-card", "mispay", "ruling"]
 
 
 class Ruling(Data, frozen=True):
@@ -186,6 +250,7 @@ class Ruling(Data, frozen=True):
     seat: int = 0
     approver: str | None = None
     reason: str = ""
+    category: RulingCategory | None = None  # For the exceptions report. Format 1 has none.
 
 
 class Movement(Struct, frozen=True):
@@ -194,13 +259,38 @@ class Movement(Struct, frozen=True):
     amount: int
 
 
+class Standing(Struct, frozen=True, omit_defaults=True):
+    seat: int
+    spot: str = MAIN
+    for_dealer: bool = False
+    hand: str = ONLY_HAND
+
+
 class RoundVoided(Data, frozen=True):
-    """All of the round's transfers are reversed, but tips, drift and those of `standing` seats."""
+    """Every wager goes back, except those that stand. Tips and drift stand too."""
 
     kind = "round-voided"
     round: int
-    standing: tuple[int, ...]
+    standing: tuple[int, ...]  # The seats of the wagers that stand.
     movements: tuple[Movement, ...]
+    wagers: tuple[Standing, ...] = ()  # Format 1 names only their seats.
+
+    def stands(self, staked: WagerOnHand) -> bool:
+        if not self.wagers:
+            return staked.wager.seat in self.standing
+        return Standing(*staked.wager, staked.hand) in self.wagers
+
+
+class WagerResult(Struct, frozen=True, omit_defaults=True):
+    seat: int
+    bet: int  # As it was first placed. 0 if it went back, or if a move placed it.
+    result: int
+    spot: str = MAIN
+    for_dealer: bool = False
+
+    @property
+    def wager(self) -> Wager:
+        return Wager(self.seat, self.spot, self.for_dealer)
 
 
 class Outcome(Data, frozen=True):
@@ -208,11 +298,18 @@ class Outcome(Data, frozen=True):
 
     round: int
     results: dict[int, int]  # What each seat won or lost.
-    wagers: dict[int, int]  # Each seat's first bet; in poker, all that it put in and left in.
+    wagers: dict[int, int]  # Each seat's first bets; in poker, all that it put in and left in.
     house: int  # What the tray gained, bets for the dealer included.
     rake: int
     voided: bool
     discarded: tuple[int, ...] = ()  # Card ids, for a replay: a forced discard is no decision.
+    by_wager: tuple[WagerResult, ...] = ()  # In a banked game. Format 1 has none.
+
+    def players_wagers(self) -> list[WagerResult]:
+        """Without the bets for the dealer. In format 1 and in poker, there is one for each seat."""
+        if self.by_wager:
+            return [one for one in self.by_wager if not one.for_dealer]
+        return [WagerResult(s, self.wagers.get(s, 0), won) for s, won in self.results.items()]
 
 
 class RoundFinished(Outcome, frozen=True):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tablemgr.games.protocol import Game
+from tablemgr.games.wording import seat_numbers
 from tablemgr.table.screen import Action, View
 
 # The keys that only a dealer has, and the command behind each.
@@ -33,8 +34,8 @@ def choices(binding: str) -> list[tuple[str, int]]:
 
 def check_binding(seat: int | None, binding: str, game: Game) -> None:
     """Raises ValueError, with what is allowed."""
-    if seat is not None and seat > game.seats:
-        raise ValueError(f"the seats are 1 to {game.seats}, and there is no seat {seat}")
+    if seat is not None and seat not in game.seats:
+        raise ValueError(f"{seat_numbers(game.seats)}, and there is no seat {seat}")
     allowed = [action for action in game.actions if action not in DEALER_KEYS]
     allowed += DEALER_KEYS if seat is None else ()
     for action, _ in choices(binding):

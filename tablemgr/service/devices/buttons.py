@@ -47,7 +47,9 @@ class Presses:
         frame, (last, since_s) = self._writer.feed.latest, self.showing
         now, before = frame.view.prompt, last.view.prompt
         # A stop keeps the prompt's id, and listeners never hear of a stop for a failing journal.
-        if (now.id, now.kind) != (before.id, before.kind) or frame.number > last.number + 1:
+        changed = (now.id, now.kind) != (before.id, before.kind)
+        # In a window each seat answers for itself, so one's press must not cancel another's.
+        if (changed and not (now.window and before.window)) or frame.number > last.number + 1:
             since_s = time.monotonic()
         self.showing = Showing(frame, since_s)
 

@@ -15,6 +15,7 @@ from drivers.input.wedge import BadgeWedge, CardWedge
 from drivers.shoe.scans import DOUBLE_READ_MS
 from tablemgr.files import Section
 from tablemgr.games.protocol import Game
+from tablemgr.games.wording import seat_numbers
 from tablemgr.service.devices.bindings import check_binding
 from tablemgr.service.devices.shoe_settings import read_code_map
 
@@ -121,7 +122,11 @@ def _pressed(section: Section, kind: str, game: Game) -> dict[str, Any]:
 
 
 def _seat(section: Section, game: Game) -> int | None:
-    return section.integer("seat", 1, game.seats) if "seat" in section else None
+    if "seat" not in section:
+        return None
+    if (seat := section.integer("seat", 1, game.seats[-1])) not in game.seats:
+        raise section.wrong("seat", f"is wrong: {seat_numbers(game.seats)}")
+    return seat
 
 
 def _keys(section: Section, seat: int | None, game: Game) -> dict[str, str]:

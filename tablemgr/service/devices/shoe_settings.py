@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from drivers.shoe.code_map import BadCodeMap, load_code_map
+from drivers.shoe.code_map import BadCodeMap, parse_code_map
 from drivers.shoe.ports import check_port
 from drivers.shoe.protocols import NEED_CODE_MAP, PROTOCOLS
 from drivers.shoe.scans import DOUBLE_READ_MS
-from tablemgr.files import Section
+from tablemgr.files import Section, read_text
+from tablemgr.refusal import BadInput
 
 
 @dataclass(frozen=True)
@@ -46,5 +47,12 @@ def read_code_map(section: Section, folder: Path) -> dict[str, str]:
         raise section.wrong("code_map", problem)
     try:
         return load_code_map(folder / section.text("code_map"))
-    except BadCodeMap as error:
+    except BadInput as error:
         raise section.wrong("code_map", f"is wrong: {error}") from None
+
+
+def load_code_map(path: Path) -> dict[str, str]:
+    try:
+        return parse_code_map(read_text(path, "CSV"), str(path))
+    except BadCodeMap as error:
+        raise BadInput(str(error)) from None

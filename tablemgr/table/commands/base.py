@@ -16,8 +16,8 @@ from tablemgr.table.state import State
 _PRINTABLE = r"^[^\x00-\x1f\x7f]*(?!\n)$"  # "$" alone lets a final line break through.
 
 Seq = Annotated[int, Meta(ge=0, le=2**53)]
-SeatNumber = Annotated[int, Meta(ge=1, le=8)]
-SeatOrDealer = Annotated[int, Meta(ge=0, le=8, description="0 is the dealer")]
+SeatNumber = Annotated[int, Meta(ge=1, le=14)]
+SeatOrDealer = Annotated[int, Meta(ge=0, le=14, description="0 is the dealer")]
 Amount = Annotated[int, Meta(ge=1, le=MAX_AMOUNT, description="Minor units")]
 AmountOrZero = Annotated[int, Meta(ge=0, le=MAX_AMOUNT, description="Minor units")]
 CardValue = Annotated[str, Meta(pattern=CARD_PATTERN, max_length=2)]
@@ -48,6 +48,9 @@ class Command(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     # Only from the dealer who has the table, so that each round knows its dealer.
     by_dealer: ClassVar[bool] = True
 
+    # The fields that came after the first release. At their defaults, they are not in a digest.
+    later_fields: ClassVar[tuple[str, ...]] = ()
+
     def run(self, draft: Draft) -> str | None:
         """Add the command's entries, or raise Refusal. May return a message for its sender."""
         raise NotImplementedError
@@ -55,6 +58,9 @@ class Command(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def digest(self, actor: str) -> str:
         """Tells a retry from another command under the same id. No credential goes into it."""
         plain = msgspec.to_builtins(msgspec.structs.replace(self, approval=None), str_keys=True)
+        for field in msgspec.structs.fields(self) if self.later_fields else ():
+            if field.name in self.later_fields and getattr(self, field.name) == field.default:
+                del plain[field.name]
         body = msgspec.json.encode((actor, self.name, plain), order="sorted")
         return hashlib.sha256(body).hexdigest()[:16]
 

@@ -8,12 +8,14 @@ from typing import ClassVar, Literal
 from msgspec.structs import replace
 
 from tablemgr.cards import card_name
-from tablemgr.games.protocol import Move
+from tablemgr.games.protocol import VOID, Move
+from tablemgr.games.wording import describe
 from tablemgr.journal.accounts import PLAYERS, seat_account
 from tablemgr.journal.entries import play
+from tablemgr.journal.wagers import MAIN, Wager
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
-from tablemgr.table import flow, seats, settle, stops
+from tablemgr.table import bets, flow, seats, settle, stops
 from tablemgr.table.commands.base import (
     AmountOrZero,
     CardValue,
@@ -25,10 +27,11 @@ from tablemgr.table.commands.base import (
     Word,
     check_prompt,
 )
-from tablemgr.table.commands.dealing import describe
 from tablemgr.table.draft import Draft
-from tablemgr.table.state import Dealt, Round, State
-from tablemgr.table.wording import card_label, payout_changes
+from tablemgr.table.rules import clear_bets_not_allowed
+from tablemgr.table.script import Dealt
+from tablemgr.table.state import Round, State
+from tablemgr.table.wording import card_label, payout_changes, wager_name
 from tablemgr.table.work_out import tried, work_out
 
 
@@ -40,6 +43,7 @@ class Correction(Command, frozen=True, kw_only=True):
     reason: Text = ""
 
     amends: ClassVar[bool] = True  # It can be made to a finished round.
+    category: ClassVar[play.RulingCategory] = "correction"
 
     def run(self, draft: Draft) -> str | None:
         if self.round is None:
@@ -53,13 +57,22 @@ class Correction(Command, frozen=True, kw_only=True):
     def correct(self, draft: Draft) -> None:
         raise NotImplementedError
 
-    def rule(self, draft: Draft, text: str, seat: int = 0, *, alone: bool = False) -> None:
+    def rule(
+        self,
+        draft: Draft,
+        text: str,
+        seat: int = 0,
+        *,
+        alone: bool = False,
+        category: play.RulingCategory | None = None,
+    ) -> None:
         """Open the correction. With `alone` the dealer needs no supervisor for it."""
         approver = None if alone and self.round is None else draft.supervisor()
         if approver and not self.reason.strip():
             raise Refusal("A ruling needs a reason", "invalid")
         number = draft.state.round.number if draft.state.round else None
-        draft.add(play.Ruling(self.name, text, number, seat, approver, self.reason.strip()))
+        reason, category = self.reason.strip(), category or self.category
+        draft.add(play.Ruling(self.name, text, number, seat, approver, reason, category))
 
     def _amend(self, draft: Draft, past: Round) -> str:
         state = draft.state
@@ -114,46 +127,75 @@ def _find(draft: Draft, card_id: int) -> tuple[Dealt, int | None]:
 
 
 class CorrectBet(Correction, frozen=True, kw_only=True):
-    """Make a bet what it is on the felt. 0 takes a missed seat out of the round."""
+    """Make a bet what it is on the felt. 0 on the main spot takes a missed seat out."""
 
     name = "correct-bet"
+    later_fields = ("spot",)
     seat: SeatNumber
     amount: AmountOrZero
     for_dealer: bool = False
+    spot: Word = MAIN
 
     def correct(self, draft: Draft) -> None:
-        round_, state = in_play(draft), draft.state
-        game, stakes = state.game, dict(round_.script.stakes)
-        seats.check_seat(state, self.seat)
-        old = (round_.dealer_bets if self.for_dealer else stakes).get(self.seat, 0)
-        if not game.banked and (self.amount or self.for_dealer):
+        round_, wager = in_play(draft), Wager(self.seat, self.spot, self.for_dealer)
+        seats.check_seat(draft.state, self.seat)
+        if wager == Wager(self.seat) and not self.amount:
+            self._take_out(draft, round_)
+        else:
+            self._change(draft, round_, wager)
+
+    def _take_out(self, draft: Draft, round_: Round) -> None:
+        if self.seat not in round_.seats:
+            raise Refusal(f"Seat {self.seat} is not in the round")
+        if len(round_.seats) <= draft.state.game.fewest_seats:
+            raise Refusal("Too few seats would be left: void the round instead")
+        self.rule(draft, f"Seat {self.seat} is out of the round", self.seat)
+        # In reverse, so that each bet goes before the one on which it rides.
+        for wager, old in sorted(round_.script.lineup.amounts, key=_rides, reverse=True):
+            if wager.seat == self.seat:
+                _correct_bet(draft, wager, old, 0, ruled=True)
+        if self.round is None:
+            for wager in draft.state.bets_of(self.seat):
+                draft.set_bet(wager, 0)
+
+    def _change(self, draft: Draft, round_: Round, wager: Wager) -> None:
+        state, game, amounts = draft.state, draft.state.game, dict(round_.script.lineup.amounts)
+        if not game.banked:
             raise Refusal("A stack is corrected between hands, or by an all-in for its amount")
+        old, joins = amounts.get(wager, 0), self.seat not in round_.seats
         if self.amount == old:
             raise Refusal(f"The bet is already {money(old)}")
-        if self.for_dealer and self.seat not in stakes:
+        if joins and self.for_dealer:
             raise Refusal(f"Seat {self.seat} is not in the round")
-        if not (self.amount or self.for_dealer) and len(stakes) <= game.fewest_seats:
-            raise Refusal("Too few seats would be left: void the round instead")
-        least = 0 if self.for_dealer else game.stakes.least
-        within = least <= self.amount <= game.stakes.most
-        whose = "bet for the dealer" if self.for_dealer else "bet"
-        text = f"Seat {self.seat}'s {whose} is {money(self.amount)}, not {money(old)}"
-        if not (self.amount or self.for_dealer):
-            text = f"Seat {self.seat} is out of the round"
-        elif not within:
+        bets.check_fits(game, wager, self.amount, amounts)
+        within = not self.amount or bets.within_limits(game, wager, self.amount)
+        text = f"{wager_name(game, wager)} is {money(self.amount)}, not {money(old)}"
+        if not within:
             text += ". It is outside the limits, and is settled in full"
         # The rise is measured from what was last approved, so small steps do not add up to more.
-        base = round_.approved_bets.get((self.seat, self.for_dealer), 0)
-        routine = (
-            within and bool(old or self.for_dealer) and self.amount - base <= state.house.bet_rise
-        )
-        self.rule(draft, text, self.seat, alone=routine)
-        joins = not (old or self.for_dealer)
+        rise = self.amount - round_.approved_bets.get(wager, 0)
+        changes_a_bet = self.for_dealer or bool(old and self.amount)
+        routine = within and changes_a_bet and rise <= state.house.bet_rise
+        self.rule(draft, text, self.seat, alone=routine, category=None if within else "override")
         player = seats.player_at(draft, self.seat) if joins else None
-        change = (self.seat, old, self.amount, self.for_dealer)
-        draft.add(play.BetCorrected(round_.number, *change, player, ruled=not routine))
-        if game.banked and self.round is None and not self.for_dealer:
-            draft.add(play.BetSet(self.seat, self.amount if within else 0))
+        _correct_bet(draft, wager, old, self.amount, ruled=not routine, player=player)
+        if self.round is None and not self.for_dealer:
+            draft.set_bet(wager, self.amount)
+            clear_bets_not_allowed(draft)
+
+
+def _rides(bet: tuple[Wager, int]) -> tuple[bool, bool]:
+    wager, _ = bet
+    return wager.for_dealer, wager.spot != MAIN
+
+
+def _correct_bet(
+    draft: Draft, wager: Wager, old: int, new: int, *, ruled: bool, player: str | None = None
+) -> None:
+    seat, spot, for_dealer = wager
+    draft.add(
+        play.BetCorrected(draft.round.number, seat, old, new, for_dealer, player, ruled, spot)
+    )
 
 
 class ReplaceCard(Correction, frozen=True, kw_only=True):
@@ -202,7 +244,9 @@ class RemoveCard(Correction, frozen=True, kw_only=True):
 
     def correct(self, draft: Draft) -> None:
         dealt, number = _find(draft, self.card_id)
-        if self.how == "returned" and (number is not None or draft.state.game.banked):
+        if self.how == "returned" and (
+            number is not None or not draft.state.procedure.fresh_each_round
+        ):
             raise Refusal("Only a held card goes back, into a deck that is then shuffled")
         self.rule(draft, f"{card_label(draft.state, dealt)} is {self.how}")
         draft.add(play.CardRemoved(dealt.id, self.how, number))
@@ -232,12 +276,13 @@ class CorrectDecision(Correction, frozen=True, kw_only=True):
         if at is None:
             raise Refusal(f"Decision {self.decision_id} is not in the round", "not-found")
         old = script.decisions[at]
-        text = f"Struck {describe(old.move)}"
+        phrases = draft.state.game.phrases
+        text = f"Struck: {describe(phrases, old.move)}"
         if move:
             earlier = round_.rewound(at)
             tried(earlier.script, move)
-            relation = "came before" if self.insert else "stands in place of"
-            text = f"{describe(move).capitalize()} {relation} {describe(old.move)}"
+            relation = "before" if self.insert else "in place of"
+            text = f"{describe(phrases, move)}, {relation} this: {describe(phrases, old.move)}"
         self.rule(draft, text, old.move.seat)
         if move:
             draft.add(replace(flow.decided(earlier, move, ruled=True), before=old.id))
@@ -251,7 +296,8 @@ class CorrectDecision(Correction, frozen=True, kw_only=True):
         ):
             raise Refusal("A card must be keyed in or turned up first")
         tried(round_.script, move)
-        self.rule(draft, f"Ruled {describe(move)}", move.seat)
+        text = describe(draft.state.game.phrases, move)
+        self.rule(draft, text, move.seat, category="void" if move.action == VOID else None)
         draft.add(flow.decided(round_, move, ruled=True))
 
 
@@ -259,6 +305,7 @@ class VoidRound(Correction, frozen=True, kw_only=True):
     """A misdeal, or no way to go on: wagers go back."""
 
     name = "void-round"
+    category = "void"
 
     def correct(self, draft: Draft) -> None:
         round_, state = draft.round, draft.state
@@ -272,5 +319,6 @@ class VoidRound(Correction, frozen=True, kw_only=True):
             draft.add(play.CardRemoved(dealt.id, "burned"))
         for stop_id in state.stops:
             draft.add(play.Resumed(stop_id))
-        if state.game.banked and (stops.of(state, "copies") or stops.of(state, "suspect")):
+        in_doubt = stops.of(state, "copies") or stops.of(state, "suspect")
+        if in_doubt and not state.procedure.fresh_each_round:
             draft.add(play.ShuffleDue("The cards are in doubt: check or change them"))

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from tablemgr.games.protocol import DEALER, Choice, Draw, Move
+from tablemgr.games.protocol import Choice, Draw, Move, Peek
+from tablemgr.games.wording import describe
 from tablemgr.journal.entries import play
-from tablemgr.money import money
+from tablemgr.journal.wagers import MAIN, Wager
 from tablemgr.refusal import Refusal
-from tablemgr.table import flow, seats, settle, stops
+from tablemgr.table import bets, flow, seats, settle, stops
 from tablemgr.table.commands.base import (
     AmountOrZero,
     CardValue,
@@ -23,7 +24,9 @@ from tablemgr.table.commands.base import (
     check_running,
 )
 from tablemgr.table.draft import Draft
-from tablemgr.table.state import Decision, Round, State
+from tablemgr.table.rules import clear_bets_not_allowed
+from tablemgr.table.script import Decision
+from tablemgr.table.state import Round, State
 from tablemgr.table.work_out import tried, work_out
 
 
@@ -46,23 +49,24 @@ class Bet(Answer, frozen=True, kw_only=True):
     """Set a seat's bet, which then repeats each round, or its bet for the dealer. 0 clears it."""
 
     name = "bet"
+    later_fields = ("spot",)
     seat: SeatNumber
     amount: AmountOrZero
     for_dealer: bool = False
+    spot: Word = MAIN
 
     def answer(self, draft: Draft) -> None:
-        state, limits = draft.state, draft.state.game.stakes
+        state, wager = draft.state, Wager(self.seat, self.spot, self.for_dealer)
         if not state.game.banked:
             raise Refusal(f"{state.game.title} is played from stacks: sit the player down")
         if state.round:
             raise Refusal("Bets are closed: correct the bet instead")
         seats.check_seat(state, self.seat)
-        least = 1 if self.for_dealer else limits.least
-        if self.amount and not least <= self.amount <= limits.most:
-            raise Refusal(f"A bet must be from {money(least)} to {money(limits.most)}")
-        if self.for_dealer and self.amount and self.seat not in state.bets:
-            raise Refusal(f"A bet for the dealer rides on a bet of seat {self.seat}'s own")
-        draft.add(play.BetSet(self.seat, self.amount, self.for_dealer))
+        bets.spot_named(state.game, self.spot)
+        if self.amount:
+            bets.check_bet(state.game, wager, self.amount, state.bets)
+        draft.set_bet(wager, self.amount)
+        clear_bets_not_allowed(draft)  # Those that rode on this one.
 
 
 class ClearBets(Answer, frozen=True, kw_only=True):
@@ -72,10 +76,8 @@ class ClearBets(Answer, frozen=True, kw_only=True):
 
     def answer(self, draft: Draft) -> None:
         check_between_rounds(draft.state)
-        for seat in draft.state.bets:
-            draft.add(play.BetSet(seat, 0))
-        for seat in draft.state.dealer_bets:
-            draft.add(play.BetSet(seat, 0, for_dealer=True))
+        for wager in draft.state.bets:
+            draft.set_bet(wager, 0)
 
 
 class Deal(Answer, frozen=True, kw_only=True):
@@ -133,14 +135,9 @@ class Undo(Answer, frozen=True, kw_only=True):
         if last is None:
             raise Refusal("Only your own last tap can be undone, until a card is placed or shown")
         number, move = draft.round.number, last.move
-        draft.add(play.Ruling(self.name, f"Undid {describe(move)}", number, move.seat))
+        text = f"Undone: {describe(draft.state.game.phrases, move)}"
+        draft.add(play.Ruling(self.name, text, number, move.seat, category="correction"))
         draft.add(play.DecisionStruck(number, last.id))
-
-
-def describe(move: Move) -> str:
-    who = "the dealer" if move.seat == DEALER else f"seat {move.seat}"
-    extras = [move.card] if move.card else [money(move.amount)] if move.amount else []
-    return " ".join([f"{who}'s {move.action}", *extras])
 
 
 class KeyIn(Answer, frozen=True, kw_only=True):
@@ -150,6 +147,9 @@ class KeyIn(Answer, frozen=True, kw_only=True):
     card: CardValue
 
     def answer(self, draft: Draft) -> None:
+        if burn := flow.unread_burn(draft.state):
+            draft.add(play.CardReplaced(burn.id, None, self.card, keyed=True))
+            return
         round_ = draft.round
         blocked = work_out(round_.script).blocked
         if blocked is None or blocked.card or round_.voided:
@@ -168,6 +168,20 @@ class TurnUp(Answer, frozen=True, kw_only=True):
         if blocked is None or blocked.card is None or round_.voided:
             raise Refusal("No card is waiting to be turned up")
         draft.add(play.CardShown(round_.number, blocked.id, blocked.card))
+
+
+class AnswerPeek(Answer, frozen=True, kw_only=True):
+    """Say what a peek found, where the face-down card failed to read."""
+
+    name = "peek"
+    found: bool
+
+    def answer(self, draft: Draft) -> None:
+        round_ = draft.round
+        need = work_out(round_.script).play.need
+        if not isinstance(need, Peek) or round_.voided:
+            raise Refusal("No peek is due")
+        draft.add(play.Peeked(round_.number, need.card_id, need.ranks, self.found, keyed=True))
 
 
 class KeyCard(Answer, frozen=True, kw_only=True):
@@ -199,15 +213,19 @@ class Paid(Answer, frozen=True, kw_only=True):
         round_ = draft.round
         if not (round_.voided or work_out(round_.script).over):
             raise Refusal(f"The round is not over. {_next_step(round_)}")
-        banked = draft.state.game.banked
+        fresh = draft.state.procedure.fresh_each_round
         draft.add(settle.closing_entry(round_, play.RoundFinished))
-        if not banked:
+        if fresh:
             draft.add(play.Shuffled())
 
 
 def _next_step(round_: Round) -> str:
     play_ = work_out(round_.script).play
-    return play_.prompt() if isinstance(play_.need, Draw | Choice) else "A card must be keyed in"
+    return (
+        play_.prompt()
+        if isinstance(play_.need, Draw | Peek | Choice)
+        else "A card must be keyed in"
+    )
 
 
 class Shuffle(Answer, frozen=True, kw_only=True):
@@ -218,7 +236,7 @@ class Shuffle(Answer, frozen=True, kw_only=True):
     def answer(self, draft: Draft) -> None:
         state = draft.state
         check_between_rounds(state)
-        draft.add(play.Shuffled(state.house.burn_new_shoe if state.game.banked else 0))
+        draft.add(flow.shuffled(state))
 
 
 class CutCard(Command, frozen=True, kw_only=True):
@@ -228,9 +246,9 @@ class CutCard(Command, frozen=True, kw_only=True):
 
     def run(self, draft: Draft) -> None:
         check_open(draft.state)
-        if not draft.state.game.banked:
+        if draft.state.procedure.fresh_each_round:
             raise Refusal("This game is shuffled for every round")
-        draft.add(play.ShuffleDue("The cut card is out"))
+        flow.cut_card(draft)
 
 
 class Resume(Command, frozen=True, kw_only=True):

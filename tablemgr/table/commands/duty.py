@@ -10,7 +10,7 @@ from tablemgr.refusal import BadInput, Refusal
 from tablemgr.table.commands.base import Command
 from tablemgr.table.draft import Draft
 from tablemgr.table.rules import set_rules
-from tablemgr.table.state import game_under
+from tablemgr.table.script import game_under
 
 
 class Relieve(Command, frozen=True, kw_only=True):
@@ -25,7 +25,7 @@ class Relieve(Command, frozen=True, kw_only=True):
             raise Refusal("The table is closed: count the tray to open it")
         if state.dealer == draft.actor:
             raise Refusal("You already have the table")
-        burns = state.house.burn_new_dealer if state.game.banked else 0
+        burns = state.procedure.burns_new_dealer
         draft.add(pit.DealerChanged(draft.actor, draft.person.name, burns))
 
 

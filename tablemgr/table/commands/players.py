@@ -108,9 +108,8 @@ def vacate(draft: Draft, seat: int) -> None:
     state = draft.state
     if not state.game.banked:
         draft.transfer(seat_account(seat), PLAYERS, seats.stack(state, seat), "leave", seat)
-    for for_dealer, bets in ((False, state.bets), (True, state.dealer_bets)):
-        if seat in bets:
-            draft.add(play.BetSet(seat, 0, for_dealer))
+    for wager in state.bets_of(seat):
+        draft.set_bet(wager, 0)
     if seat in state.seats:
         draft.add(pit.SeatChanged(seat, None))
 
@@ -126,14 +125,14 @@ class MoveSeat(AtSeat, frozen=True, kw_only=True):
         who = _occupant(state, self.seat)
         _check_free_to_go(state, self.seat)
         seats.check_seat(state, self.to)
-        if self.to in state.seats or self.to in state.bets:
+        if not seats.is_free(state, self.to):
             raise Refusal(f"Seat {self.to} is taken")
         draft.add(replace(who, seat=self.to))
         if not state.game.banked:
             stack = seats.stack(state, self.seat)
             draft.transfer(seat_account(self.seat), seat_account(self.to), stack, "move", self.to)
-        elif self.seat in state.bets:
-            draft.add(play.BetSet(self.to, state.bets[self.seat]))
+        for wager, amount in state.bets_of(self.seat).items():
+            draft.set_bet(wager._replace(seat=self.to), amount)
         vacate(draft, self.seat)
 
 

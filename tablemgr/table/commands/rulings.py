@@ -1,6 +1,6 @@
 """Rulings on the shoe, on stops and on what was paid. They change no card, bet or decision."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from tablemgr.journal.accounts import DRIFT, TRAY, seat_account
 from tablemgr.journal.entries import play
@@ -16,6 +16,7 @@ from tablemgr.table.state import State
 
 class TableRuling(Correction, frozen=True, kw_only=True):
     amends = False
+    category: ClassVar[play.RulingCategory] = "ruling"
 
 
 def can_carry(state: State) -> bool:
@@ -23,8 +24,8 @@ def can_carry(state: State) -> bool:
     return (
         round_ is not None
         and bool(stops.of(state, "leftover"))
-        and state.game.banked
-        and not state.shoe.shuffle_due
+        and not state.procedure.fresh_each_round
+        and not state.shoe.must_shuffle
         and not any(dealt.id in round_.placed for dealt in state.held)
     )
 
@@ -63,6 +64,7 @@ class PlayOn(TableRuling, frozen=True, kw_only=True):
     """Lift a stop for too many cards ahead, too many copies, or a suspect shoe."""
 
     name = "play-on"
+    category = "override"
     stop: Seq
 
     def correct(self, draft: Draft) -> None:
@@ -71,7 +73,7 @@ class PlayOn(TableRuling, frozen=True, kw_only=True):
             raise Refusal(f"This stop is not lifted by playing on: {stop.text}")
         self.rule(draft, f"Play goes on after this: {stop.text}")
         draft.add(play.Resumed(self.stop, draft.supervisor()))
-        if stop.cause != "overdrawn" and draft.state.game.banked:
+        if stop.cause != "overdrawn" and not draft.state.procedure.fresh_each_round:
             draft.add(play.ShuffleDue("The cards are in doubt: check or change them"))
 
 
@@ -82,7 +84,7 @@ class ShuffleDiscards(TableRuling, frozen=True, kw_only=True):
 
     def correct(self, draft: Draft) -> None:
         in_play(draft)
-        if not draft.state.game.banked:
+        if draft.state.procedure.fresh_each_round:
             raise Refusal("This game has its own rule for running out of cards")
         self.rule(draft, "The discards are shuffled to finish the round")
         draft.add(play.Shuffled())
@@ -93,11 +95,12 @@ class DealOn(TableRuling, frozen=True, kw_only=True):
     """A round was begun although a shuffle was due: it is dealt from the held cards."""
 
     name = "deal-on"
+    category = "override"
 
     def correct(self, draft: Draft) -> None:
         state = draft.state
-        enough = len(seats.stakes(state)) >= state.game.fewest_seats
-        if state.round or state.stops or not (state.held and state.shoe.shuffle_due and enough):
+        enough = flow.has_enough_seats(state)
+        if state.round or state.stops or not (state.held and state.shoe.must_shuffle and enough):
             raise Refusal("No round is waiting on a shuffle that was missed")
         self.rule(draft, "One more round is dealt before the shuffle")
         flow.start_round(draft)
@@ -107,6 +110,7 @@ class SetKeying(TableRuling, frozen=True, kw_only=True):
     """The shoe is broken, and the dealer keys the cards; or it works again."""
 
     name = "set-keying"
+    category = "keyed-card"
     on: bool
 
     def correct(self, draft: Draft) -> None:
@@ -135,7 +139,9 @@ class Mispay(Correction, frozen=True, kw_only=True):
         extra = self.amount if self.what in ("overpaid", "made-up") else -self.amount
         text = f"Seat {self.seat} in round {past.number}: {self.what} {money(self.amount)}"
         draft.add(
-            play.Ruling(self.name, text, past.number, self.seat, draft.supervisor(), self.reason)
+            play.Ruling(
+                self.name, text, past.number, self.seat, draft.supervisor(), self.reason, "mispay"
+            )
         )
         draft.add(
             play.Mispaid(past.number, self.seat, extra, self.what in ("recovered", "made-up"))

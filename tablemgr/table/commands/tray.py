@@ -100,12 +100,13 @@ class Count(Command, frozen=True, kw_only=True):
         if self.count == "opener":
             draft.add(pit.DealerChanged(draft.actor, draft.person.name))
         if self.count in ("opener", "return"):
-            draft.add(play.ShuffleDue("The table opens") if state.game.banked else play.Shuffled())
+            fresh = state.procedure.fresh_each_round
+            draft.add(play.Shuffled() if fresh else play.ShuffleDue("The table opens"))
         if self.count in ("closer", "pause"):
             for stop_id in state.stops:
                 draft.add(play.Resumed(stop_id))
         if self.count == "closer":
-            for seat in sorted({*state.seats, *state.bets, *state.dealer_bets}):
+            for seat in sorted({*state.seats, *(wager.seat for wager in state.bets)}):
                 vacate(draft, seat)
 
     def _verdict(self, state: State, total: int, expected: int | None) -> str:

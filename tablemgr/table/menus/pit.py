@@ -11,7 +11,8 @@ from tablemgr.table import forms
 from tablemgr.table.commands.tray import COUNTS, signable_days
 from tablemgr.table.menus.alerts import closed_alerts, open_alerts
 from tablemgr.table.screen import Action, Field, Link, Menu, Panel
-from tablemgr.table.state import State, game_under
+from tablemgr.table.script import game_under
+from tablemgr.table.state import State
 from tablemgr.table.wording import chips_line
 
 RECALL = Link("Recall a round", "/recall")
@@ -22,8 +23,7 @@ def table_menu(state: State) -> Menu:
     counts = () if state.round else tuple(forms.count(state, kind) for kind in COUNTS[status])
     panels = [Panel("Counts", ("Finish the round first.",) if state.round else (), counts)]
     if status != "closed":
-        numbers = range(1, state.game.seats + 1)
-        seats = tuple(forms.open_menu(f"Seat {n}", f"seat-{n}") for n in numbers)
+        seats = tuple(forms.open_menu(f"Seat {n}", f"seat-{n}") for n in state.game.seats)
         panels.insert(0, Panel("Buy-ins, tips and players", actions=seats))
         panels += [_slip(slip, _on_tablet(slip)) for slip in state.books.open_slips.values()]
     asks = tuple(_supervisor_acts(state, forms.SUPERVISOR))
@@ -37,7 +37,9 @@ def pit_menu(state: State, person: Person) -> Menu:
         lines.append(f"Dealer: {state.dealer_name}")
     if person.id != state.dealer:  # Whoever deals also counts, and counts blind.
         low = state.game.banked and books.balance(TRAY) < state.house.low_tray
-        lines.append(f"Expected tray: {money(books.balance(TRAY))}{', which is low' * low}")
+        lines.append(
+            f"Expected tray: {money(books.balance(TRAY))}{', which is low' if low else ''}"
+        )
         lines.append(f"Tips so far: {money(books.balance(TIPS))}")
     if books.box and supervises and person.role != "manager":  # Managers count boxes, blind.
         lines.append(f"Drop in box {books.box}: {money(books.balance(DROP))}")
@@ -81,9 +83,8 @@ def _calls(state: State, person: Person) -> Iterator[Panel]:
     """What wants a supervisor's attention now."""
     if state.floor_called:
         answer = Action("Answered", "call-floor", {"calling": False})
-        yield Panel(
-            "The dealer is calling the floor", actions=(answer,) * (person.role in SUPERVISORS)
-        )
+        actions = (answer,) if person.role in SUPERVISORS else ()
+        yield Panel("The dealer is calling the floor", actions=actions)
     if state.stops:
         yield Panel("Play is stopped", tuple(stop.text for stop in state.stops.values()))
     yield from open_alerts(state, person)

@@ -1,18 +1,19 @@
 """Corrections and rulings, for the round in play or a finished one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
 from tablemgr.games.protocol import Choice, Interruption
+from tablemgr.games.wording import describe
 from tablemgr.journal.entries import play
 from tablemgr.money import money
-from tablemgr.table import forms, seats, settle, stops
-from tablemgr.table.commands.dealing import describe
+from tablemgr.table import flow, forms, settle, stops
 from tablemgr.table.commands.rulings import can_carry
 from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
-from tablemgr.table.state import Round, State, game_under
+from tablemgr.table.script import game_under
+from tablemgr.table.state import Round, State
 from tablemgr.table.wording import card_label
 from tablemgr.table.work_out import work_out
 
@@ -31,7 +32,7 @@ def rulings_menu(state: State) -> Menu:
             Panel("The round", actions=(forms.ruling("Void the round", "void-round", on),))
         )
     panels.append(Panel("The shoe", actions=tuple(_shoe(state, on))))
-    last = state.rounds - bool(round_)
+    last = state.rounds - 1 if round_ else state.rounds
     recent = range(last, max(last - RECENT_ROUNDS, 0), -1)
     opened = tuple(forms.open_menu(f"Round {number}", f"round-{number}") for number in recent)
     panels.append(Panel("Finished rounds", ("A wrong amount paid, or a late correction.",), opened))
@@ -43,7 +44,7 @@ def finished_menu(state: State, past: Round) -> Menu:
     on, reopened = {"round": past.number}, replace(state, round=past, held=(), stops={})
     results = settle.outcome(past, play.RoundFinished).results
     lines = tuple(f"Seat {seat}: {money(result)}" for seat, result in results.items())
-    seat = forms.pick("Which seat?", [Pick(f"Seat {seat}", {"seat": seat}) for seat in results])
+    seat = _which_seat(results)
     kinds = {
         "Paid too much, or too little taken": "overpaid",
         "Paid too little, or too much taken": "underpaid",
@@ -96,14 +97,14 @@ def _held(state: State, on: Body) -> Iterator[Action]:
     yield forms.ruling(
         "A read with no card", "remove-card", on | {"how": "struck"}, which, note="It is struck"
     )
-    if not state.game.banked:
+    if state.procedure.fresh_each_round:
         note = "It goes back and the stub is shuffled; a held burn card stays the burn"
         body = on | {"how": "returned"}
         yield forms.ruling("Dealt before the betting ended", "remove-card", body, which, note=note)
     if len(state.held) > 1:
         yield forms.ruling("Burn them all", "burn-held", on)
-    enough = len(seats.stakes(state)) >= state.game.fewest_seats
-    if state.shoe.shuffle_due and enough and not (state.round or state.stops):
+    enough = flow.has_enough_seats(state)
+    if state.shoe.must_shuffle and enough and not (state.round or state.stops):
         yield forms.ruling("Dealt without the shuffle", "deal-on", on, note="One more round")
 
 
@@ -128,35 +129,40 @@ def _cards(state: State, round_: Round, on: Body) -> Iterator[Action]:
 
 
 def _bets(state: State, round_: Round, on: Body) -> Iterator[Action]:
-    stakes, game = dict(round_.script.stakes), state.game
-    playing = forms.pick("Which seat?", [Pick(f"Seat {seat}", {"seat": seat}) for seat in stakes])
+    game = state.game
+    playing = _which_seat(round_.seats)
     if game.banked:
-        bet = forms.amount("The bet on the felt")
-        note = "Also one accepted outside the limits"
-        yield forms.ruling(
-            "A bet differs from the felt", "correct-bet", on, playing, bet, note=note
-        )
-        toke = forms.amount("The bet for the dealer", least=0)
-        body = on | {"for_dealer": True}
-        yield forms.ruling("A bet for the dealer differs", "correct-bet", body, playing, toke)
-        others = [seat for seat in range(1, game.seats + 1) if seat not in stakes]
-        if others:
-            seat = forms.pick("Which seat?", [Pick(f"Seat {n}", {"seat": n}) for n in others])
+        spots = [Pick(spot.label, {"spot": spot.name}) for spot in game.spots]
+        spot = (forms.pick("Which bet?", spots),) if len(spots) > 1 else ()
+        bet = forms.amount("The bet on the felt", least=0 if spot else None)
+        if round_.seats:
+            note = "Also one accepted outside the limits"
+            label = "A bet differs from the felt"
+            yield forms.ruling(label, "correct-bet", on, playing, *spot, bet, note=note)
+            toke = forms.amount("The bet for the dealer", least=0)
+            label, body = "A bet for the dealer differs", on | {"for_dealer": True}
+            yield forms.ruling(label, "correct-bet", body, playing, *spot, toke)
+        if others := [seat for seat in game.seats if seat not in round_.seats]:
+            fields = (_which_seat(others), *spot, bet)
             yield forms.ruling(
-                "A bet was not entered", "correct-bet", on, seat, bet, note="Deal it in"
+                "A bet was not entered", "correct-bet", on, *fields, note="Deal it in"
             )
-    if len(stakes) > game.fewest_seats:
+    if len(round_.seats) > game.fewest_seats:
         body, note = on | {"amount": 0}, "Take it out of the round"
         yield forms.ruling("A seat was missed", "correct-bet", body, playing, note=note)
 
 
+def _which_seat(numbers: Iterable[int]) -> Field:
+    return forms.pick("Which seat?", [Pick(f"Seat {seat}", {"seat": seat}) for seat in numbers])
+
+
 def _decisions(round_: Round, on: Body) -> Iterator[Action]:
-    script, replacements, strikes = round_.script, [], []
+    script, game, replacements, strikes = round_.script, game_under(round_.script.rules), [], []
     for at, decision in enumerate(script.decisions):
-        said, body = describe(decision.move).capitalize(), {"decision_id": decision.id}
+        said, body = describe(game.phrases, decision.move), {"decision_id": decision.id}
         strikes.append(Pick(f"{at + 1}. {said}", body))
         earlier = work_out(round_.rewound(at).script)
-        in_turn = decision.move.action not in game_under(script.rules).interrupting
+        in_turn = decision.move.action not in game.interrupting
         if in_turn and isinstance(earlier.play.need, Choice) and not earlier.blocked:
             replacements += [
                 Pick(f"{at + 1}. {said} → {option.label}", body | forms.move_body(option.move))
@@ -194,5 +200,7 @@ def _shoe(state: State, on: Body) -> Iterator[Action]:
     round_ = state.round
     if round_ is None and not state.stops:
         yield Action("Shuffled early", "shuffle", on)
-    elif round_ and state.game.banked and not (round_.voided or stops.of(state, "must-void")):
+    elif round_ and not (
+        state.procedure.fresh_each_round or round_.voided or stops.of(state, "must-void")
+    ):
         yield forms.ruling("The shoe ran out", "shuffle-discards", on, note="Shuffle the discards")

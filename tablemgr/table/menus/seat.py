@@ -25,6 +25,7 @@ def seat_menu(state: State, seat: int) -> Menu:
             lines += (f"Stack {money(seats.stack(state, seat))}",)
     panels = (
         Panel("In this round", actions=tuple(_in_round(state, seat))),
+        Panel("Bets", actions=tuple(_bets(state, seat))),
         Panel("Chips and cash", actions=tuple(_money(state, seat))),
         Panel("Player", lines, tuple(_player(state, seat))),
     )
@@ -50,11 +51,19 @@ def _in_round(state: State, seat: int) -> Iterator[Action]:
                 yield Action(interruption.title, "decide", body, fields, option.label)
 
 
+def _bets(state: State, seat: int) -> Iterator[Action]:
+    """With only one spot, a tap on the seat is enough."""
+    round_, spots = state.round, state.game.spots
+    can_bet = state.books.status == "open" and not (state.stops or (round_ and round_.voided))
+    if can_bet and len(spots) > 1:
+        yield from (forms.bet(state, seat, spot) for spot in spots)
+
+
 def _money(state: State, seat: int) -> Iterator[Action]:
     banked, who, at = state.game.banked, state.seats.get(seat), {"seat": seat}
     if not banked and seats.in_round(state, seat):
         return
-    step = state.game.stakes.step
+    step = state.game.chip
     amount = forms.amount("How much?", step=step)
     yield Action("Buy-in", "exchange", at, (forms.amount("Cash", step=step),))
     coupon = Field("reference", "text", "Coupon number", optional=True)
@@ -70,9 +79,11 @@ def _money(state: State, seat: int) -> Iterator[Action]:
         yield Action("Marker", "exchange", at, fields, signer=forms.SUPERVISOR)
     if banked or who:
         yield Action("Tip", "tip", at, (amount,))
-    if banked and seat in state.bets and not (state.round or state.stops):
+    if state.bets_of(seat) and not (state.round or state.stops):
         body = at | {"prompt": state.prompt, "for_dealer": True}
-        yield Action("Bet for the dealer", "bet", body, (forms.amount("How much?", least=0),))
+        spots = [Pick(spot.label, {"spot": spot.name}) for spot in state.game.spots]
+        spot = (forms.pick("On which spot?", spots),) if len(spots) > 1 else ()
+        yield Action("Bet for the dealer", "bet", body, (*spot, forms.amount("How much?", least=0)))
     if who and not banked:
         yield Action("Add chips", "add-chips", at, (amount,))
         stack = forms.amount("The stack on the felt", "stack", step=step, least=0)
@@ -83,7 +94,7 @@ def _money(state: State, seat: int) -> Iterator[Action]:
 def _player(state: State, seat: int) -> Iterator[Action]:
     game, who, at = state.game, state.seats.get(seat), {"seat": seat}
     if who is None:
-        stack = forms.amount("Stack", "stack", step=game.stakes.step, least=0)
+        stack = forms.amount("Stack", "stack", step=game.chip, least=0)
         yield Action("Sit down", "sit", at, _WHO if game.banked else (stack, *_WHO))
         return
     yield Action("Name the player", "identify", at, _WHO)
@@ -94,7 +105,7 @@ def _player(state: State, seat: int) -> Iterator[Action]:
         return
     if seats.next_button(state) not in (None, seat):
         yield Action("Give it the button", "move-button", at)
-    free = [n for n in range(1, game.seats + 1) if n not in state.seats and n not in state.bets]
+    free = [n for n in game.seats if seats.is_free(state, n)]
     if free:
         to = forms.pick("To which seat?", [Pick(f"Seat {n}", {"to": n}) for n in free])
         yield Action("Move", "move-seat", at, (to,))

@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from tablemgr.files import Section
-from tablemgr.games.registry import GAMES
+from tablemgr.games.registry import DEMO_PIT, GAMES
 from tablemgr.journal.entries.pit import SlipKind
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
@@ -25,8 +25,6 @@ from tablemgr.training.robot.dealer import Robot
 from tablemgr.training.robot.pit_crew import PitCrew
 
 BIG_SPENDER = "P100"
-_BETS = ((5, 500), (10, 1000), (5, 250), (25, 2500), (15, 1000))
-_LIMITS = ((20, 40), (10, 20))
 STAGED_S = 150  # Before the clock has caught up, so that it is there when the page opens.
 CALL_CHANCE, CALL_ENDS_CHANCE = 0.02, 0.25  # In a round.
 
@@ -113,7 +111,7 @@ class BackgroundTable:
             rig.send("leave", seat=seat)
             rig.send("sit", seat=seat, player=BIG_SPENDER, player_name=f"Guest {BIG_SPENDER}")
             self.crew.buy_in(seat, 600_000)
-            rig.answer("bet", seat=seat, amount=self.robot.crowd.bet())
+            self.robot.crowd.place_bet(seat)
         elif number % 24 == 7:
             rig.send("call-floor")
         elif number % 24 == 9 and not rig.state.books.open_slips:
@@ -128,17 +126,11 @@ class BackgroundTable:
 def background_table(
     folder: Path, number: int, behind_s: float, seed: int | None
 ) -> Iterator[BackgroundTable]:
-    """Every fourth is stud."""
-    game, clock = "quick-seven" if number % 4 else "stud", LateClock(behind_s)
+    game, clock = DEMO_PIT[number % len(DEMO_PIT)], LateClock(behind_s)
     create_folder(folder, game, f"T{number}", training=True, now=clock())
     settings = read_settings(folder)
-    if game == "stud":
-        small, big = _LIMITS[number // 4 % len(_LIMITS)]
-        rules = {"preset": "cardroom", "ante": 1, "bring_in": small // 4}
-        rules |= {"small_bet": small, "big_bet": big, "rake_percent": 5, "rake_cap": 4}
-    else:
-        least, most = _BETS[number % len(_BETS)]
-        rules = {"decks": 6, "min_bet": least, "max_bet": most}
+    examples = GAMES[game].examples
+    rules = dict(examples[(number + number // len(DEMO_PIT)) % len(examples)])
     settings = replace(settings, game=GAMES[game].from_settings(Section(rules, "the demo")))
     with in_process_table(folder, settings, None if seed is None else seed + number, clock) as rig:
         rig.table.writer.note(Happening(f"@{SHOE}", DeviceStatus(SHOE, up=True)))

@@ -4,12 +4,12 @@ import os
 import signal
 import socket
 import sys
-import threading
 
 from msgspec import Struct
 
 from tablemgr.floor import server
 from tablemgr.floor.database import Database
+from tablemgr.service.workers.child import follow_parent
 from tablemgr.training.demo.tables import Trainee
 from tablemgr.training.rig.staff import PIN, STAFF
 from tablemgr.web.shared.routes import API, OPEN, Routes
@@ -28,13 +28,8 @@ def trainees() -> Trainees:
     return Trainees([Trainee(one.id, one.name, one.role, PIN) for one in people])
 
 
-def _follow_parent() -> None:
-    os.read(0, 1)
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
 if __name__ == "__main__":
     app = server.floor_app(Database(sys.argv[1]), more_routes=routes)
     app.extensions["demo"] = True
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    follow_parent(lambda _: None, on_end=lambda: os.kill(os.getpid(), signal.SIGTERM))
     server.serve(app, socket.socket(fileno=int(sys.argv[2])), workers=1)

@@ -20,7 +20,7 @@ class SeatButtons:
         self._sim = sim
         self._stuck: str | None = None
         anything = " or ".join(game.actions)
-        keys = {f"KEY_{seat}": f"{seat} {anything}" for seat in range(1, game.seats + 1)}
+        keys = {f"KEY_{seat}": f"{seat} {anything}" for seat in game.seats[:9]}
         self.settings = InputSettings(
             "button box", "buttons", sim.device, keys=keys, stuck_ms=STUCK_MS
         )

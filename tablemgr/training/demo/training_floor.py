@@ -1,8 +1,6 @@
 """A training floor for the demo, with its staff, players and tables."""
 
 import resource
-import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -13,6 +11,7 @@ from tablemgr.floor.database import Database
 from tablemgr.link import client
 from tablemgr.link.shipper import Shipper, shipping
 from tablemgr.service.running import Table
+from tablemgr.service.workers.child import start_child
 from tablemgr.staff.copies import Player
 from tablemgr.training.demo.background_tables import BIG_SPENDER, BackgroundTable, background_table
 from tablemgr.training.rig.staff import MANAGER, PIN, STAFF, SUPERVISOR
@@ -38,19 +37,19 @@ class DemoFloor:
     def add_background_tables(
         self, numbers: range, seed: int | None, stop: threading.Event
     ) -> None:
-        extras: list[BackgroundTable] = []
+        tables: list[BackgroundTable] = []
         behind_s = min(PLAY_BEFORE_S / max(len(numbers), 1), 1800)
         for number in numbers:
             if stop.is_set():
                 return
             made = background_table(self._scratch / f"T{number}", number, behind_s, seed)
-            extras.append(self._stack.enter_context(made))
-            self.join(extras[-1].rig.table)
-        threads = [threading.Thread(target=extra.play, daemon=True) for extra in extras]
+            tables.append(self._stack.enter_context(made))
+            self.join(tables[-1].rig.table)
+        threads = [threading.Thread(target=table.play, daemon=True) for table in tables]
 
         def halt() -> None:
-            for extra in extras:
-                extra.clock.halt.set()
+            for table in tables:
+                table.clock.halt.set()
             for thread in threads:
                 thread.join()
             for shipper in self._shippers:  # All at once, and not each in its turn.
@@ -72,12 +71,8 @@ def demo_floor(scratch: Path, port: int) -> Iterator[DemoFloor]:
         _populate(database)
         listener, url = server.listen("127.0.0.1", port)
         with listener:
-            module = f"{__package__}.floor_process"
-            command = [sys.executable, "-P", "-m", module, database.name, str(listener.fileno())]
-            # In a session of its own, Ctrl-C passes it by, and it outlasts the tables.
-            process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()], start_new_session=True
-            )
+            module, socket = f"{__package__}.floor_process", listener.fileno()
+            process = start_child(module, database.name, socket, pass_fds=[socket])
         stack.enter_context(process)
         yield DemoFloor(scratch, database, url, stack)
 

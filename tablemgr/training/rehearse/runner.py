@@ -12,6 +12,7 @@ from tablemgr.cards import DECK, card_name
 from tablemgr.games.protocol import DEALER
 from tablemgr.journal.entries import play
 from tablemgr.journal.reader import Journal
+from tablemgr.journal.wagers import MAIN
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
 from tablemgr.table import seats
@@ -22,12 +23,13 @@ from tablemgr.training.rig.full_table import TrainingTable, training_settings, t
 from tablemgr.training.rig.staff import SUPERVISOR
 
 
-class Result(Struct):
+class Result(Struct, omit_defaults=True):
     name: str
     ok: bool
     net: dict[int, int]
     rake: int
     problem: str | None
+    spots: dict[int, dict[str, int]] | None = None  # In a game with several.
 
 
 class Mismatch(Exception):
@@ -60,17 +62,29 @@ def _result(rig: TrainingTable, journal: Journal, scripted: ScriptedRound) -> Re
     paid = entries[-1].data if entries else None
     if not isinstance(paid, play.RoundFinished) or paid.voided:
         return Result(scripted.name, False, {}, 0, f"{scripted.name}: {problem}")
-    net = dict.fromkeys(scripted.stakes, 0) | paid.results
+    net = {wager.seat: 0 for wager in scripted.stakes} | paid.results
+    won = {one.wager: one.result for one in paid.players_wagers()}
     differences = [
         f"seat {seat}'s net is {money(net.get(seat, 0))}, not {money(expected)}"
         for seat, expected in scripted.net.items()
         if net.get(seat, 0) != expected
     ]
+    differences += [
+        f"seat {wager.seat}'s net on {wager.spot} is {money(won.get(wager, 0))}, not {money(due)}"
+        for wager, due in scripted.net_by_spot.items()
+        if won.get(wager, 0) != due
+    ]
+    spots = {seat: {w.spot: n for w, n in won.items() if w.seat == seat} for seat in net}
     if scripted.rake not in (None, paid.rake):
         differences.append(f"the rake is {money(paid.rake)}, not {money(scripted.rake or 0)}")
     problem = problem or (f"at the payout, {'; '.join(differences)}" if differences else None)
     return Result(
-        scripted.name, not problem, net, paid.rake, problem and f"{scripted.name}: {problem}"
+        scripted.name,
+        not problem,
+        net,
+        paid.rake,
+        problem and f"{scripted.name}: {problem}",
+        spots if len(scripted.game.spots) > 1 else None,
     )
 
 
@@ -78,13 +92,14 @@ def _set_table(rig: TrainingTable, scripted: ScriptedRound) -> None:
     game = scripted.game
     if game != rig.state.game:
         rig.send("change-rules", by=SUPERVISOR, rules=game.to_settings())
-    for seat, stake in scripted.stakes.items():
+    # A side bet needs the main one to be there first.
+    for wager in sorted(scripted.stakes, key=lambda wager: wager.spot != MAIN):
         if game.banked:
-            rig.answer("bet", seat=seat, amount=stake)
+            rig.answer("bet", seat=wager.seat, spot=wager.spot, amount=scripted.stakes[wager])
         else:
-            rig.send("sit", seat=seat, stack=stake)
+            rig.send("sit", seat=wager.seat, stack=scripted.stakes[wager])
     if seats.next_button(rig.state):
-        rig.send("move-button", seat=scripted.button or max(scripted.stakes))
+        rig.send("move-button", seat=scripted.button or max(scripted.stakes).seat)
     rig.answer("shuffle")
     copies = Counter(scripted.cards)
     while rig.view.prompt.kind == "burn":
@@ -119,6 +134,9 @@ def _play(rig: TrainingTable, scripted: ScriptedRound) -> None:
 
 def _is_chore(prompt: Prompt, steps: deque[Step]) -> bool:
     """The dealer's own steps, and showing a hand unless the script has something else for it."""
+    if prompt.window:  # It stays open while the next step is one that it offers.
+        offered = {action.body.get("action") for action in prompt.actions[1:]}
+        return not steps or steps[0].move.action not in offered
     scripted = steps and steps[0].move.seat == prompt.seat and steps[0].move.action
     shows = prompt.actions[0].body["action"] == "show"
     return (prompt.seat == DEALER and not scripted) or (shows and scripted not in ("muck", "show"))

@@ -8,6 +8,7 @@ from tablemgr.cards import Card, parse_card, parse_cards
 from tablemgr.files import Section, read_toml
 from tablemgr.games.protocol import Game, Move
 from tablemgr.games.registry import GAMES
+from tablemgr.journal.wagers import Wager
 from tablemgr.money import MAX_AMOUNT, parse_amount
 from tablemgr.refusal import BadInput
 
@@ -26,11 +27,12 @@ class Step:
 class ScriptedRound:
     name: str
     game: Game
-    stakes: dict[int, int]
+    stakes: dict[Wager, int]  # Bets, or stacks in poker.
     button: int | None
     cards: list[Card]
     steps: list[Step]
     net: dict[int, int]
+    net_by_spot: dict[Wager, int]
     rake: int | None
 
 
@@ -49,7 +51,10 @@ def _round(kind: type[Game], shared: Section, section: Section, number: int) -> 
     own = section.section("rules")
     prefix = own.prefix if own.values else shared.prefix
     game = kind.from_settings(Section(shared.values | own.values, section.where, prefix))
-    if not (stakes := _by_seat(section.section(stakes_key), game, least=0)):
+    plain, on_spots = _by_seat(section.section(stakes_key), game, least=0)
+    stakes = {Wager(seat): amount for seat, amount in plain.items()} | on_spots
+    net, net_by_spot = _by_seat(section.section("net"), game, least=-MAX_AMOUNT * 4)
+    if game.fewest_seats and not stakes:
         raise section.wrong(stakes_key, "is missing: it must be like { 1 = 10, 3 = 25 }")
     try:
         cards = parse_cards(_cards_text(section))
@@ -59,10 +64,11 @@ def _round(kind: type[Game], shared: Section, section: Section, number: int) -> 
         name=section.text("name", f"round {number}"),
         game=game,
         stakes=stakes,
-        button=section.integer("button", 1, game.seats) if "button" in section else None,
+        button=section.integer("button", 1, max(game.seats)) if "button" in section else None,
         cards=cards,
         steps=[_step(section, game, text) for text in section.items("actions", ())],
-        net=_by_seat(section.section("net"), game, least=-MAX_AMOUNT * 4),
+        net=net,
+        net_by_spot=net_by_spot,
         rake=section.amount("rake") if "rake" in section else None,
     )
 
@@ -74,9 +80,18 @@ def _cards_text(section: Section) -> str:
     return cards if isinstance(cards, str) else " ".join(map(str, cards))
 
 
-def _by_seat(table: Section, game: Game, least: int) -> dict[int, int]:
-    table.only(*(str(seat) for seat in range(1, game.seats + 1)))
-    return dict(sorted((int(seat), table.amount(seat, least)) for seat in table.values))
+def _by_seat(table: Section, game: Game, least: int) -> tuple[dict[int, int], dict[Wager, int]]:
+    """The plain amounts, and those that are given spot by spot."""
+    table.only(*map(str, game.seats))
+    plain: dict[int, int] = {}
+    on_spots: dict[Wager, int] = {}
+    for seat in sorted(table.values, key=int):
+        if game.spots and isinstance(table.values[seat], dict):
+            spots = table.section(seat)
+            on_spots |= {Wager(int(seat), spot): spots.amount(spot, least) for spot in spots.values}
+        else:
+            plain[int(seat)] = table.amount(seat, least)
+    return plain, on_spots
 
 
 def _step(section: Section, game: Game, text: object) -> Step:

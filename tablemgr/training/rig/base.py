@@ -9,7 +9,8 @@ from hw_sim.shoe import SimShoe
 from tablemgr.cards import Card
 from tablemgr.refusal import Refusal
 from tablemgr.table.screen import Action, Receipt, View
-from tablemgr.table.state import Dealt, State
+from tablemgr.table.script import Dealt
+from tablemgr.table.state import State
 from tablemgr.table.work_out import work_out
 from tablemgr.training.rig.staff import DEALER, SUPERVISOR
 

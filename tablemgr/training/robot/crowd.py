@@ -4,8 +4,9 @@ import math
 import random
 from collections.abc import Sequence
 
-from tablemgr.games.protocol import Move, Option
+from tablemgr.games.protocol import Move, Option, Spot
 from tablemgr.table import seats
+from tablemgr.table.bets import spot_named
 from tablemgr.training.rig.base import Rig
 from tablemgr.training.robot.pit_crew import PitCrew
 
@@ -21,15 +22,19 @@ class Crowd:
     @property
     def unit(self) -> int:
         """The least amount that both the rules and the tray's chips allow."""
-        stakes = self.rig.state.game.stakes
-        step = math.lcm(stakes.step, self.crew.chip)
-        return -(-stakes.least // step) * step
+        game = self.rig.state.game
+        spot = game.spots[0] if game.spots else Spot("", "", game.chip, game.chip, game.chip)
+        return self._least_on(spot)
+
+    def _least_on(self, spot: Spot) -> int:
+        step = math.lcm(spot.step, self.crew.chip)
+        return -(-spot.least // step) * step
 
     def come_and_go(self) -> None:
         rig, rng, game = self.rig, self.rng, self.rig.state.game
-        for seat in range(1, game.seats + 1):
+        for seat in game.seats:
             if seat not in rig.state.seats:
-                if rng.random() < (0.6 if len(rig.state.seats) < min(4, game.seats) else 0.02):
+                if rng.random() < (0.6 if len(rig.state.seats) < min(4, len(game.seats)) else 0.02):
                     self._sit(seat)
             elif rng.random() < 0.015:
                 rig.send("leave", seat=seat)
@@ -38,10 +43,24 @@ class Crowd:
             else:
                 self._between_hands(seat)
 
-    def bet(self) -> int:
-        stakes = self.rig.state.game.stakes
-        wanted = self.unit * self.rng.choice((1, 2, 2, 3, 5, 5, 10, 20))
-        return wanted if wanted <= stakes.most else self.unit
+    def bet(self, spot: Spot) -> int:
+        least = self._least_on(spot)
+        wanted = least * self.rng.choice((1, 2, 2, 3, 5, 5, 10, 20))
+        return wanted if wanted <= spot.most else least
+
+    def place_bet(self, seat: int) -> None:
+        """Mostly on the usual spot."""
+        state = self.rig.state
+        usual, *others = state.game.spots
+        own = [wager.spot for wager in state.bets_of(seat) if not wager.for_dealer]
+        free = [s for s in others if s.excludes not in own and s.needs in ("", *own)]
+        if free and self.rng.random() < 0.3:
+            spot = self.rng.choice(free)
+        elif usual.excludes in own:
+            spot = spot_named(state.game, usual.excludes)
+        else:
+            spot = usual
+        self.rig.answer("bet", seat=seat, amount=self.bet(spot), spot=spot.name)
 
     def choose(self, options: Sequence[Option]) -> Move:
         usual = 0.9 if self.rig.state.game.banked else 0.62
@@ -61,7 +80,7 @@ class Crowd:
         tender = rng.choices(("cash", "coupon", "marker" if player else "cash"), (20, 1, 2))[0]
         self.crew.buy_in(seat, self._buy_in(), tender)
         if rig.state.game.banked:
-            rig.answer("bet", seat=seat, amount=self.bet())
+            self.place_bet(seat)
 
     def _buy_in(self) -> int:
         units = (40, 60, 100, 200, 700) if self.rig.state.game.banked else (150, 400, 600, 1000)
@@ -69,10 +88,13 @@ class Crowd:
 
     def _between_bets(self, seat: int) -> None:
         rig, roll = self.rig, self.rng.random()
-        if roll < 0.15 or seat not in rig.state.bets:
-            rig.answer("bet", seat=seat, amount=self.bet())
+        own = [wager for wager in rig.state.bets_of(seat) if not wager.for_dealer]
+        if roll < 0.15 or not own:
+            self.place_bet(seat)
         elif roll < 0.16:
-            rig.answer("bet", seat=seat, amount=self.unit, for_dealer=True)
+            spot = spot_named(rig.state.game, own[0].spot)
+            amount = self._least_on(spot)
+            rig.answer("bet", seat=seat, amount=amount, spot=spot.name, for_dealer=True)
         elif roll < 0.17:
             rig.send("tip", seat=seat, amount=self.unit)
         elif roll < 0.18:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from tablemgr.games.protocol import Draw, Payout
 from tablemgr.refusal import Refusal
+from tablemgr.table.bets import spot_named
 from tablemgr.table.forms import move_body
 from tablemgr.table.state import Round
 from tablemgr.table.work_out import tried, work_out
@@ -96,10 +97,17 @@ class Robot:
             self._settled = []
             rig.rule("void-round", reason="Misdeal")
         elif roll < MISDEAL + WRONG_BET and rig.state.game.banked:
-            seat, keyed = self.rng.choice(round_.script.stakes)
-            if (real := self.crowd.bet()) != keyed:
-                correct = rig.rule if real - keyed > rig.state.house.bet_rise else rig.answer
-                correct("correct-bet", seat=seat, amount=real)
+            self._correct_a_bet(round_)
+
+    def _correct_a_bet(self, round_: Round) -> None:
+        rig = self.rig
+        own = [bet for bet in round_.script.lineup.amounts if not bet[0].for_dealer]
+        if not own:
+            return
+        wager, keyed = self.rng.choice(own)
+        if (real := self.crowd.bet(spot_named(rig.state.game, wager.spot))) != keyed:
+            correct = rig.rule if real - keyed > rig.state.house.bet_rise else rig.answer
+            correct("correct-bet", seat=wager.seat, spot=wager.spot, amount=real)
 
     def _decide(self, round_: Round) -> None:
         rig, roll = self.rig, self.rng.random()

@@ -17,7 +17,8 @@ class PitCrew:
         self.rig = rig
         state = rig.state
         self.chip = state.house.chips[0]
-        usual = min(state.game.stakes.most, state.game.stakes.least * 100) * TRAY_IN_TOP_BETS
+        top_bets = (min(spot.most, spot.least * 100) for spot in state.game.spots)
+        usual = max(top_bets, default=state.game.chip * 100) * TRAY_IN_TOP_BETS
         self.par = self.in_chips(max(usual, state.house.low_tray * 4))
         # A run that carries on takes over the chips and the box as the books have them.
         self.tray = state.books.balance(TRAY) if state.books.last_count else self.par
@@ -32,8 +33,8 @@ class PitCrew:
         for payout in payouts:
             if payout.verb == "rake":
                 self.box += payout.amount
-            elif self.rig.state.game.banked:
-                self.tray += payout.amount * ((payout.verb == "take") - (payout.verb == "pay"))
+            elif self.rig.state.game.banked and payout.verb in ("take", "pay"):
+                self.tray += payout.amount if payout.verb == "take" else -payout.amount
 
     def buy_in(self, seat: int, amount: int, tender: str = "cash") -> None:
         banked, marker = self.rig.state.game.banked, tender == "marker"
@@ -46,7 +47,8 @@ class PitCrew:
         )
         if banked:
             self.tray -= amount
-            self.box += amount * (tender == "cash")
+        if banked and tender == "cash":
+            self.box += amount
 
     def count(self, kind: CountKind) -> None:
         self.finish_paperwork()

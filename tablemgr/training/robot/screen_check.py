@@ -1,5 +1,7 @@
-"""The robot dealer's eye: it makes the screen match what really left the shoe."""
+"""The robot dealer checks the screen against what really left the shoe, and mends it."""
 
+from tablemgr.games.protocol import Peek
+from tablemgr.table import flow
 from tablemgr.table.commands.rulings import can_carry
 from tablemgr.table.work_out import work_out
 from tablemgr.training.rig.base import Rig
@@ -34,6 +36,12 @@ def mend(rig: Rig) -> bool:
             return True
     if prompt.kind == "stopped":
         _lift_stop(rig)
+    elif prompt.kind == "peek" and round_:
+        need = work_out(round_.script).play.need
+        if isinstance(need, Peek):
+            rig.answer("peek", found=rig.truth[need.card_id][0] in need.ranks)
+    elif burn := flow.unread_burn(state):
+        rig.answer("key-in", card=rig.truth[burn.id])
     elif prompt.kind == "key-in" and round_ and (blocked := work_out(round_.script).blocked):
         if blocked.card:
             rig.answer("turn-up")

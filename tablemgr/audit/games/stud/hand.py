@@ -147,12 +147,12 @@ class Hand:
         self.street += 1
         burns, live = self.rules.burns, self.live
         cards = [Due("seat", seat, self.street < SEVENTH) for seat in live]
-        need = len(live) + 2 * burns
+        need = len(live) + 2 if burns else len(live)
         if self.street == SEVENTH and self.stub < need:
             self.reshuffle = burns and self.stub + 3 >= need
             if not self.reshuffle:
                 cards, self.reshuffle = [Due("board", None, True)], burns and self.stub <= 2
-        self.due = [Due("burn", None, False)] * burns + cards
+        self.due = [Due("burn", None, False), *cards] if burns else cards
 
     def _pay(self) -> None:
         self.rake = pots.pay(self.rules, self.seats, self.board, self.value)

@@ -33,7 +33,7 @@ def pay(rules: Rules, seats: list[Seat], board: list[int], value: Callable[[int]
             winners.sort(key=lambda one: max(height(value(at)) for at in one.cards), reverse=True)
         chips, odd = divmod(pot // rules.chip, len(winners))
         for place, seat in enumerate(winners):
-            won[seat] += (chips + (place < odd)) * rules.chip
+            won[seat] += (chips + 1 if place < odd else chips) * rules.chip
     for seat in seats:
         seat.uncalled, seat.won = max(seat.total - most, 0), won[seat]
         seat.stack += seat.uncalled + seat.won

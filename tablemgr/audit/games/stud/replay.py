@@ -2,13 +2,16 @@
 
 import msgspec
 
+from tablemgr.audit.games.opinion import SecondOpinion
 from tablemgr.audit.games.stud.hand import Hand
 from tablemgr.audit.games.stud.interruptions import MOVES, interrupt
 from tablemgr.audit.games.stud.rules import Rules
 from tablemgr.audit.games.stud.seats import Seat
+from tablemgr.audit.owed import Owed
 from tablemgr.audit.recorded_round import Round
-from tablemgr.audit.script import Illegal, Owed, Script
+from tablemgr.audit.script import Illegal, Script
 from tablemgr.journal.accounts import DRIFT, DROP, POT, TIPS, seat_account
+from tablemgr.journal.wagers import Wager, WagerOnHand
 
 INTERRUPTING = tuple(MOVES)
 
@@ -20,20 +23,30 @@ def replay(round_: Round, script: Script, owed: Owed) -> None:
     finally:
         for seat in hand.seats:
             number, stack = seat.number, seat_account(seat.number)
-            owed.wagers[number] = seat.total - seat.uncalled
-            owed.move(number, POT, stack, seat.won - owed.wagers[number])
-            owed.move(number, stack, TIPS, seat.tips, "tip")
-            owed.move(number, DRIFT, stack, seat.drift, "drift")
-            owed.why[number] = "Its share of the pots, less its wagers"
+            staked, left_in = WagerOnHand(Wager(number)), seat.total - seat.uncalled
+            owed.bets[staked.wager] = left_in
+            owed.move(staked, POT, stack, seat.won - left_in)
+            owed.move(staked, stack, TIPS, seat.tips, "tip")
+            owed.move(staked, DRIFT, stack, seat.drift, "drift")
+            owed.why[staked] = "Its share of the pots, less its wagers"
             if seat.voided:
                 owed.void_seats.add(number)
-        owed.move(0, POT, DROP, hand.rake, "rake")
+        owed.move(WagerOnHand(Wager(0)), POT, DROP, hand.rake, "rake")
+
+
+OPINION = SecondOpinion(
+    replay,
+    poker=True,
+    interrupting=INTERRUPTING,
+    ruled=("void", "dead", "expose-first", "expose-second", "expose-seventh"),
+    has_button=lambda rules: bool(rules.get("rotating_button")),
+)
 
 
 def start(round_: Round, script: Script) -> Hand:
     rules, button = msgspec.convert(round_.rules.rules, Rules), round_.started.data.button or 0
-    numbers = sorted(round_.stakes, key=lambda number: (number <= button, number))
-    seats = [Seat(number, round_.stakes[number]) for number in numbers]
+    numbers = sorted(round_.seats, key=lambda number: (number <= button, number))
+    seats = [Seat(number, round_.amounts[Wager(number)]) for number in numbers]
     for seat in seats:
         seat.put_in(rules.ante)
     return Hand(rules, seats, script.value)

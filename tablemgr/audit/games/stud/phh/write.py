@@ -12,6 +12,7 @@ from tablemgr.audit.script import Illegal, Script, Waiting
 from tablemgr.journal.accounts import seat_account
 from tablemgr.journal.entries import play
 from tablemgr.journal.record import Record
+from tablemgr.journal.wagers import Wager
 from tablemgr.money import MINOR
 from tablemgr.refusal import BadInput
 
@@ -70,7 +71,7 @@ def hand_history(record: Record, round_: Round, *, unshown: bool = False) -> str
         "bring_in": _amount(rules.bring_in),
         "small_bet": _amount(rules.small_bet or rules.spread[0][0]),
         "big_bet": _amount(rules.big_bet or rules.spread[2][0]),
-        "starting_stacks": _list(_amount(round_.stakes[seat]) for seat in seats),
+        "starting_stacks": _list(_amount(round_.amounts[Wager(seat)]) for seat in seats),
         "actions": _list(map(_text, _actions(hand, faces))),
         "finishing_stacks": _list(_amount(_stack_as_paid(round_, seat)) for seat in seats),
         "hand": round_.number,
@@ -120,8 +121,8 @@ def _move(name: str, event: Event) -> str:
 
 
 def _stack_as_paid(round_: Round, seat: int) -> int:
-    gains = (amount for key, amount in round_.moved.items() if key[1] == seat_account(seat))
-    return round_.stakes[seat] + sum(gains)
+    gains = (amount for item, amount in round_.moved.items() if item.account == seat_account(seat))
+    return round_.amounts[Wager(seat)] + sum(gains)
 
 
 def _rules(rules: dict[str, Any]) -> str:

@@ -1,0 +1,60 @@
+"""What every banked game shares: from its stakes and their results to the movements of chips."""
+
+from collections.abc import Iterator, Sequence
+
+from tablemgr.games.protocol import VOID, Payment, Payout, Play, Result, Stake
+from tablemgr.journal.accounts import PLAYERS, TIPS, TRAY, bet_account, seat_account
+
+VOIDED = Result(0, "Void", at_once=True, void=True)
+
+
+class BankedPlay(Play):
+    """A play that lists its stakes, from which its payments follow."""
+
+    def stakes(self) -> tuple[Stake, ...]:
+        raise NotImplementedError
+
+    @property
+    def payments(self) -> Sequence[Payment]:
+        return [payment for stake in self.stakes() for payment in _payments(stake)]
+
+    @property
+    def returned(self) -> Sequence[int]:
+        return ()
+
+    def peeked(self, found: bool) -> None:
+        raise NotImplementedError("this game never asks for a peek")
+
+
+def _payments(stake: Stake) -> Iterator[Payment]:
+    wager, result = stake.wager, stake.result
+    felt = bet_account(wager.seat)
+    # A bet for the dealer comes from the player, and what is left of it ends in the tip box.
+    payer = PLAYERS if wager.for_dealer else seat_account(wager.seat)
+    owner = TIPS if wager.for_dealer else payer
+    moves = [(payer, felt, amount, reason) for reason, amount in stake.placed]
+    if result and result.void:
+        moves.append((felt, payer, stake.amount, VOID))
+    elif result:
+        lost = max(-result.net, 0)
+        moves.append((felt, TRAY, lost, "loss"))
+        moves.append((felt, owner, stake.amount - lost, "stake"))
+        moves.append((TRAY, owner, max(result.net, 0), "win"))
+    for source, destination, amount, reason in moves:
+        if amount:
+            yield Payment(source, destination, amount, reason, *wager, stake.hand)
+
+
+def payouts(stakes: Sequence[Stake]) -> tuple[Payout, ...]:
+    return tuple(_payout(stake, stake.result) for stake in stakes if stake.result)
+
+
+def _payout(stake: Stake, result: Result) -> Payout:
+    seat, spot, for_dealer = stake.wager
+    why = "Bet for the dealer" if for_dealer else result.why
+    rest = (stake.amount, why, result.at_once, spot, for_dealer, stake.hand)
+    if result.void:
+        return Payout(seat, "return", stake.amount, *rest)
+    if result.net == 0:
+        return Payout(seat, "push", 0, *rest)
+    return Payout(seat, "pay" if result.net > 0 else "take", abs(result.net), *rest)

@@ -1,0 +1,64 @@
+"""A round's rules, lineup, cards and decisions: all that its outcome depends on."""
+
+from functools import lru_cache
+
+import msgspec
+from msgspec import Struct
+
+from tablemgr.cards import Card
+from tablemgr.games.protocol import Game, Lineup, Move
+from tablemgr.games.registry import GAMES
+from tablemgr.journal.entries import play
+from tablemgr.journal.wagers import ONLY_HAND
+
+
+class Rules(Struct, frozen=True):
+    game: str
+    json: bytes  # As text, so that it can be a cache key.
+
+
+@lru_cache(maxsize=16)
+def game_under(rules: Rules) -> Game:
+    return GAMES[rules.game].from_journal(msgspec.json.decode(rules.json))
+
+
+class Dealt(Struct, frozen=True):
+    """A card out of the shoe. `card` is None if it failed to read."""
+
+    id: int
+    card: Card | None
+    answered: bool = False
+
+    def __repr__(self) -> str:
+        return f"Dealt({self.id})"  # Keeps the value out of logs and tracebacks.
+
+
+class Decision(Struct, frozen=True):
+    id: int
+    move: Move
+    cards: int  # How many were on the felt.
+    undo_by: str | None = None
+
+
+class Script(Struct, frozen=True, dict=True):
+    """What a round is a function of. `work_out` keeps its result in the script's __dict__."""
+
+    rules: Rules
+    lineup: Lineup
+    cards: tuple[Dealt, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    # Cards that were face down at a correction. If it moves one to where it would be seen, that
+    # waits for the dealer to turn it up.
+    veiled: frozenset[int] = frozenset()
+    peeks: tuple[play.Peeked, ...] = ()
+
+    def card(self, card_id: int) -> Dealt:
+        return next(dealt for dealt in self.cards if dealt.id == card_id)
+
+
+class Placement(Struct, frozen=True):
+    to: play.Place
+    seat: int = 0
+    face_up: bool = False
+    hand: str = ONLY_HAND
+    moved: bool = False
