@@ -22,7 +22,7 @@ class AuditWarnings:
         try:
             alerts = self._pipeline.see(entry)
         except Exception:
-            # The detectors take a journal on trust. The findings must come out all the same.
+            # A damaged journal can break a detector, and that must not stop the audit.
             self._skipped += 1
             return
         for alert in alerts:

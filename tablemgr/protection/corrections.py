@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from tablemgr.games.quick_seven.hand import Cards, Phase
+from tablemgr.games.protocol import VOID
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
+from tablemgr.journal.wagers import Wager
 from tablemgr.protection.bounded import Recent
 from tablemgr.protection.detector import Alert, CaseDetector, Follower
 from tablemgr.protection.evidence import People, log_ratio
@@ -17,6 +19,21 @@ CROOKED = (0.85, 0.99)
 ROUNDS_KEPT = 500
 
 
+class ChangedBet(NamedTuple):
+    first: int  # Before any correction.
+    approver: str
+
+
+class PastRound(NamedTuple):
+    players: dict[int, str]
+    results: dict[int, int]
+
+
+class Totals(NamedTuple):
+    corrections: float
+    favours: float
+
+
 class Corrections(CaseDetector):
     name = "corrections"
     looks = "corrections for one player or approver"
@@ -26,8 +43,8 @@ class Corrections(CaseDetector):
         super().__init__(context)
         self._ruling: Entry[play.Ruling] | None = None
         self._gains: Counter[int] = Counter()  # By seat. Only the sign is used.
-        self._bets: dict[int, tuple[int, str]] = {}  # By seat: the first bet, and who changed it.
-        self._rounds: Recent[int, tuple[dict[int, str], dict[int, int]]] = Recent(ROUNDS_KEPT)
+        self._bets: dict[Wager, ChangedBet] = {}
+        self._rounds: Recent[int, PastRound] = Recent(ROUNDS_KEPT)
         self._weighed: dict[People, None] = {}
 
     def followers(self) -> dict[type[Data], Follower]:
@@ -48,16 +65,18 @@ class Corrections(CaseDetector):
         self._ruling, self._gains = entry, Counter()
 
     def _in_play(self, round_: int | None) -> bool:
-        """Poker's chips mean nothing until the hand is over, so only its amendments count."""
+        """Only a banked round counts: who gains from chips in a pot is not known until it ends."""
         return self.context.banked and round_ == self.context.round and round_ not in self._rounds
 
     def _transferred(self, entry: Entry[play.Transfer]) -> None:
         if self._ruling and self._in_play((moved := entry.data).round):
-            sign = (moved.source == TRAY) - (moved.destination == TRAY)
-            self._gains[moved.seat] += sign * moved.amount
+            if moved.source == TRAY:
+                self._gains[moved.seat] += moved.amount
+            elif moved.destination == TRAY:
+                self._gains[moved.seat] -= moved.amount
 
     def _decided(self, entry: Entry[play.Decided]) -> None:
-        if self._ruling and entry.data.action == "void":
+        if self._ruling and entry.data.action == VOID:
             self._released(entry.data.round, entry.data.seat)
 
     def _voided(self, entry: Entry[play.RoundVoided]) -> None:
@@ -67,39 +86,37 @@ class Corrections(CaseDetector):
 
     def _released(self, round_: int, seat: int) -> None:
         """An undecided wager goes back, which is a favour if its hand was a weak one."""
-        if not self._in_play(round_):
+        hands = self.context.odds.hands
+        if hands is None or not self._in_play(round_):
             return
-        hand = Cards()
-        for card in self.context.shoe.hand(round_, seat):
-            hand.add(0, card)
-            if hand.phase is Phase.OVER:
-                hand.discard(hand.discards()[0])
-        if hand.phase is not Phase.DRAWING:
-            self._gains[seat] += -1 if hand.total in (6, 7) else 1
+        weak = hands.is_weak(self.context.shoe.hand(round_, seat))
+        if weak is not None:
+            self._gains[seat] += 1 if weak else -1
 
     def _bet_corrected(self, entry: Entry[play.BetCorrected]) -> None:
         bet = entry.data
         if self._ruling and not bet.for_dealer and self._in_play(bet.round):
             if bet.new:
-                first, _ = self._bets.get(bet.seat, (bet.old, ""))
-                self._bets[bet.seat] = (first, _approver(self._ruling))
+                first = self._bets[bet.wager].first if bet.wager in self._bets else bet.old
+                self._bets[bet.wager] = ChangedBet(first, _approver(self._ruling))
                 self._ruling = None  # Whom it favours is known once the round is over.
             else:
                 self._released(bet.round, bet.seat)
 
     def _finished(self, entry: Entry[play.RoundFinished]) -> None:
         outcome = entry.data
-        self._rounds.put(outcome.round, (self.context.players, outcome.results))
-        for seat, (first, approver) in self._bets.items():
-            gain = (outcome.wagers.get(seat, 0) - first) * outcome.results.get(seat, 0)
-            self._weigh(entry, outcome.round, {seat: gain}, approver, "a bet was corrected")
+        self._rounds.put(outcome.round, PastRound(self.context.players, outcome.results))
+        for ended in outcome.players_wagers():
+            if changed := self._bets.get(ended.wager):
+                gains = {ended.seat: (ended.bet - changed.first) * ended.result}
+                self._weigh(entry, outcome.round, gains, changed.approver, "a bet was corrected")
         self._bets = {}
 
     def _amended(self, entry: Entry[play.RoundAmended]) -> None:
         outcome = entry.data
         if self._ruling and outcome.round in self._rounds:
             players, results = self._rounds[outcome.round]
-            self._rounds[outcome.round] = (players, outcome.results)
+            self._rounds[outcome.round] = PastRound(players, outcome.results)
             self._gains.update(outcome.results)
             self._gains.subtract(results)
 
@@ -119,7 +136,7 @@ class Corrections(CaseDetector):
         if (finding := self.cases.strongest(subjects, context.moment(entry))) is None:
             return None
         self.cases.dismiss(subjects)
-        corrections, favours = finding.totals
+        corrections, favours = Totals(*finding.totals)
         names = " and ".join(map(context.name, finding.people))
         text = f"Corrections with {names} keep going against the house"
         return self.found(entry, finding, text, f"{favours} of {corrections} favoured the player")
@@ -128,7 +145,7 @@ class Corrections(CaseDetector):
         self, entry: Entry[Data], round_: int, gains: Mapping[int, int], approver: str, what: str
     ) -> None:
         context = self.context
-        players = self._rounds[round_][0] if round_ in self._rounds else context.players
+        players = self._rounds[round_].players if round_ in self._rounds else context.players
         subjects: Counter[People] = Counter()
         for seat, gain in gains.items():
             if player := players.get(seat):
@@ -138,7 +155,10 @@ class Corrections(CaseDetector):
         for people, gain in subjects.items():
             if gain:
                 ratios = [log_ratio(gain > 0, crooked, HONEST) for crooked in CROOKED]
-                self.cases.weigh(people, now, ratios, (1, gain > 0), exhibit if gain > 0 else "")
+                if gain > 0:
+                    self.cases.weigh(people, now, ratios, Totals(1, favours=1), exhibit)
+                else:
+                    self.cases.weigh(people, now, ratios, Totals(1, favours=0))
                 self._weighed[people] = None
 
 

@@ -7,16 +7,16 @@ and needs no model of one.
 """
 
 from collections import Counter
-from functools import cache
 from math import erf, hypot, log
 from typing import NamedTuple
 
 from tablemgr.journal.entries import Data, Entry, pit, play
 from tablemgr.money import money
-from tablemgr.odds.quick_seven.count import count_for
+from tablemgr.odds.base import Odds
 from tablemgr.protection.bounded import Recent
 from tablemgr.protection.detector import Alert, CaseDetector, Follower
-from tablemgr.protection.evidence import MOST_CASES
+from tablemgr.protection.evidence import MOST_CASES, People
+from tablemgr.protection.shown import ShownShoe
 from tablemgr.protection.table_context import TableContext
 
 BIG = 1.25  # Times the player's usual bet.
@@ -47,26 +47,38 @@ STYLES = (
 )
 
 
-@cache
-def half_shoe_deviation(decks: int) -> float:
-    return count_for(decks).drift(0, 26 * decks)
+class RoundStart(NamedTuple):
+    shoe: ShownShoe
+    shown: int = 0
+    rise: float = 0.0  # Of the edge since the top of the shoe.
+
+
+class Totals(NamedTuple):
+    """Sums over one player's rounds with a big bet, and over the others."""
+
+    big_rounds: float = 0
+    big_bets: float = 0
+    big_edges: float = 0
+    other_rounds: float = 0
+    other_bets: float = 0
+    other_edges: float = 0
 
 
 class Counting(CaseDetector):
     name = "counting"
     looks = "rounds of one player"
-    # For the table: its players share it. It is a bound, and honest players reach a tenth of it.
+    # It is divided among the table's players. Honest play alarms about a tenth as often as this.
     limit = 4e-4
 
     def __init__(self, context: TableContext) -> None:
         super().__init__(context)
         self._usual: Recent[str, float] = Recent(MOST_CASES)
-        self._before = (
-            context.shoe,
-            0,
-            0.0,
-        )  # At the last round's start: cards shown, and the rise.
-        self._weighed: list[tuple[str]] = []
+        self._last = RoundStart(context.shoe)
+        self._weighed: list[People] = []
+
+    @classmethod
+    def works_with(cls, odds: Odds) -> bool:
+        return odds.shoe is not None
 
     def followers(self) -> dict[type[Data], Follower]:
         return {
@@ -77,26 +89,18 @@ class Counting(CaseDetector):
 
     def _started(self, entry: Entry[play.RoundStarted]) -> None:
         context, self._weighed = self.context, []
-        if not context.banked:
+        if (odds := context.odds.shoe) is None:
             return
-        count, unit, edge = (
-            count_for(context.decks),
-            half_shoe_deviation(context.decks),
-            context.edge(),
-        )
+        shoe, count = context.shoe, odds.count()
+        edge, unit = count.edge_after(shoe.copies), count.drift(0, count.size // 2)
         rise = (edge - count.off_the_top) / unit
-        shoe, shown, last_rise = self._before
-        self._before = (context.shoe, context.shoe.shown, rise)
-        if shoe is not context.shoe:
-            shown, last_rise = 0, 0.0
-        step = count.drift(shown, context.shoe.shown) / unit
-        chances = [(style.big_bet(rise), style.big_bet(last_rise, step)) for style in STYLES]
+        last = self._last if self._last.shoe is shoe else RoundStart(shoe)
+        self._last = RoundStart(shoe, shoe.shown, rise)
+        step = count.drift(last.shown, shoe.shown) / unit
+        chances = [(style.big_bet(rise), style.big_bet(last.rise, step)) for style in STYLES]
         if_big = [log(now / before) for now, before in chances]
         if_small = [log((1 - now) / (1 - before)) for now, before in chances]
-        # Sitting out is a bet of nothing, and a second seat is a bigger bet.
-        bets = Counter(dict.fromkeys(context.seated.values(), 0))
-        for seat, bet in entry.data.stakes.items():
-            bets[entry.data.players.get(seat, f"seat {seat}")] += bet
+        bets = self._bets(entry.data, odds.spot)
         self.cases.limit = self.limit / max(1, len(bets))
         now = context.moment(entry)
         for player, bet in bets.items():
@@ -104,20 +108,37 @@ class Counting(CaseDetector):
             self._usual.put(player, usual + (bet - usual) * MEMORY)
             if bet > usual * BIG:
                 exhibit = f"bet {money(bet)} with the players' edge at {edge:+.2%}"
-                self.cases.weigh((player,), now, if_big, (1, bet, edge, 0, 0, 0), exhibit)
+                totals = Totals(big_rounds=1, big_bets=bet, big_edges=edge)
+                self.cases.weigh((player,), now, if_big, totals, exhibit)
                 self._weighed.append((player,))
             else:
-                self.cases.weigh((player,), now, if_small, (0, 0, 0, 1, bet, edge))
+                totals = Totals(other_rounds=1, other_bets=bet, other_edges=edge)
+                self.cases.weigh((player,), now, if_small, totals)
+
+    def _bets(self, started: play.RoundStarted, spot: str) -> Counter[str]:
+        """By player. Sitting out is a bet of nothing, and a second seat is a bigger bet."""
+        bets = Counter(dict.fromkeys(self.context.seated.values(), 0))
+        for wager, amount in started.amounts().items():
+            if wager.spot == spot and not wager.for_dealer:
+                bets[started.players.get(wager.seat, f"seat {wager.seat}")] += amount
+        return bets
 
     def _finished(self, entry: Entry[play.RoundFinished]) -> Alert | None:
         if (finding := self.cases.strongest(self._weighed, self.context.moment(entry))) is None:
             return None
-        sizes = {"big": finding.totals[:3], "other": finding.totals[3:]}
+        totals = Totals(*finding.totals)
         evidence = [
-            f"{rounds:,} {size} bets averaged {money(round(bets / rounds))}, "
-            f"with the players' edge at {edges / rounds:+.2%} on average"
-            for size, (rounds, bets, edges) in sizes.items()
-            if rounds
+            *_averages("big", totals.big_rounds, totals.big_bets, totals.big_edges),
+            *_averages("other", totals.other_rounds, totals.other_bets, totals.other_edges),
         ]
         text = f"{self.context.name(finding.people[0])} bets more when the shoe is good"
         return self.found(entry, finding, text, *evidence)
+
+
+def _averages(size: str, rounds: float, bets: float, edges: float) -> list[str]:
+    if not rounds:
+        return []
+    return [
+        f"{rounds:,} {size} bets averaged {money(round(bets / rounds))}, "
+        f"with the players' edge at {edges / rounds:+.2%} on average"
+    ]

@@ -5,13 +5,14 @@ from decimal import ROUND_CEILING, Context
 from typing import Any, ClassVar
 
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit
+from tablemgr.odds.base import Odds
 from tablemgr.protection.evidence import Cases, Finding, People
 from tablemgr.protection.table_context import Moment, TableContext
 
 Alert = lifecycle.AlertRaised
 Follower = Callable[[Entry[Any]], Alert | None]
 
-# No model of honest play is good enough to claim less.
+# No alert states a smaller chance, as no model of honest play is that accurate.
 LEAST_CHANCE = 1e-12
 _ROUNDED_UP = Context(prec=2, rounding=ROUND_CEILING)
 
@@ -22,6 +23,11 @@ class Detector:
 
     def __init__(self, context: TableContext) -> None:
         self.context = context
+
+    @classmethod
+    def works_with(cls, odds: Odds) -> bool:
+        """Whether the game's odds hold what this detector needs."""
+        return True
 
     def followers(self) -> Mapping[type[Data], Follower]:
         """What to call for each kind of entry that matters to it."""

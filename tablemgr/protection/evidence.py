@@ -27,13 +27,25 @@ def log_ratio(happened: bool, crooked: float, honest: float) -> float:
     return log(crooked / honest if happened else (1 - crooked) / (1 - honest))
 
 
+class Exhibit(NamedTuple):
+    moment: Moment
+    what: str
+
+
+class Start(NamedTuple):
+    """Where a test's product last rose above 1."""
+
+    moment: Moment
+    totals: tuple[float, ...]
+
+
 class Finding(NamedTuple):
     people: People
     test: int
     chance: float
     since: Moment
     totals: tuple[float, ...]  # Of the figures given to `weigh`, since then.
-    exhibits: tuple[tuple[Moment, str], ...]
+    exhibits: tuple[Exhibit, ...]
 
 
 class Case:
@@ -42,12 +54,12 @@ class Case:
     def __init__(self, tests: int, figures: int, now: Moment) -> None:
         self.logs = [0.0] * tests
         self.totals: tuple[float, ...] = (0,) * figures
-        self.starts: list[tuple[Moment, tuple[float, ...]]] = [(now, self.totals)] * tests
-        self.exhibits: deque[tuple[Moment, str]] = deque(maxlen=MOST_EXHIBITS)
+        self.starts = [Start(now, self.totals)] * tests
+        self.exhibits: deque[Exhibit] = deque(maxlen=MOST_EXHIBITS)
         self.quiet_until = 0
 
     def weigh(self, now: Moment, log_ratios: Sequence[float], figures: Sequence[float]) -> None:
-        logs, start = self.logs, (now, self.totals)
+        logs, start = self.logs, Start(now, self.totals)
         self.totals = tuple(map(add, self.totals, figures))
         for test, log_ratio in enumerate(log_ratios):
             if logs[test] > 0:
@@ -81,11 +93,11 @@ class Cases:
         self.by_people.put(people, case)
         case.weigh(now, log_ratios, figures)
         if exhibit:
-            case.exhibits.append((now, exhibit))
+            case.exhibits.append(Exhibit(now, exhibit))
         return case
 
     def strongest(self, subjects: Iterable[People], now: Moment) -> Finding | None:
-        """Of equally strong cases, the first. Its evidence is spent."""
+        """The strongest case beyond the limit, which then starts afresh. The first wins a tie."""
         found, least = None, self.limit
         for people in subjects:
             case = self.by_people.get(people)
@@ -96,13 +108,13 @@ class Cases:
         case = self.by_people[found]
         test = case.logs.index(max(case.logs))
         since, before = case.starts[test]
-        exhibits = tuple(exhibit for exhibit in case.exhibits if exhibit[0].seq >= since.seq)
+        exhibits = tuple(exhibit for exhibit in case.exhibits if exhibit.moment.seq >= since.seq)
         case.dismiss()
         case.quiet_until = now.round + QUIET_ROUNDS
         return Finding(found, test, least, since, tuple(map(sub, case.totals, before)), exhibits)
 
     def dismiss(self, subjects: Iterable[People]) -> None:
-        """Their evidence is explained by a finding about others."""
+        """Start these cases afresh, as a finding about others explains their evidence."""
         for people in subjects:
             if case := self.by_people.get(people):
                 case.dismiss()

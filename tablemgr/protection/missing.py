@@ -1,8 +1,8 @@
 """A card that is missing from the decks, or in them once too often."""
 
-from collections import Counter
 from functools import cache
 from math import inf, log
+from typing import NamedTuple
 
 from tablemgr.cards import DECK, card_name
 from tablemgr.journal.entries import Data, Entry, play
@@ -12,15 +12,24 @@ from tablemgr.protection.shown import ShownShoe
 from tablemgr.protection.table_context import TableContext
 
 
+class LogRatios(NamedTuple):
+    """Each is indexed by how many copies of a card came."""
+
+    too_few: list[float]
+    too_many: list[float]
+
+
 @cache
-def log_ratios(decks: int, drawn: int) -> tuple[list[float], list[float]]:
-    """For a copy too few and for one too many, by how many copies came in `drawn` cards."""
+def log_ratios(decks: int, drawn: int) -> LogRatios:
+    """For a shoe of which `drawn` cards were seen."""
     size = 52 * decks
     few = [(decks - k) / decks * size / (size - drawn) for k in range(decks + 1)]
     many = [
         (decks + 1) / (decks + 1 - k) * (size + 1 - drawn) / (size + 1) for k in range(decks + 1)
     ]
-    return [log(ratio) if ratio else -inf for ratio in few], [log(ratio) for ratio in many]
+    return LogRatios(
+        [log(ratio) if ratio else -inf for ratio in few], [log(ratio) for ratio in many]
+    )
 
 
 class MissingCard(CaseDetector):
@@ -37,20 +46,21 @@ class MissingCard(CaseDetector):
         return {play.Shuffled: self._shuffled}
 
     def _shuffled(self, entry: Entry[Data]) -> Alert | None:
-        shoe, banked = self.context.last_shoe, self.context.banked
+        shoe, fair = self.context.last_shoe, self.context.odds.turns_up_fairly
         if shoe is self._weighed or not shoe.shown:
             return None
         self._weighed = shoe
         self._shoes += 1
-        # In poker good cards reach a showdown more often, so a card that was turned up there can
-        # clear itself, but says nothing about the others.
-        drawn = shoe.shown if banked else sum(s.face_up for s in shoe.slots if s.card)
+        # Where good cards are turned up more often, as at a showdown, only the cards dealt face up
+        # are a fair sample. One that is turned up shows that it is there, and no more.
+        drawn = shoe.shown if fair else len([s for s in shoe.slots if s.card and s.face_up])
         few, many = log_ratios(shoe.decks, min(drawn, 52 * shoe.decks - 1))
-        seen = Counter(slot.card for slot in shoe.slots)
-        copies = [min(seen.get(card, 0), shoe.decks) for card in DECK]
-        ratios = [few[k] for k in copies] + ([many[k] for k in copies] if banked else [])
+        copies = [min(shoe.copies[card], shoe.decks) for card in DECK]
+        ratios = [few[k] for k in copies] + ([many[k] for k in copies] if fair else [])
         # Tables often take turns with two sets of cards, of which only one may be wrong.
-        sets = [(str(shoe.decks), "every"), (str(shoe.decks), str(self._shoes % 2))]
+        every_shoe = (str(shoe.decks), "every")
+        every_other_shoe = (str(shoe.decks), str(self._shoes % 2))
+        sets = [every_shoe, every_other_shoe]
         now = self.context.moment(entry)
         for cards in sets:
             self.cases.weigh(cards, now, ratios, (1, shoe.shown, *copies))
@@ -62,7 +72,7 @@ class MissingCard(CaseDetector):
         too_many, index = divmod(finding.test, len(DECK))
         name = card_name(DECK[index])
         shoes, cards_shown, *totals = finding.totals
-        which = "" if finding.people == sets[0] else ", taking every other one"
+        which = "" if finding.people == every_shoe else ", taking every other one"
         return self.found(
             entry,
             finding._replace(people=(), chance=2 * finding.chance),

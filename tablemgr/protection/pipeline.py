@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tablemgr.journal.entries import Data, Entry
+from tablemgr.odds.base import Odds
 from tablemgr.protection.corrections import Corrections
 from tablemgr.protection.counting import Counting
 from tablemgr.protection.detector import Alert, Detector, Follower
@@ -23,6 +24,11 @@ STATISTICAL: tuple[type[Detector], ...] = (
     ShortDrop,
     Corrections,
 )
+
+
+def unavailable(odds: Odds) -> list[str]:
+    """The names of the detectors that raise nothing in a game with these odds."""
+    return [detector.name for detector in ORDER + STATISTICAL if not detector.works_with(odds)]
 
 
 class Pipeline:

@@ -1,14 +1,12 @@
 """A table or a player that wins or loses more than the wagers and the game's variance allow."""
 
 from collections import defaultdict
-from functools import cache
 from math import sqrt
+from typing import NamedTuple
 
 from tablemgr.journal.entries import Data, Entry, pit, play
 from tablemgr.money import money
-from tablemgr.odds.quick_seven import fresh_outcomes
-from tablemgr.odds.quick_seven.hands import discards
-from tablemgr.odds.quick_seven.shoe import VALUE_OF
+from tablemgr.odds.base import Departure, Odds, Variance
 from tablemgr.protection.bounded import Recent
 from tablemgr.protection.detector import Alert, CaseDetector, Follower
 from tablemgr.protection.evidence import MOST_CASES, People
@@ -18,18 +16,21 @@ from tablemgr.protection.table_context import TableContext
 STRENGTHS = (0.1, 0.3, 0.9)
 # A full table's result is lopsided, as the dealer's bust pays everyone at once.
 SKEW_ALLOWANCE = 1.15
-# Half the range of what these pay, in bets, which bounds their standard deviation.
-SWINGS = {"challenge": 1.5, "hazard": 2.0}
-# No single departure from basic strategy costs more, in bets. Bad play is no fraud.
-WORST_MISTAKE = 1.1
-MEMORY = 1 / 50
+MEMORY = 1 / 50  # The weight of one round in the usual variance.
+THE_TABLE: People = ()
 
 
-@cache
-def _variances(decks: int) -> tuple[float, float]:
-    """Of one seat's result: the part that is its own, and the part that all seats share."""
-    outcomes = fresh_outcomes(decks)
-    return float(outcomes.variance() - outcomes.covariance()), float(outcomes.covariance())
+class SpotOdds(NamedTuple):
+    players_edge: float
+    variance: Variance
+
+
+class Totals(NamedTuple):
+    rounds: float
+    wagered: float
+    won: float
+    expected: float
+    variance: float
 
 
 class Results(CaseDetector):
@@ -40,8 +41,12 @@ class Results(CaseDetector):
     def __init__(self, context: TableContext) -> None:
         super().__init__(context)
         self._usual_variance: Recent[People, float] = Recent(MOST_CASES)
-        self._edge = 0.0
-        self._departures: list[tuple[int, float]] = []  # A seat, and the swing that it adds.
+        self._spots: dict[str, SpotOdds] = {}  # As the round started. Other spots are left out.
+        self._departures: dict[int, list[Departure]] = defaultdict(list)  # By seat.
+
+    @classmethod
+    def works_with(cls, odds: Odds) -> bool:
+        return odds.hands is not None
 
     def followers(self) -> dict[type[Data], Follower]:
         return {
@@ -52,68 +57,83 @@ class Results(CaseDetector):
         }
 
     def _started(self, _: Entry[play.RoundStarted]) -> None:
-        self._departures = []
-        if self.context.banked:
-            self._edge = self.context.edge()
+        self._spots.clear()
+        self._departures.clear()
+        if (hands := self.context.odds.hands) is None:
+            return
+        for spot in self.context.spots:
+            edge, variance = self.context.players_edge(spot), hands.variance(spot)
+            if edge is not None and variance is not None:
+                self._spots[spot] = SpotOdds(edge, variance)
 
     def _decided(self, entry: Entry[play.Decided]) -> None:
-        move = entry.data
-        if not self.context.banked or move.round != self.context.round:
+        move, hands = entry.data, self.context.odds.hands
+        if hands is None or move.round != self.context.round:
             return
-        if move.action == "discard":
-            hand = tuple(VALUE_OF[card] for card in self.context.shoe.hand(move.round, move.seat))
-            if discards(hand)[:1] != [VALUE_OF.get(move.card or "")]:
-                self._departures.append((move.seat, 0))
-        elif move.action == "hit" or move.action in SWINGS:
-            self._departures.append((move.seat, SWINGS.get(move.action, 0)))
+        if departure := hands.departure(move, self.context.shoe.hand(move.round, move.seat)):
+            self._departures[move.seat].append(departure)
 
     def _finished(self, entry: Entry[play.RoundFinished]) -> Alert | None:
         context, outcome = self.context, entry.data
-        if not context.banked or outcome.voided:
+        if outcome.voided:
             return None
-        seats: dict[People, list[int]] = defaultdict(list)
-        for seat, wager in outcome.wagers.items():
-            if wager > 0:
-                seats[context.players.get(seat, f"seat {seat}"),].append(seat)
-        if seats:
-            seats[()] = [seat for own in seats.values() for seat in own]
+        weighed = [
+            one for one in outcome.players_wagers() if one.bet > 0 and one.spot in self._spots
+        ]
+        subjects: dict[People, list[play.WagerResult]] = defaultdict(list)
+        for wager in weighed:
+            player = context.players.get(wager.seat, f"seat {wager.seat}")
+            subjects[(player,)].append(wager)
+        if weighed:
+            subjects[THE_TABLE] = weighed
         now = context.moment(entry)
-        for people, own in seats.items():
-            self.cases.weigh(people, now, *self._weights(people, own, outcome))
-        if (finding := self.cases.strongest(seats, now)) is None:
+        for people, wagers in subjects.items():
+            self.cases.weigh(people, now, *self._weights(people, wagers))
+        if (finding := self.cases.strongest(subjects, now)) is None:
             return None
-        rounds, wagered, won, expected, variance = finding.totals
-        who = context.name(finding.people[0]) if finding.people else "The table"
-        gains = (finding.test < len(STRENGTHS)) == bool(finding.people)
+        rounds, wagered, won, expected, variance = Totals(*finding.totals)
+        players_gain = finding.test < len(STRENGTHS)
+        if finding.people == THE_TABLE:
+            who, trend = "The table", "losing" if players_gain else "winning"
+        else:
+            who, trend = context.name(finding.people[0]), "winning" if players_gain else "losing"
         return self.found(
             entry,
             finding,
-            f"{who} is {'winning' if gains else 'losing'} more than luck explains",
+            f"{who} is {trend} more than luck explains",
             f"In {rounds:,} rounds, bets of {money(round(wagered))} won {money(round(won))}; "
             f"the odds give {money(round(expected))}, give or take {money(round(sqrt(variance)))}",
         )
 
     def _weights(
-        self, people: People, seats: list[int], outcome: play.Outcome
-    ) -> tuple[list[float], tuple[float, ...]]:
-        own, shared = _variances(self.context.decks)
-        wagered = squares = won = 0
-        for seat in seats:
-            wagered += outcome.wagers[seat]
-            squares += outcome.wagers[seat] ** 2
-            won += outcome.results.get(seat, 0)
-        variance = own * squares + shared * wagered**2
+        self, people: People, wagers: list[play.WagerResult]
+    ) -> tuple[list[float], Totals]:
+        """The log ratios for a gain of each strength, and then for a loss of each."""
+        deviation = self._deviation(wagers)
         # One big bet must not count as many, so results are measured against recent bets.
-        usual = self._usual_variance.get(people, variance)
-        usual += (variance - usual) * MEMORY
+        usual = self._usual_variance.get(people, deviation**2)
+        usual += (deviation**2 - usual) * MEMORY
         self._usual_variance.put(people, usual)
-        mistakes = 0.0
-        for seat, swing in self._departures:
-            if seat in seats:
-                mistakes += WORST_MISTAKE * outcome.wagers[seat]
-                variance = (sqrt(variance) + swing * outcome.wagers[seat]) ** 2
-        expected, unit = self._edge * wagered, sqrt(usual)
+        wagered = won = 0
+        expected = mistakes = 0.0  # Bad play is no fraud, so its cost is allowed for.
+        for wager in wagers:
+            wagered += wager.bet
+            won += wager.result
+            expected += self._spots[wager.spot].players_edge * wager.bet
+            for departure in self._departures.get(wager.seat, ()):
+                mistakes += departure.cost * wager.bet
+                deviation += departure.swing * wager.bet
+        variance, unit = deviation**2, sqrt(usual)
         gain, loss = (won - expected) / unit, (expected - won - mistakes) / unit
         luck = SKEW_ALLOWANCE * variance / usual / 2
         ratios = [k * (excess - k * luck) for excess in (gain, loss) for k in STRENGTHS]
-        return ratios, (1, wagered, won, expected, variance)
+        return ratios, Totals(1, wagered, won, expected, variance)
+
+    def _deviation(self, wagers: list[play.WagerResult]) -> float:
+        """The spots' standard deviations are added, which is a bound however they correlate."""
+        deviation = 0.0
+        for spot, odds in self._spots.items():
+            bets = [wager.bet for wager in wagers if wager.spot == spot]
+            own = odds.variance.own * sum(bet**2 for bet in bets)
+            deviation += sqrt(own + odds.variance.shared * sum(bets) ** 2)
+        return deviation

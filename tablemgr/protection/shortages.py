@@ -3,7 +3,7 @@
 A difference belongs to everyone who dealt between two counts. Only many counts can single one out.
 """
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from tablemgr.journal.entries import Data, Entry, pit, play
 from tablemgr.money import money
@@ -19,6 +19,12 @@ HONEST_SHORT, CROOKED_SHORT = 0.2, 0.8
 HONEST_LEAN, CROOKED_LEAN = 0.6, 0.97
 
 Crew = Recent[People, None]  # Who has dealt, and to whom.
+
+
+class Totals(NamedTuple):
+    counts: float
+    short: float
+    difference: float
 
 
 class Shortages(CaseDetector):
@@ -44,8 +50,9 @@ class Shortages(CaseDetector):
         dealers = ", ".join(context.name(people[0]) for people in crew if len(people) == 1)
         exhibit = f"{what} {money(-difference)} short, dealt by {dealers}" if difference < 0 else ""
         now = context.moment(entry)
+        totals = Totals(counts=1, short=1 if difference < 0 else 0, difference=difference)
         for people in crew:
-            self.cases.weigh(people, now, ratios, (1, difference < 0, difference), exhibit)
+            self.cases.weigh(people, now, ratios, totals, exhibit)
         chances = {people: self.cases.by_people[people].chance() for people in crew}
         if (finding := self.cases.strongest(sorted(crew, key=len), now)) is None:
             return None
@@ -58,7 +65,7 @@ class Shortages(CaseDetector):
             if chance <= finding.chance and len(people) == len(finding.people)
         ]
         people = tuple(dict.fromkeys(person for each in alike for person in each))
-        counts, short, total = finding.totals
+        counts, short, total = Totals(*finding.totals)
         names = " and ".join(map(context.name, people))
         return self.found(
             entry,

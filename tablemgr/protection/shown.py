@@ -1,15 +1,16 @@
 """The cards of one shoe as anyone standing at the table has seen them."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
 
-from tablemgr.cards import Card
+from tablemgr.cards import DECK, Card
 from tablemgr.journal.entries import play
-from tablemgr.odds.quick_seven.shoe import HIGH, VALUE_OF
 
 # No shoe is this long. The bound is for a journal that never shuffles.
 MOST_CARDS = 1_000
+CARDS = frozenset(DECK)
 
 
 class Slot(Struct, gc=False):
@@ -19,6 +20,7 @@ class Slot(Struct, gc=False):
     round: int | None
     to: play.Place
     seat: int
+    hand: str
     face_up: bool
     card: Card | None = None
 
@@ -31,7 +33,7 @@ class ShownShoe:
         self.unshuffled = False  # An alert has said so.
         self.slots: list[Slot] = []
         self.shown = 0
-        self.values = [0] * (HIGH + 1)  # How many shown cards have each Quick Seven value.
+        self.copies: Counter[Card] = Counter()  # How many of each card have been shown.
         self.left_early: set[tuple[int, int]] = set()  # Round and seat of hands settled at once.
         self._positions: dict[int, int] = {}
 
@@ -39,22 +41,30 @@ class ShownShoe:
         """The card's position, if this shows it for the first time."""
         if (position := self._positions.get(placed.card_id)) is not None:
             slot = self.slots[position]
-            slot.round, slot.to, slot.seat = placed.round, placed.to, placed.seat
+            slot.round, slot.to = placed.round, placed.to
+            slot.seat, slot.hand = placed.seat, placed.hand
         elif len(self.slots) < MOST_CARDS:
             self._positions[placed.card_id] = len(self.slots)
             self.slots.append(
-                Slot(placed.card_id, placed.round, placed.to, placed.seat, placed.face_up)
+                Slot(
+                    placed.card_id,
+                    placed.round,
+                    placed.to,
+                    placed.seat,
+                    placed.hand,
+                    placed.face_up,
+                )
             )
         return self.show(placed.card_id, placed.card)
 
     def show(self, card_id: int, card: Card | None) -> int | None:
         position = self._positions.get(card_id)
-        if position is None or card not in VALUE_OF or self.slots[position].card == card:
+        if position is None or card not in CARDS or self.slots[position].card == card:
             return None
         self.forget(card_id)
         self.slots[position].card = card
         self.shown += 1
-        self.values[VALUE_OF[card]] += 1
+        self.copies[card] += 1
         return position
 
     def forget(self, card_id: int) -> None:
@@ -63,7 +73,7 @@ class ShownShoe:
         if position is not None and (card := self.slots[position].card):
             self.slots[position].card = None
             self.shown -= 1
-            self.values[VALUE_OF[card]] -= 1
+            self.copies[card] -= 1
 
     def remove(self, removed: play.CardRemoved) -> None:
         if removed.how == "burned":
@@ -74,7 +84,7 @@ class ShownShoe:
             self._positions = {slot.id: position for position, slot in enumerate(self.slots)}
 
     def rounds(self, first: int) -> list[int]:
-        """Those of the cards from a position on."""
+        """The rounds of the cards from this position on."""
         return [slot.round for slot in self.slots[first:] if slot.round]
 
     def hand(self, round_: int, seat: int) -> Sequence[Card]:

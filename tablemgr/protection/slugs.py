@@ -1,20 +1,26 @@
 """A false shuffle: a run of the last shoe's cards comes again.
 
-The last shoe is laid out in each order in which it may have reached the shuffle, and each card gets
-a number with a bit for every place where it may lie. Shifting and ANDing those numbers follows all
-the places at once.
+The last shoe is written as one text, a letter for each card, in every order in which it may have
+reached the shuffle. The newest cards must be sought at every place in that text after each card.
+
+Big integers make that search quick. Each card has one, whose bit p is set if the card may lie at
+place p. Shifted left by n, it marks the places that come n after that card. So the AND of the
+newest cards' integers, each shifted by how long ago it came, marks the places where they all match.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby, product
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tablemgr.cards import DECK, Card
+from tablemgr.games.protocol import DEALER
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.protection.detector import Alert, Detector, Follower, clock
-from tablemgr.protection.shown import ShownShoe
+from tablemgr.protection.shown import ShownShoe, Slot
 from tablemgr.protection.table_context import TableContext
 from tablemgr.protection.unshuffled import Unshuffled
 
@@ -29,32 +35,61 @@ TOP = 3  # A run that starts this near the top of the shoe means no shuffle at a
 
 UNSEEN, EDGE = "?", "|"
 LETTER: dict[Card | None, str] = {None: UNSEEN} | {card: chr(65 + n) for n, card in enumerate(DECK)}
-_MARKS = {
-    card: bytes(b"01"[chr(byte) in (letter, UNSEEN)] for byte in range(256))
+FORWARDS, BACKWARDS = 1, -1
+# For each card, a table that turns a text into binary digits: 1 wherever that card may lie.
+_DIGITS = {
+    card: bytes(ord("1" if chr(byte) in (letter, UNSEEN) else "0") for byte in range(256))
     for card, letter in LETTER.items()
 }
 
 
+class PickUp(NamedTuple):
+    """A way of clearing the felt."""
+
+    seats: int  # The direction in which the seats are cleared.
+    cards: int  # The direction in which each hand's cards are stacked.
+    dealer_first: bool
+    at_once: bool  # A hand that is settled at once is cleared at once.
+
+
+class Run(NamedTuple):
+    """Cards of this shoe that match the last shoe's text."""
+
+    first: int  # Positions in this shoe.
+    last: int
+    end: int  # The last card's place in the text.
+    direction: int
+    odds: int  # Against an honest shuffle's leaving it there.
+
+
+_DIRECTIONS, _EITHER = (FORWARDS, BACKWARDS), (True, False)
+PICK_UPS = [PickUp(*way) for way in product(_DIRECTIONS, _DIRECTIONS, _EITHER, _EITHER)]
+
+
 def pick_ups(shoe: ShownShoe) -> list[str]:
     """The cards as each way of clearing the felt stacks them."""
-    # Seats rising or falling; each hand's cards too; the dealer's first or last; and whether a
-    # hand that is settled at once is cleared at once.
-    ways = list(product((1, -1), (1, -1), (True, False), (True, False)))
-    stacks: list[list[str]] = [[] for _ in ways]
+    stacks: list[list[str]] = [[] for _ in PICK_UPS]
     for number, slots in groupby(shoe.slots, lambda slot: slot.round):
-        hands: dict[int, str] = defaultdict(str)
-        for slot in slots:
-            hands[slot.seat] += LETTER[slot.card]
-        dealer = hands.pop(0, "")
+        hands = _letters_by_seat(slots)
+        dealer = hands.pop(DEALER, "")
         everyone = [hand for _, hand in sorted(hands.items())]
         early = [hands.pop(seat) for seat in sorted(hands) if (number, seat) in shoe.left_early]
         others = [hand for _, hand in sorted(hands.items())]
-        for stack, (seats, cards, dealer_first, at_once) in zip(stacks, ways, strict=True):
-            late = (others if at_once else everyone)[::seats]
-            cleared = [dealer, *late] if dealer_first else [*late, dealer]
-            cleared = early + cleared if at_once else cleared
-            stack.append("".join(cleared[::cards])[::cards])
+        for stack, way in zip(stacks, PICK_UPS, strict=True):
+            late = (others if way.at_once else everyone)[:: way.seats]
+            cleared = [dealer, *late] if way.dealer_first else [*late, dealer]
+            if way.at_once:
+                cleared = early + cleared
+            stack.extend(hand[:: way.cards] for hand in cleared)
     return list(dict.fromkeys(map("".join, stacks)))
+
+
+def _letters_by_seat(slots: Iterable[Slot]) -> dict[int, str]:
+    """A seat with several hands has them one after the other."""
+    seats: dict[int, dict[str, str]] = defaultdict(lambda: defaultdict(str))
+    for slot in slots:
+        seats[slot.seat][slot.hand] += LETTER[slot.card]
+    return {seat: "".join(hands.values()) for seat, hands in seats.items()}
 
 
 class LastShoe:
@@ -68,8 +103,9 @@ class LastShoe:
 
     @cached_property
     def places(self) -> dict[Card | None, int]:
-        backwards = self.text[::-1].encode()
-        return {card: int(backwards.translate(marks), 2) for card, marks in _MARKS.items()}
+        """The big integer of each card. That of None marks the cards that were never shown."""
+        backwards = self.text[::-1].encode()  # A number's last digit is its bit 0.
+        return {card: int(backwards.translate(digits), 2) for card, digits in _DIGITS.items()}
 
 
 class Slugs(Detector):
@@ -96,17 +132,17 @@ class Slugs(Detector):
             return None
         if min(shoe.shown, self._last.shoe.shown) < FEWEST_SHOWN or self._last.shoe is shoe:
             return None
-        for direction, ends in self._ends(position):
-            ends &= ~self._last.places[None]
+        for direction, ends in self._ends(position).items():
+            ends &= ~self._last.places[None]  # A run must end on a card that was shown.
             while ends:
-                end = ends.bit_length() - 1
+                end = ends.bit_length() - 1  # Take the highest bit, and clear it.
                 ends ^= 1 << end
-                first, odds = self._run(position, end, direction)
-                if odds >= TOO_UNLIKELY:
-                    return self._raise(entry, first, position, end, direction, odds)
+                run = self._run(position, end, direction)
+                if run.odds >= TOO_UNLIKELY:
+                    return self._raise(entry, run)
         return None
 
-    def _ends(self, position: int) -> list[tuple[int, int]]:
+    def _ends(self, position: int) -> dict[int, int]:
         """For each direction, the places where the latest SHORTEST cards may have ended."""
         slots, places = self._shoe.slots, self._last.places
         forwards = backwards = places[slots[position].card]
@@ -116,11 +152,11 @@ class Slugs(Detector):
                 backwards &= places[card] >> back
             if back > position or not (forwards or backwards):
                 self._hopeless = range(position, position + SHORTEST - back)
-                return []
-        return [(1, forwards), (-1, backwards)]
+                return {}
+        return {FORWARDS: forwards, BACKWARDS: backwards}
 
-    def _run(self, position: int, end: int, direction: int) -> tuple[int, int]:
-        """Its first position, and the odds against an honest shuffle's leaving it there."""
+    def _run(self, position: int, end: int, direction: int) -> Run:
+        """Follow a match back to where it starts."""
         first, odds = position, 1
         for here in reversed(range(position)):
             now = LETTER[self._shoe.slots[here].card]
@@ -130,21 +166,21 @@ class Slugs(Detector):
             if now == then != UNSEEN:
                 odds *= NEIGHBOURS_STAY if here == first - 1 else DISTANCE_STAYS
                 first = here
-        return first, odds
+        return Run(first, position, end, direction, odds)
 
-    def _raise(
-        self, entry: Entry[Data], first: int, position: int, end: int, direction: int, odds: int
-    ) -> Alert:
-        shoe = self._shoe
+    def _raise(self, entry: Entry[Data], run: Run) -> Alert:
+        shoe, first = self._shoe, run.first
         self._raised = True
-        dealt = self._last.text.count(EDGE, 0, end) == 1
-        order = f"as {'dealt' if dealt else 'picked up'}{', reversed' if direction < 0 else ''}"
+        # The text starts with an EDGE and the cards as dealt.
+        order = "as dealt" if self._last.text.count(EDGE, 0, run.end) == 1 else "as picked up"
+        if run.direction == BACKWARDS:
+            order += ", reversed"
         evidence = (
-            f"Cards {first + 1} to {position + 1} of the shoe repeat a run of the last, {order}",
+            f"Cards {first + 1} to {run.last + 1} of the shoe repeat a run of the last, {order}",
             f"The shuffle was at {clock(shoe.time)}, by {self.context.name(shoe.shuffler)}",
         )
         shoe.unshuffled = first < TOP
         text = "The shoe does not look shuffled" if shoe.unshuffled else "The shuffle left a slug"
-        chance = 52 * shoe.decks / odds
+        chance = 52 * shoe.decks / run.odds
         alert = self.alert(entry, text, chance, (shoe.shuffler,), evidence, shoe.rounds(first))
         return replace(alert, detector=Unshuffled.name) if shoe.unshuffled else alert

@@ -3,11 +3,16 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from tablemgr.games.quick_seven import QuickSeven
+from tablemgr.games.registry import GAMES
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
-from tablemgr.odds.quick_seven.count import count_for
+from tablemgr.odds.base import Odds
+from tablemgr.odds.registry import odds_for
 from tablemgr.protection.bounded import Recent
 from tablemgr.protection.shown import ShownShoe
+from tablemgr.refusal import BadInput
+
+# No table takes more. The bound is for a journal that was tampered with.
+MOST_DECKS = 8
 
 
 class Moment(NamedTuple):
@@ -22,7 +27,9 @@ class TableContext:
     def __init__(self) -> None:
         self.table = ""
         self.house = lifecycle.House()
-        self.banked = False  # Quick Seven is the one banked game whose odds are known here.
+        self.banked = False
+        self.spots: tuple[str, ...] = ()
+        self.odds = Odds()
         self.decks = 1
         self.dealer = ""
         self.seated: dict[int, str] = {}
@@ -40,24 +47,38 @@ class TableContext:
         name = self._names.get(person)
         return f"{name} ({person})" if name and name != person else person
 
-    def edge(self) -> float:
-        """The players' edge in the next round of Quick Seven, by the count."""
-        count, values = count_for(self.decks), self.shoe.values
-        return count.edge(sum(tag * values[v] for v, tag in count.tags.items()), self.shoe.shown)
+    def players_edge(self, spot: str) -> float | None:
+        """In the next round: by the count if the game has one, or else off the top of a shoe."""
+        if self.odds.shoe and self.odds.shoe.spot == spot:
+            return self.odds.shoe.count().edge_after(self.shoe.copies)
+        house_edge = self.odds.house_edge(spot)
+        return None if house_edge is None else -float(house_edge)
 
     def followers(self) -> dict[type[Data], Callable[[Entry[Any]], None]]:
         seldom: tuple[type[Data], ...] = (
-            *(lifecycle.TableCreated, lifecycle.HouseSet, lifecycle.RulesSet, lifecycle.StaffEvent),
+            *(lifecycle.TableCreated, lifecycle.HouseSet, lifecycle.StaffEvent),
             *(pit.DealerChanged, pit.SeatChanged, pit.PlayersMerged),
             *(play.BetCorrected, play.CardReplaced, play.CardRemoved),
         )
         return dict.fromkeys(seldom, self._note) | {
+            lifecycle.RulesSet: self._rules_set,
             play.CardPlaced: self._placed,
             play.CardShown: self._shown,
             play.Decided: self._decided,
             play.RoundStarted: self._started,
             play.Shuffled: self._shuffled,
         }
+
+    def _rules_set(self, entry: Entry[lifecycle.RulesSet]) -> None:
+        # If the new rules cannot be read, the old odds must not be used in their place.
+        self.banked, self.odds = False, Odds()
+        game = GAMES[entry.data.game].from_journal(entry.data.rules)
+        if not 1 <= game.decks <= MOST_DECKS:
+            raise BadInput(f"The journal's rules have {game.decks} decks")
+        self.banked, self.odds, self.decks = game.banked, odds_for(game), game.decks
+        self.spots = tuple(spot.name for spot in game.spots)
+        if not self.shoe.shown:
+            self.shoe.decks = self.decks
 
     def _placed(self, entry: Entry[play.CardPlaced]) -> None:
         placed = entry.data
@@ -68,7 +89,7 @@ class TableContext:
         self.just_shown = self.shoe.show(entry.data.card_id, entry.data.card)
 
     def _decided(self, entry: Entry[play.Decided]) -> None:
-        if entry.data.action in ("collect", "decline"):
+        if entry.data.action in self.odds.cleared_at_once:
             self.shoe.left_early.add((entry.data.round, entry.data.seat))
 
     def _started(self, entry: Entry[play.RoundStarted]) -> None:
@@ -86,12 +107,6 @@ class TableContext:
                 self.table = data.table
             case lifecycle.HouseSet():
                 self.house = data.house
-            case lifecycle.RulesSet():
-                self.banked = data.game == QuickSeven.name
-                decks = data.rules.get("decks")
-                self.decks = decks if isinstance(decks, int) and 1 <= decks <= 8 else 1
-                if not self.shoe.shown:
-                    self.shoe.decks = self.decks
             case lifecycle.StaffEvent() if data.name:
                 self._names.put(data.staff, data.name)
             case pit.DealerChanged():

@@ -17,12 +17,24 @@ SAME_OR_NEXT_RANK = {0: 0.75, 1: 0.25}
 WIDEST_GAP = 3
 REPEATED = 8
 RANK = {card: RANKS.index(card[0]) for card in DECK}
+SUIT = {card: card[1] for card in DECK}
 
 
 class Pattern(NamedTuple):
     name: str
     direction: int
     by_suit: bool
+
+
+class Run(NamedTuple):
+    weight: float  # A log likelihood ratio.
+    first: int  # A position in the shoe.
+
+
+class Order(NamedTuple):
+    first: int
+    description: str
+    chance: float
 
 
 PATTERNS = (
@@ -46,7 +58,7 @@ class Unshuffled(Detector):
 
     def _start(self, shoe: ShownShoe) -> None:
         self._shoe = shoe
-        self._runs: dict[Pattern, tuple[float, int]] = {}  # A log ratio, and its first position.
+        self._runs: dict[Pattern, Run] = {}
         self._seen_at: dict[Card, int] = defaultdict(int)  # A bit for each position.
 
     def _card(self, entry: Entry[Data]) -> Alert | None:
@@ -55,7 +67,7 @@ class Unshuffled(Detector):
             return None
         if shoe is not self._shoe:
             self._start(shoe)
-        # A card that is turned up later lies among those that were weighed already.
+        # Only the newest card extends a run: the cards after a hole card are weighed already.
         latest = position == len(shoe.slots) - 1
         found = latest and (self._sorted(position, card) or self._repeated(position, card))
         self._seen_at[card] |= 1 << position
@@ -70,7 +82,7 @@ class Unshuffled(Detector):
         text = "The shoe does not look shuffled"
         return self.alert(entry, text, chance, (shoe.shuffler,), evidence, shoe.rounds(first))
 
-    def _sorted(self, position: int, card: Card) -> tuple[int, str, float] | None:
+    def _sorted(self, position: int, card: Card) -> Order | None:
         slots, size = self._shoe.slots, 52 * self._shoe.decks
         for gap in range(1, min(WIDEST_GAP, position) + 1):
             if before := slots[position - gap].card:
@@ -85,19 +97,21 @@ class Unshuffled(Detector):
         for pattern in PATTERNS:
             step = rise * pattern.direction % 13
             if pattern.by_suit:
-                ratio = (step == gap and card[1] == before[1]) / one_card
+                follows = step == gap and SUIT[card] == SUIT[before]
+                ratio = 1 / one_card if follows else 0
             else:
                 ratio = SAME_OR_NEXT_RANK.get(step, 0) / (4 * one_card)
-            weight, first = self._runs.pop(pattern, (0.0, position - gap))
+            weight, first = self._runs.pop(pattern, Run(0.0, position - gap))
             weight += log(FOLLOWS * ratio + 1 - FOLLOWS)
             if weight > 0:
-                self._runs[pattern] = (weight, first)
+                self._runs[pattern] = Run(weight, first)
                 if (anywhere := len(PATTERNS) * size * exp(-weight)) < LIMIT:
-                    return first, f"in order, {pattern.name}", anywhere
+                    return Order(first, f"in order, {pattern.name}", anywhere)
         return None
 
-    def _repeated(self, position: int, card: Card) -> tuple[int, str, float] | None:
+    def _repeated(self, position: int, card: Card) -> Order | None:
         slots = self._shoe.slots
+        # As in slugs.py, a bit of `ends` stays set while the cards before that position match.
         ends, matched, back = self._seen_at[card], 1, 0
         while ends and matched < REPEATED and back < position:
             back += 1
@@ -108,4 +122,4 @@ class Unshuffled(Detector):
             return None
         pairs = (52 * self._shoe.decks) ** 2 / 2
         order = f"a repeat of those {position - ends.bit_length() + 1} cards before"
-        return position - back, order, pairs / 52**REPEATED
+        return Order(position - back, order, pairs / 52**REPEATED)

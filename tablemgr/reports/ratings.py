@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from fractions import Fraction
+from typing import NamedTuple
 
-from tablemgr.journal.entries import lifecycle
+from tablemgr.games.registry import GAMES
+from tablemgr.journal.entries import lifecycle, play
+from tablemgr.odds.registry import odds_for
 from tablemgr.reports.played import Played, Players, played
 from tablemgr.reports.sheet import (
     Headline,
@@ -31,6 +34,17 @@ COLUMNS = (
 LONGEST_WAIT = timedelta(minutes=10)
 
 
+class RatedSpot(NamedTuple):
+    """A spot under one table's rules. All bets on it have the same house edge."""
+
+    source: Source
+    rules: int  # Their seq.
+    spot: str
+
+
+Edges = Mapping[RatedSpot, Fraction | None]
+
+
 @dataclass
 class Rating:
     source: Source
@@ -41,7 +55,7 @@ class Rating:
     bets: int = 0
     result: int = 0
     rake: int = 0
-    wagers: Counter[tuple[Source, int]] = field(default_factory=Counter)  # By the rules in force.
+    wagers: Counter[RatedSpot] = field(default_factory=Counter)
 
     def attend(self, round_: Played) -> None:
         if self.last is round_:  # At a second seat.
@@ -63,28 +77,31 @@ def ratings_report(asked: Asked) -> Report:
         for round_ in played(source, asked.period, query.shift):
             outcome = round_.outcome
             shares = rake_shares(outcome.rake, outcome.wagers)
-            for seat, result in outcome.results.items():
-                player, wager = round_.players.get(seat, ""), outcome.wagers.get(seat, 0)
+            for seat, bets in _by_seat(outcome).items():
+                player, wager = round_.players.get(seat, ""), sum(one.bet for one in bets)
                 # A seat whose wager went back has not played. In poker one can play for nothing.
                 void = (source.banked or outcome.voided) and not (wager or round_.mispaid[seat])
                 if void or (query.player and not people.matches(player, query.player)):
                     continue
                 key = (people.id(player), source.game)
-                rating = ratings.get(key) or ratings.setdefault(key, Rating(source))
+                if key not in ratings:
+                    ratings[key] = Rating(source)
+                rating = ratings[key]
                 rating.attend(round_)
                 rating.bets += 1
-                rating.wagers[source, round_.started.data.rules] += wager
-                rating.result += result + round_.mispaid[seat]
+                for one in bets:
+                    rating.wagers[RatedSpot(source, round_.started.data.rules, one.spot)] += one.bet
+                    rating.result += one.result
+                rating.result += round_.mispaid[seat]
                 rating.rake += shares[seat]
-    edges = {
-        rules: _edge(asked, *rules) for rules in {r for x in ratings.values() for r in x.wagers}
-    }
+    spots = {spot for rating in ratings.values() for spot in rating.wagers}
+    edges = {spot: _edge(spot) for spot in spots}
     rows = [_row(asked, people, player, rating, edges) for (player, _), rating in ratings.items()]
     rows.sort(key=lambda row: -int(row.cells["theoretical"] or row.cells["rake"] or 0))
     total = added(rows, "minutes", "rounds", "wagers", "result", "theoretical", "rake")
     note = (
-        "Theoretical loss = wagers × the exact house edge of the rules then in force. At poker, "
-        "each hand's rake is shared by what the seats put in the pot."
+        "Theoretical loss = wagers × the exact house edge of each spot, under the rules then in "
+        "force. At poker, each hand's rake is shared by what the seats put in the pot."
     )
     figures = [
         Headline(column.label, "money", value)
@@ -94,7 +111,15 @@ def ratings_report(asked: Asked) -> Report:
     return Report(
         headlines=[Headline("Players", "count", len({player for player, _ in ratings})), *figures],
         sections=[Section("players", "Players", COLUMNS, rows, total, note)],
+        notes=_unrated(edges),
     )
+
+
+def _by_seat(outcome: play.Outcome) -> dict[int, list[play.WagerResult]]:
+    seats: dict[int, list[play.WagerResult]] = {seat: [] for seat in outcome.results}
+    for one in outcome.players_wagers():
+        seats.setdefault(one.seat, []).append(one)
+    return seats
 
 
 def rake_shares(rake: int, wagers: Mapping[int, int]) -> dict[int, int]:
@@ -108,23 +133,35 @@ def rake_shares(rake: int, wagers: Mapping[int, int]) -> dict[int, int]:
     return shares
 
 
-def _edge(asked: Asked, source: Source, rules_seq: int) -> Fraction | None:
-    rules = source.record.entry(rules_seq)
-    return asked.edge(rules.data) if rules and isinstance(rules.data, lifecycle.RulesSet) else None
+def _edge(rated: RatedSpot) -> Fraction | None:
+    entry = rated.source.record.entry(rated.rules)
+    if not (rated.source.banked and entry and isinstance(entry.data, lifecycle.RulesSet)):
+        return None
+    game = GAMES[rated.source.game].from_journal(entry.data.rules)
+    return odds_for(game).house_edge(rated.spot)
 
 
-def _row(
-    asked: Asked,
-    people: Players,
-    player: str,
-    rating: Rating,
-    edges: Mapping[tuple[Source, int], Fraction | None],
-) -> Row:
+def _unrated(edges: Edges) -> list[str]:
+    """A note for each banked game, or spot of one, whose edge is not known."""
+    rated_games = {rated.source.game for rated, edge in edges.items() if edge is not None}
+    unknown = set()
+    for rated, edge in edges.items():
+        source = rated.source
+        if source.banked and edge is None:
+            partly = source.game in rated_games
+            unknown.add(f"the {rated.spot} bet of {source.title}" if partly else source.title)
+    return [
+        f"No odds are known for {what}, so its wagers have no theoretical loss."
+        for what in sorted(unknown)
+    ]
+
+
+def _row(asked: Asked, people: Players, player: str, rating: Rating, edges: Edges) -> Row:
     source, wagers = rating.source, rating.wagers.total()
     losses = [
         wagered * edge
-        for rules, wagered in rating.wagers.items()
-        if (edge := edges[rules]) is not None
+        for spot, wagered in rating.wagers.items()
+        if (edge := edges[spot]) is not None
     ]
     terms = asked.period.terms() | {"player": player, "game": source.game}
     terms |= {"table": asked.query.table, "shift": asked.query.shift}

@@ -63,7 +63,8 @@ def cards():
             def fraud(seed, gather=gather, reverse=reverse):
                 return frauds.slug(seed, TABLES[seed % 3], gather, reverse)
 
-            measure(f"Slug {gather.__name__}{' reversed' * reverse}", fraud, 900, order, shown)
+            title = f"Slug {gather.__name__}{' reversed' if reverse else ''}"
+            measure(title, fraud, 900, order, shown)
     floors = measure("Slug, stud", partial(frauds.slug, seats=7, game="stud"), 1000, order, shown)
     twelve = [bool(floor.alerts) for floor in floors if floor.slug_shown >= 12]
     print(f"  of those that showed 12 cards: {sum(twelve)}/{len(twelve)}")

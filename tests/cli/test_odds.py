@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from tablemgr.cli import odds as command
+from tablemgr.odds.quick_seven import calculator
 from tablemgr.refusal import BadInput
 
 
@@ -17,6 +18,13 @@ def test_json_has_the_edge_as_a_fraction_of_the_bet():
     assert round(found["house_edge"], 8) == 0.02634576
     assert sum(found["player"].values()) == pytest.approx(1)
     assert found["effects_of_removal"]["7"] > 0 > found["effects_of_removal"]["5"]
+
+
+def test_the_game_is_found_by_name_and_one_without_odds_is_refused():
+    assert run("--game", "quick-seven", "--decks", 1).stdout == run("--decks", 1).stdout
+    refused = run("--game", "stud")
+    assert refused.exit_code == 2
+    assert "quick-seven" in refused.stderr
 
 
 def test_text_names_the_hands_where_basic_strategy_is_wrong():
@@ -36,7 +44,7 @@ def test_a_simulation_that_agrees_exits_with_0():
 
 
 def test_a_simulation_that_disagrees_exits_with_1(monkeypatch):
-    monkeypatch.setattr(command, "house_wins", lambda shoe, rounds, seed: [1] * rounds)
+    monkeypatch.setattr(calculator, "house_wins", lambda shoe, rounds, seed: [1] * rounds)
     result = run("--decks", 1, "--simulate", 100)
     assert (result.exit_code, "DISAGREES" in result.stdout) == (1, True)
 

@@ -62,7 +62,8 @@ def test_removing_an_unknown_card_changes_nothing():
 def test_the_count_finds_the_change_in_the_edge_to_within_a_tenth():
     dealt = (7,) * 14 + (8,) * 28 + (1,) * 30 + (2, 3, 4, 5, 6) * 5
     count = count_for(6)
-    estimate = count.edge(sum(count.tags[v] for v in dealt), len(dealt))
+    a_card_of = {value: card for card, value in VALUE_OF.items()}
+    estimate = count.edge_after(Counter(a_card_of[value] for value in dealt))
     exact = -outcomes(without(fresh_shoe(6), dealt)).house_edge()
     assert estimate - count.off_the_top == pytest.approx(exact - count.off_the_top, rel=0.1)
 

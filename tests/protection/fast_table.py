@@ -8,10 +8,12 @@ import random
 import tomllib
 from collections import Counter
 
+from msgspec.structs import replace
+
 from hw_sim import players
 from hw_sim.deck import Stack
 from tablemgr.files import Section
-from tablemgr.games.protocol import Draw, Reveal
+from tablemgr.games.protocol import Draw, Lineup, Reveal
 from tablemgr.games.registry import GAMES
 from tablemgr.journal.accounts import TRAY, seat_account
 from tablemgr.journal.entries import Entry, lifecycle, pit, play
@@ -28,6 +30,8 @@ def game_named(name, **settings):
 
 class Floor:
     """`bettors` holds a way of betting for each seat. Seat 1's player is "p1", and so on."""
+
+    format = 2  # Of the journal.
 
     def __init__(
         self, seed, bettors=(players.at_random,) * 3, game=None, crooked=None, pipeline=None
@@ -105,6 +109,9 @@ class Floor:
             return self.rng.choice(options).move
         return options[0].move
 
+    def lists_wagers(self):
+        return self.game.banked and self.format == 2
+
     def deal(self):
         """One round, after a shuffle if one is due."""
         if self.shoe_is_over():
@@ -114,8 +121,13 @@ class Floor:
         self.round += 1
         who = {seat: self.players[seat] for seat in stakes}
         button = self.game.next_button(list(stakes), None)
-        self.add(play.RoundStarted(self.round, 2, self.seq, self.dealer, stakes, who, button))
-        hand, down = self.game.start(stakes, button), {}
+        started = play.RoundStarted(self.round, 2, self.seq, self.dealer, stakes, who, button)
+        if self.lists_wagers():
+            started = replace(
+                started, stakes={}, bets=tuple(map(play.Bet, stakes, stakes.values()))
+            )
+        self.add(started)
+        hand, down = self.game.start(Lineup.of(stakes, button)), {}
         while (need := hand.need) is not None:
             if isinstance(need, Draw):
                 if not self.stack.cards:  # Stud's stub ran out, and the burns come back.
@@ -136,15 +148,21 @@ class Floor:
         for paid in hand.payments:
             route = (paid.source, paid.destination)
             self.add(play.Transfer(*route, paid.amount, paid.reason, self.round, paid.seat))
-            if seat_account(paid.seat) in route:
-                results[paid.seat] += paid.amount * (1 if route[1].startswith("seat") else -1)
+            if paid.destination == seat_account(paid.seat):
+                results[paid.seat] += paid.amount
+            elif paid.source == seat_account(paid.seat):
+                results[paid.seat] -= paid.amount
         self.finish(stakes, dict(results))
 
     def finish(self, wagers, results):
         for seat, won in results.items():
             self.last[seat] = (self.last[seat][0], won)
         self.results = results
-        self.add(play.RoundFinished(self.round, results, wagers, -sum(results.values()), 0, False))
+        outcome = play.RoundFinished(self.round, results, wagers, -sum(results.values()), 0, False)
+        if self.lists_wagers():
+            ended = (play.WagerResult(seat, bet, results[seat]) for seat, bet in wagers.items())
+            outcome = replace(outcome, by_wager=tuple(ended))
+        self.add(outcome)
         self.accept()
 
     def accept(self):

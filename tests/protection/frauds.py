@@ -102,8 +102,7 @@ class Counted(Floor):
         return tuple(VALUE_OF[card] for _, card in self.shown)
 
     def estimate(self):
-        count, seen = count_for(6), self.seen()
-        return count.edge(sum(count.tags[value] for value in seen), len(seen))
+        return count_for(6).edge_after(Counter(card for _, card in self.shown))
 
     def exact(self):
         return -float(outcomes(without(fresh_shoe(6), self.seen())).house_edge())
@@ -116,7 +115,8 @@ class Counted(Floor):
         if self.solves and abs(edge - self.threshold) < doubt:
             edge = self.exact()
         good = edge > self.threshold
-        self.big += good
+        if good:
+            self.big += 1
         return good
 
 

@@ -15,10 +15,11 @@ from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import Journal
 from tablemgr.odds.quick_seven.basic import outcomes
 from tablemgr.odds.quick_seven.shoe import VALUE_OF, fresh_shoe, without
+from tablemgr.odds.registry import ODDS
 from tablemgr.protection import follow
 from tablemgr.protection.pipeline import Pipeline
 from tablemgr.refusal import Refusal
-from tablemgr.service.workers import detector_runner
+from tablemgr.service.workers import detector_process, detector_runner
 from tablemgr.training.rig.full_table import PATIENCE_S, training_settings, training_table
 from tablemgr.training.rig.staff import AUDITOR, DEALER, MANAGER, SUPERVISOR
 from tablemgr.training.robot.dealer import Robot
@@ -30,8 +31,8 @@ def warnings(entries):
     return [alert for entry in entries for alert in pipeline.see(entry)]
 
 
-def running(folder):
-    settings = training_settings(folder, "quick-seven", "T1")
+def running(folder, game="quick-seven"):
+    settings = training_settings(folder, game, "T1")
     return training_table(folder, settings, seed=1, detectors=True)
 
 
@@ -140,7 +141,21 @@ def test_the_pit_sees_the_exact_edge_unless_it_is_dealing(tmp_path, monkeypatch)
         card = rig.app.test_client().get("/strategy")
         assert '"/strategy"' in pit_text(rig, MANAGER)
         assert "2.63%" in card.text
+        assert "detector for this game" not in pit_text(rig, MANAGER)
         assert rig.app.test_client().get("/strategy.css").mimetype == "text/css"
+
+
+@pytest.mark.parametrize("game", ["stud", "quick-seven"])
+def test_the_pit_is_told_what_a_game_without_odds_lacks(tmp_path, monkeypatch, game):
+    monkeypatch.delitem(ODDS, "quick-seven")
+    with running(tmp_path, game) as rig:
+        text = pit_text(rig, MANAGER)
+        assert "No counting detector for this game" in text
+        assert "No results detector for this game" in text
+        assert "/strategy" not in text
+        page = rig.app.test_client().get("/strategy")
+        assert page.status_code == 404
+        assert "has no strategy card" in page.text
 
 
 def test_a_child_that_dies_is_started_again(tmp_path, monkeypatch):
@@ -158,7 +173,7 @@ def test_a_child_that_dies_is_started_again(tmp_path, monkeypatch):
 
 
 def test_the_child_ends_when_its_parent_goes(bare):
-    command = [sys.executable, "-m", follow.__name__, bare().folder]
+    command = [sys.executable, "-m", detector_process.__name__, bare().folder]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         assert msgspec.json.decode(child.stdout.readline(), type=follow.Progress).seq > 0
         child.stdin.close()

@@ -101,4 +101,4 @@ def test_corrections_leave_each_shown_card_counted_once():
     floor.add(play.CardRemoved(103, "struck", 1))
     shoe = floor.pipeline.context.shoe
     assert [slot.card for slot in shoe.slots] == [None, "7s", "6d"]
-    assert (shoe.shown, shoe.values) == (2, [0, 0, 0, 0, 0, 0, 1, 1, 0])
+    assert (shoe.shown, +shoe.copies) == (2, {"7s": 1, "6d": 1})

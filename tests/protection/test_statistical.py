@@ -3,18 +3,21 @@ from collections import Counter
 from math import exp
 
 import pytest
+from msgspec.structs import replace
 
 from hw_sim import players
 from tablemgr.cards import DECK, card_name
-from tablemgr.journal.entries import pit, play
+from tablemgr.journal.entries import Entry, lifecycle, pit, play
+from tablemgr.odds.registry import ODDS
 from tablemgr.protection import evidence
+from tablemgr.protection.audit_warnings import AuditWarnings
 from tablemgr.protection.counting import Counting
 from tablemgr.protection.evidence import MOST_CASES, QUIET_ROUNDS, Cases, log_ratio
 from tablemgr.protection.missing import log_ratios
 from tablemgr.protection.pipeline import Pipeline
 from tablemgr.protection.table_context import Moment
 from tests.protection import frauds
-from tests.protection.fast_table import UNIT, Floor
+from tests.protection.fast_table import TIME, UNIT, Floor, game_named
 
 
 def only_alert(floor):
@@ -79,6 +82,45 @@ def test_a_table_that_loses_to_ever_new_players_is_caught():
 
     floor.until_alert(40, stranger)
     assert only_alert(floor).text == "The table is losing more than luck explains"
+
+
+@pytest.mark.parametrize(
+    "fraud",
+    [lambda: frauds.counting(1, 7), lambda: frauds.rigged(1, 1), lambda: frauds.late_bets(1)],
+    ids=["counting", "results", "corrections"],
+)
+def test_both_formats_of_the_journal_give_the_same_alert(fraud, monkeypatch):
+    second, _ = fraud()
+    monkeypatch.setattr(Floor, "format", 1)
+    first, _ = fraud()
+    assert only_alert(first) == only_alert(second)
+
+
+def test_a_game_without_odds_borrows_no_others(monkeypatch):
+    monkeypatch.delitem(ODDS, "quick-seven")
+    assert frauds.counting(1, 7)[0].alerts == []
+    assert frauds.rigged(1, 1, most=60)[0].alerts == []
+    assert "p1" in only_alert(frauds.late_bets(1)[0]).people
+
+
+@pytest.mark.parametrize("other", [{"for_dealer": True}, {"spot": "side"}])
+def test_bets_for_the_dealer_and_spots_without_odds_are_not_weighed(other):
+    class Lucky(Floor):
+        def add(self, data):
+            if isinstance(data, play.RoundFinished):
+                won = play.WagerResult(1, UNIT, 8 * UNIT, **other)
+                data = replace(data, by_wager=(*data.by_wager, won))
+            return super().add(data)
+
+    assert Lucky(1, (players.flat,)).run(60) == []
+
+
+@pytest.mark.parametrize(("game", "decks"), [("faro", 6), ("quick-seven", 10**9), ("stud", 1)])
+def test_rules_that_cannot_be_read_are_noted_by_the_audit(game, decks):
+    rules = game_named("quick-seven").to_journal() | {"decks": decks}
+    audit = AuditWarnings()
+    audit.see(Entry(1, TIME, "m1", lifecycle.RulesSet(game, rules)))
+    assert audit.notes() == ["Entries that the fraud detectors could not follow: 1"]
 
 
 def test_the_worst_of_players_is_no_fraud():

@@ -1,8 +1,10 @@
 """One seat under basic strategy: keep the highest total, stand, never Challenge or Hazard."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from tablemgr.odds.quick_seven.hands import (
     ENDINGS,
@@ -18,17 +20,22 @@ from tablemgr.odds.quick_seven.shoe import VALUES, Shoe, without
 PLAYER_STANDS = 1
 
 
+class Endings(NamedTuple):
+    player: int
+    dealer: int
+
+
 @dataclass(frozen=True)
 class Outcomes:
-    """The chance of each pair of endings, the player's first, were the dealer to play out all."""
+    """The chance of each pair of endings, if the dealer always played the hand out."""
 
-    joint: dict[tuple[int, int], Fraction]
+    joint: dict[Endings, Fraction]
 
     def player(self) -> Chances:
-        return self._side(0)
+        return self._side(lambda pair: pair.player)
 
     def dealer(self) -> Chances:
-        return self._side(1)
+        return self._side(lambda pair: pair.dealer)
 
     def results(self) -> Chances:
         """The chance of winning 1, 0 and -1 bets."""
@@ -52,20 +59,20 @@ class Outcomes:
         squares = (won[ending] ** 2 / chance for ending, chance in self.dealer().items() if chance)
         return sum(squares, -(self.house_edge() ** 2))
 
-    def _side(self, side: int) -> Chances:
+    def _side(self, ending_of: Callable[[Endings], int]) -> Chances:
         chances: Chances = defaultdict(Fraction)
         for pair, chance in self.joint.items():
-            chances[pair[side]] += chance
+            chances[ending_of(pair)] += chance
         return {ending: chances[ending] for ending in ENDINGS if ending in chances}
 
 
 def outcomes(shoe: Shoe) -> Outcomes:
-    joint: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
+    joint: dict[Endings, Fraction] = defaultdict(Fraction)
     found, whole = weights(shoe, PLAYER_STANDS)
     for way, weight in zip(ways(PLAYER_STANDS), found, strict=True):
         if weight:
             for ending, chance in dealer_chances(without(shoe, way.cards)).items():
-                joint[way.ending, ending] += chance * Fraction(weight, whole)
+                joint[Endings(way.ending, ending)] += chance * Fraction(weight, whole)
     return Outcomes(dict(joint))
 
 

@@ -11,10 +11,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
 from tablemgr.odds.quick_seven.best import best_play
 from tablemgr.odds.quick_seven.count import count_for
-from tablemgr.odds.quick_seven.shoe import VALUES, fresh_shoe, without
+from tablemgr.odds.quick_seven.shoe import VALUE_OF, VALUES, fresh_shoe, without
 
 STEP = 5
 SHOES_PER_SOLVED = 400
@@ -37,6 +38,13 @@ class Depth:
         return 100 * (spread * self.won_big + self.won_small)
 
 
+class Solved(NamedTuple):
+    """The player's edge in one shoe."""
+
+    estimate: float
+    exact: float
+
+
 def percents(decks: int) -> list[int]:
     return [p for p in range(STEP, 91, STEP) if 52 * decks * (100 - p) >= 100 * ENOUGH_CARDS]
 
@@ -44,31 +52,39 @@ def percents(decks: int) -> list[int]:
 def depths(decks: int, solved: int, seed: int) -> Iterator[Depth]:
     """Solves up to `solved` shoes of each stratum at each depth."""
     rng = random.Random(seed)
-    bands = []
+    bands: list[Depth] = []
     for percent in percents(decks):
-        seen = round(52 * decks * (percent - STEP / 2) / 100)
-        bands.append(_at(decks, seen, solved, rng))
-        yield Depth(percent, *(fmean(column) for column in zip(*bands, strict=True)))
+        bands.append(_band(decks, percent, solved, rng))
+        yield Depth(
+            percent,
+            favourable=fmean(band.favourable for band in bands),
+            won_big=fmean(band.won_big for band in bands),
+            won_small=fmean(band.won_small for band in bands),
+        )
 
 
-def _at(decks: int, seen: int, solved: int, rng: random.Random) -> tuple[float, float, float]:
+def _band(decks: int, percent: int, solved: int, rng: random.Random) -> Depth:
+    """Averages over only the rounds of the last STEP before `percent`, taken at its middle."""
+    seen = round(52 * decks * (percent - STEP / 2) / 100)
     shoe, count = fresh_shoe(decks), count_for(decks)
+    tags = {VALUE_OF[card]: tag for card, tag in count.tags.items()}
     cards = [v for v in VALUES for _ in range(shoe[v - 1])]
     shoes = solved * SHOES_PER_SOLVED
     sizes: dict[int, int] = defaultdict(int)
-    samples: dict[int, list[tuple[float, float]]] = defaultdict(list)
+    samples: dict[int, list[Solved]] = defaultdict(list)
     for _ in range(shoes):
         dealt = tuple(rng.sample(cards, seen))
-        estimate = count.edge(sum(map(count.tags.__getitem__, dealt)), seen)
+        estimate = count.edge(sum(tags[value] for value in dealt), seen)
         stratum = bisect(STRATA, estimate)
         sizes[stratum] += 1
         if sizes[stratum] <= solved:
-            samples[stratum].append((estimate, -float(best_play(without(shoe, dealt)).house_edge)))
+            exact = -float(best_play(without(shoe, dealt)).house_edge)
+            samples[stratum].append(Solved(estimate, exact))
     favourable = won_big = 0.0
     won = count.off_the_top  # The mean of the estimates is known, so only their error is sampled.
-    for stratum, pairs in samples.items():
+    for stratum, sample in samples.items():
         share = sizes[stratum] / shoes
-        favourable += share * fmean(edge > 0 for _, edge in pairs)
-        won_big += share * fmean(max(edge, 0) for _, edge in pairs)
-        won += share * fmean(edge - estimate for estimate, edge in pairs)
-    return favourable, won_big, won - won_big
+        favourable += share * fmean(1 if one.exact > 0 else 0 for one in sample)
+        won_big += share * fmean(max(one.exact, 0) for one in sample)
+        won += share * fmean(one.exact - one.estimate for one in sample)
+    return Depth(percent, favourable, won_big, won - won_big)

@@ -36,6 +36,11 @@ class Figures(Struct, omit_defaults=True):
     decisions: list[Play]
     simulation: Trial | None = None
 
+    def agrees(self) -> bool:
+        """Whether the simulation, if there was one, bears out the exact edge."""
+        played = self.simulation
+        return played is None or played.low <= self.house_edge <= played.high
+
 
 def figures(shoe: Shoe) -> Figures:
     basic, best = outcomes(shoe), best_play(shoe)

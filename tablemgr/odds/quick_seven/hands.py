@@ -114,7 +114,9 @@ def net(player: int, dealer: int) -> int:
         return -1
     if dealer in (BUST, DEALT_BUST):
         return 1
-    return (player > dealer) - (player < dealer)
+    if player == dealer:
+        return 0
+    return 1 if player > dealer else -1
 
 
 def challenge_net(dealer: int) -> int:

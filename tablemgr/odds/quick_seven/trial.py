@@ -8,7 +8,7 @@ from math import sqrt
 from statistics import NormalDist
 
 from tablemgr.cards import DECK, Card
-from tablemgr.games.protocol import Choice, Draw, Reveal
+from tablemgr.games.protocol import Choice, Draw, Lineup, Reveal
 from tablemgr.games.quick_seven import QuickSeven
 from tablemgr.journal.accounts import TRAY
 from tablemgr.odds.quick_seven.shoe import VALUE_OF, VALUES, Shoe
@@ -51,7 +51,8 @@ def _shuffled(cards: list[Card], rng: random.Random) -> Iterator[Card]:
 
 
 def play_round(shoe: Iterator[Card]) -> int:
-    play = GAME.start({1: 1}, None)
+    """The house's win on a bet of one."""
+    play = GAME.start(Lineup.of({1: 1}))
     dealt: list[Card] = []
     while (need := play.need) is not None:
         match need:
@@ -62,4 +63,6 @@ def play_round(shoe: Iterator[Card]) -> int:
                 play.take(card_id, dealt[card_id])
             case Choice():
                 play.move(play.options()[0].move)  # Basic strategy is listed first.
-    return sum(p.amount * ((p.destination == TRAY) - (p.source == TRAY)) for p in play.payments)
+    taken = sum(paid.amount for paid in play.payments if paid.destination == TRAY)
+    paid_out = sum(paid.amount for paid in play.payments if paid.source == TRAY)
+    return taken - paid_out

@@ -5,8 +5,6 @@ Both kinds read the journal for themselves, so the writer only has to wake them.
 
 import logging
 import os
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -17,9 +15,14 @@ import msgspec
 
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.journal.reader import Journal
+from tablemgr.odds.base import Edge
+from tablemgr.odds.registry import odds_for
 from tablemgr.pit.roles import Person
 from tablemgr.protection import follow
-from tablemgr.protection.follow import Edge, Progress
+from tablemgr.protection.follow import Progress
+from tablemgr.protection.pipeline import unavailable
+from tablemgr.service.workers import detector_process
+from tablemgr.service.workers.child import Child, start_child
 from tablemgr.service.writer import SCREEN_FIRST_S, Writer
 from tablemgr.table.commands.alerts import Detected
 from tablemgr.table.decide import Happening
@@ -27,6 +30,7 @@ from tablemgr.table.screen import Link, Panel
 
 ACTOR = "@watch"
 RESTART_S = 10.0
+NICENESS = 19
 # More than this many entries behind, the statistical detectors are said to be catching up.
 BEHIND = 5_000
 CARD = Link("Strategy card, to print", "/strategy")
@@ -37,7 +41,7 @@ log = logging.getLogger(__name__)
 class DetectorRunner:
     def __init__(self, folder: Path, writer: Writer) -> None:
         self.edge: Edge | None = None
-        self.child: subprocess.Popen[bytes] | None = None
+        self.child: Child | None = None
         self._folder = folder
         self._writer = writer
         self._card_shown = threading.Event()
@@ -48,8 +52,8 @@ class DetectorRunner:
         self._reached = dict.fromkeys(works, 0)
         self._failed: set[str] = set()
         self._threads = [
-            threading.Thread(target=self._keep_running, args=item, name=item[0], daemon=True)
-            for item in works.items()
+            threading.Thread(target=self._keep_running, args=(name, work), name=name, daemon=True)
+            for name, work in works.items()
         ]
         writer.listeners.append(self._committed)
         for thread in self._threads:
@@ -79,9 +83,11 @@ class DetectorRunner:
         if not lines and (done := self._reached["statistical"]) < state.seq - BEHIND:
             lines.append(f"The detectors are reading the journal: {done / state.seq:.0%} so far.")
         lines = lines or ["The detectors are running."]
+        odds = odds_for(state.game)
+        lines += [f"No {name} detector for this game." for name in unavailable(odds)]
         if (edge := self.edge) and person.id != state.dealer:
             lines.append(f"House edge: {edge.house_edge:+.2%}, with {edge.unseen} cards unseen.")
-        return Panel("Game protection", tuple(lines), links=(CARD,) * state.game.banked)
+        return Panel("Game protection", tuple(lines), links=(CARD,) if odds.strategy_card else ())
 
     def _committed(self, entries: list[Entry[Data]]) -> None:
         if any(isinstance(entry.data, play.CardPlaced | play.CardShown) for entry in entries):
@@ -90,10 +96,10 @@ class DetectorRunner:
             self._wake_child()
 
     def _wake_child(self) -> None:
-        # A full pipe already holds a call to wake, and a broken one is noticed by its reader.
+        # Errors can be ignored: a full pipe will wake it anyway, and a dead child is restarted.
         with self._child_lock, suppress(OSError):
             if self.child and self.child.stdin:
-                os.write(self.child.stdin.fileno(), b".")
+                os.write(self.child.stdin.fileno(), b"\n")
 
     def _keep_running(self, name: str, work: Callable[[], None]) -> None:
         """Play goes on without a detector that has failed, and it is tried again."""
@@ -102,7 +108,7 @@ class DetectorRunner:
             try:
                 work()
             except Exception as error:
-                why = type(error).__name__  # Its own words could name a card.
+                why = type(error).__name__  # Its message could name a secret card.
             if not self._ended.is_set():
                 self._failed.add(name)
                 log.error("The %s detectors failed, and will be started again: %s", name, why)
@@ -122,10 +128,8 @@ class DetectorRunner:
                 time.sleep(SCREEN_FIRST_S)
 
     def _follow_child(self) -> None:
-        command = [sys.executable, "-P", "-m", follow.__name__, str(self._folder.resolve())]
-        pipe = subprocess.PIPE
-        # In a session of its own, Ctrl-C passes it by, and it ends when this process does.
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True) as child:
+        module, folder = detector_process.__name__, self._folder.resolve()
+        with start_child(module, folder, niceness=NICENESS) as child:
             try:
                 if child.stdin and child.stdout:
                     os.set_blocking(child.stdin.fileno(), False)
@@ -138,7 +142,7 @@ class DetectorRunner:
                 self._set_child(None)
                 child.kill()
 
-    def _set_child(self, child: subprocess.Popen[bytes] | None) -> None:
+    def _set_child(self, child: Child | None) -> None:
         with self._child_lock:
             self.child, self.edge = child, None
 

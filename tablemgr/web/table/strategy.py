@@ -1,8 +1,9 @@
-"""The strategy card, for this table's number of decks."""
+"""The strategy card, for this table's game and rules."""
 
 from flask import Response
 
-from tablemgr.odds.quick_seven.strategy_card import STYLE, strategy_page
+from tablemgr.odds.registry import odds_for
+from tablemgr.odds.strategy_page import STYLE, strategy_page
 from tablemgr.refusal import Refusal
 from tablemgr.web.shared.routes import OPEN, Routes
 from tablemgr.web.table.current import current_table
@@ -18,9 +19,10 @@ routes = Routes()
 @routes.add("GET", "/strategy", OPEN)
 def strategy() -> Response:
     game = current_table().writer.state.game
-    if not game.banked:
+    card = odds_for(game).strategy_card
+    if card is None:
         raise Refusal(f"{game.title} has no strategy card", "not-found")
-    return Response(strategy_page(game.decks, HEAD), mimetype="text/html")
+    return Response(strategy_page(card, HEAD), mimetype="text/html")
 
 
 @routes.add("GET", "/strategy.css", OPEN)

@@ -1,0 +1,57 @@
+"""Quick Seven's answers to `tablemgr odds`."""
+
+import re
+from collections import Counter
+
+import msgspec
+
+from tablemgr.cards import parse_card
+from tablemgr.odds.calculator import Answer, ShoeQuestion, ShowProgress
+from tablemgr.odds.quick_seven.chart import chart
+from tablemgr.odds.quick_seven.depths import depths, percents
+from tablemgr.odds.quick_seven.figures import figures
+from tablemgr.odds.quick_seven.shoe import HIGH, NAMES, VALUE_OF, Shoe, fresh_shoe, without
+from tablemgr.odds.quick_seven.strategy_card import QuickSevenCard
+from tablemgr.odds.quick_seven.trial import house_wins, trial
+from tablemgr.odds.quick_seven.wording import depths_json, depths_text, figures_text
+from tablemgr.refusal import BadInput
+
+
+class QuickSevenCalculator:
+    def shoe(self, question: ShoeQuestion, progress: ShowProgress) -> Answer:
+        counts = question.counts
+        shoe = fresh_shoe(question.decks) if counts is None else _parse_counts(counts)
+        shoe = _remove(shoe, question.seen)
+        found = figures(shoe)
+        if rounds := question.simulate:
+            wins = Counter(progress(house_wins(shoe, rounds, question.seed), rounds, "Rounds"))
+            found.simulation = trial(wins, found.standard_deviation**2)
+        return Answer(figures_text(found), msgspec.json.encode(found), agrees=found.agrees())
+
+    def counting(self, decks: int, samples: int, seed: int, progress: ShowProgress) -> Answer:
+        rows = list(progress(depths(decks, samples, seed), len(percents(decks)), "Depths"))
+        return Answer(depths_text(rows), depths_json(rows), chart(decks, rows))
+
+    def strategy_card(self, decks: int) -> QuickSevenCard:
+        return QuickSevenCard(decks)
+
+
+def _parse_counts(text: str) -> Shoe:
+    words = re.findall(r"[^\s,;]+", text)
+    if len(words) != 10 or not all(re.fullmatch("[0-9]{1,3}", word) for word in words):
+        raise BadInput(
+            "--shoe takes ten whole numbers below 1000: the cards left that count 1 (A, J, Q, K), "
+            "2, 3 and so on to 10. One deck is 16,4,4,4,4,4,4,4,4,4"
+        )
+    counts = [int(word) for word in words]
+    return (*counts[: HIGH - 1], sum(counts[HIGH - 1 :]))
+
+
+def _remove(shoe: Shoe, seen: str) -> Shoe:
+    for word in re.findall(r"[^\s,;]+", seen):
+        bare_rank = re.fullmatch("10|[2-9TJQKA]", word, re.IGNORECASE)
+        value = VALUE_OF[parse_card(word + "s" if bare_rank else word)]
+        if not shoe[value - 1]:
+            raise BadInput(f"--seen has more cards of {NAMES[value]} than the shoe holds")
+        shoe = without(shoe, (value,))
+    return shoe
