@@ -100,7 +100,9 @@ def reconcile(draft: Draft) -> None:
     if round_ is None or stops.of(draft.state, "must-void"):
         return
     if not round_.voided:
-        _reconcile_cards(draft, round_)
+        for wrong in round_.script.wrong_peeks():
+            draft.add(play.Peeked(round_.number, wrong.card_id, wrong.ranks, not wrong.found))
+        _reconcile_cards(draft, draft.round)
         while _peek(draft):
             _reconcile_cards(draft, draft.round)
     for transfer in settle.differences(draft.round):

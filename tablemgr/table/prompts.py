@@ -127,7 +127,9 @@ def _in_round(state: State, round_: Round, payouts: Sequence[Payout]) -> Prompt:
     if need is None:
         due = [payout for payout in payouts if not payout.at_once] or payouts
         text, detail = _pay_lines(due)
-        if all(payout.at_once for payout in payouts):
+        if not payouts:
+            text = "There are no bets to settle"
+        elif all(payout.at_once for payout in payouts):
             text, detail = "Every hand is settled", ". ".join(map(payout_line, payouts))
         return Prompt(state.prompt, "pay", text, detail, actions=(Action("Paid", "paid", answer),))
     text = worked.play.prompt()

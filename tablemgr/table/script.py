@@ -55,6 +55,16 @@ class Script(Struct, frozen=True, dict=True):
     def card(self, card_id: int) -> Dealt:
         return next(dealt for dealt in self.cards if dealt.id == card_id)
 
+    def wrong_peeks(self) -> list[play.Peeked]:
+        """Those whose card has since been keyed in or corrected, and says otherwise."""
+        latest = {(peeked.card_id, peeked.ranks): peeked for peeked in self.peeks}
+        values = {dealt.id: dealt.card for dealt in self.cards} if latest else {}
+        return [
+            peeked
+            for peeked in latest.values()
+            if (card := values.get(peeked.card_id)) and (card[0] in peeked.ranks) != peeked.found
+        ]
+
 
 class Placement(Struct, frozen=True):
     to: play.Place

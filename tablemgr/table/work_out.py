@@ -52,6 +52,8 @@ def tried(script: Script, move: Move) -> Play:
     """The round one move on, before any card is dealt or turned. Raises Refusal if illegal."""
     play = _play_through(script).play
     play.move(move)
+    while isinstance(need := play.need, MoveCard):
+        play.take(need.card_id, None)
     return play
 
 
@@ -94,7 +96,7 @@ def _follows_by_itself(script: Script, worked: Worked) -> bool:
         worked.play.take(need.card_id, None)
         return True
     if isinstance(need, Peek):
-        for peeked in script.peeks:
+        for peeked in reversed(script.peeks):
             if (peeked.card_id, peeked.ranks) == (need.card_id, need.ranks):
                 worked.play.peeked(peeked.found)
                 return True

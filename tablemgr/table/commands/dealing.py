@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from tablemgr.cards import card_name
 from tablemgr.games.protocol import Choice, Draw, Move, Peek
 from tablemgr.games.wording import describe
 from tablemgr.journal.entries import play
@@ -154,7 +155,19 @@ class KeyIn(Answer, frozen=True, kw_only=True):
         blocked = work_out(round_.script).blocked
         if blocked is None or blocked.card or round_.voided:
             raise Refusal("No card is waiting to be keyed in")
+        peeks = (peeked for peeked in round_.script.peeks if peeked.card_id == blocked.id)
+        if any((self.card[0] in peeked.ranks) != peeked.found for peeked in peeks):
+            self._overrule_peek(draft)
         draft.add(play.CardReplaced(blocked.id, None, self.card, keyed=True, round=round_.number))
+
+    def _overrule_peek(self, draft: Draft) -> None:
+        """The round is worked out again from the peek on, which may strike decisions."""
+        text = f"The {card_name(self.card)} is not what the peek found"
+        if draft.approver is None:
+            raise Refusal(f"{text}: a supervisor must approve it", "needs-approval")
+        number, approver = draft.round.number, draft.supervisor()
+        reason = "The card governs"
+        draft.add(play.Ruling(self.name, text, number, 0, approver, reason, "correction"))
 
 
 class TurnUp(Answer, frozen=True, kw_only=True):
