@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -13,13 +14,21 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec.structs import fields
 
 from tablemgr.audit import audit
+from tablemgr.games.registry import GAMES
 from tablemgr.journal import accounts
-from tablemgr.journal.entries import KINDS
+from tablemgr.journal.entries import KINDS, play
 from tablemgr.journal.reader import Journal
 from tablemgr.ops.backup import restore
 from tests.audit.records import chained, played_folder
 
 DOC = (Path(__file__).parents[2] / "docs/journal.md").read_text("utf-8")
+RELEASED = Path(__file__).parents[1] / "released"
+LISTS = {
+    "bets": play.Bet,
+    "by_wager": play.WagerResult,
+    "wagers": play.Standing,
+    "movements": play.Movement,
+}
 PLAIN_SEAL = '{"time":"%s","actor":"@table","kind":"seal","data":{"signature":"%s"}}'
 
 
@@ -37,7 +46,8 @@ def verify(rows):
         assert hashlib.sha256(previous.encode("ascii") + body).hexdigest() == digest, "chain"
         entry = json.loads(body)
         kind, data = entry["kind"], entry["data"]
-        assert (kind == "table-created" and data["format"] == 1) == (seq == 1), "key"
+        assert (kind == "table-created" and data["format"] in (1, 2)) == (seq == 1), "key"
+        assert kind != "format-raised" or data["format"] <= 2, "format"
         if kind == "epoch-started":
             assert (sealed, data["parent_hash"]) == (seq - 1, previous), "epoch"
             assert data["epoch"] > epoch, "epoch"
@@ -85,18 +95,43 @@ def test_the_vector_verifies():
     assert f"`{fingerprint}`" in DOC
 
 
-def test_every_kind_is_listed_with_just_its_fields():
-    kinds = DOC[DOC.index("## Kinds of entry") : DOC.index("## Accounts")]
+def test_the_steps_verify_format_1_and_stop_at_a_later_format(restored, tmp_path):
+    head, _ = verify(read(Path(shutil.copy(RELEASED / "stud/journal.db", tmp_path))))
+    assert head.startswith("420:7b103695f5afe2f7")
+    created, raised = (body for _, body, _ in read(restored)[:2])
+    with pytest.raises(AssertionError, match="format"):
+        verify(chained([created, raised.replace(b'"format":2', b'"format":3')]))
+
+
+def between(start, end):
+    return DOC[DOC.index(start) : DOC.index(end)]
+
+
+def test_every_kind_and_list_is_given_with_just_its_fields():
+    tables = between("## Kinds of entry", "## Accounts")
     listed = {
-        kind: [re.findall(r"`(\w+)`", part) for part in cell.partition(";")[::2]]
-        for kind, cell in re.findall(r"^\| `([a-z-]+)` \|(.*?)\|", kinds, re.M)
+        name: [re.findall(r"`(\w+)`", part) for part in cell.partition(";")[::2]]
+        for name, cell in re.findall(r"^\| `([a-z_-]+)`[^|]*\|(.*?)\|", tables, re.M)
     }
     assert listed == {
         kind: [[one.name for one in fields(data) if one.required == must] for must in (True, False)]
-        for kind, data in KINDS.items()
+        for kind, data in (KINDS | LISTS).items()
     }
 
 
 def test_every_account_is_listed():
     names = [value for name, value in vars(accounts).items() if name.isupper()]
     assert [name for name in names if f"`{name}`" not in DOC.partition("## Accounts")[2]] == []
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_reasons_of_a_days_transfers_are_listed_for_both_formats(tmp_path, game):
+    cells = re.findall(r"^\| (`.*?) \|", between("## Reasons", "## Working a payout"), re.M)
+    listed = set(re.findall(r"`([a-z-]+)`", " ".join(cells)))
+    journals = [played_folder(tmp_path / game, game, 15) / "journal.db"]
+    for path in RELEASED.glob(f"{game}/journal.db"):
+        journals.append(Path(shutil.copy(path, tmp_path)))
+    entries = (json.loads(body) for path in journals for _, body, _ in read(path))
+    reasons = {entry["data"]["reason"] for entry in entries if entry["kind"] == "transfer"}
+    assert "bet" in reasons
+    assert reasons - listed == set()
