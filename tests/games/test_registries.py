@@ -13,8 +13,6 @@ from tablemgr.odds.registry import ODDS
 PACKAGE = Path(tablemgr.__file__).parent
 HOMES = ("games", "audit/games", "odds")
 SOURCES = (".py", ".js", ".css", ".html", ".in")
-# Commands whose options and help are about one game.
-COMMANDS = ("cli/export.py", "cli/odds.py")
 
 
 def test_each_game_has_a_second_opinion():
@@ -34,7 +32,7 @@ def test_a_game_is_named_only_in_its_own_folders_and_the_registries(game):
     named = re.compile(rf"(?<![a-z])(?i:{game.replace('-', '[-_ ]?')})(?![a-z])")
     folder = game.replace("-", "_")
     own = tuple(f"{home}/{folder}{end}" for home in HOMES for end in ("/", ".py"))
-    allowed = (*own, *(f"{home}/registry.py" for home in HOMES), *COMMANDS)
+    allowed = (*own, *(f"{home}/registry.py" for home in HOMES))
     naming = {
         path.relative_to(PACKAGE).as_posix()
         for path in PACKAGE.rglob("*")

@@ -92,9 +92,6 @@ def test_a_table_upgraded_in_mid_round_deals_on_and_knows_a_retry(first_release,
 def test_its_table_ships_to_this_floor(first_release, old_table, shoe, tmp_path):
     with shared_floor(str(tmp_path / "floor.db")) as (_, shared):
         floor, calls = Casino(*shared, tmp_path, None), SimpleQueue()
-        first_release.run(
-            "floor", "enrol", old_table, "--floor", floor.url, "--code", floor.code("T1")
-        )
         with (
             request_finished.connected_to(lambda *_, **__: calls.put(None), floor.app),
             served(old_table, **first_release.environment) as table,
@@ -103,6 +100,9 @@ def test_its_table_ships_to_this_floor(first_release, old_table, shoe, tmp_path)
             while table.step(shoe) != "paid":
                 pass
             sealed = sealed_rows(old_table)
+            # Not before the round, as the floor's staff list signs the dealer out.
+            joining = ("--floor", floor.url, "--code", floor.code("T1"))
+            first_release.run("floor", "enrol", old_table, *joining)
             while not copies(floor.database, "T1") or len(floor.rows("T1")) < len(sealed):
                 calls.get(timeout=60)
         assert floor.rows("T1")[: len(sealed)] == sealed
