@@ -61,6 +61,8 @@ def check(log: Log, round_: Round) -> None:
 
 def check_standing(log: Log, round_: Round, voided: play.RoundVoided, hands_stand: bool) -> None:
     owed, _ = work_out(round_)
+    if voided.wagers and set(voided.standing) != {one.seat for one in voided.wagers}:
+        log.find("payout", "The seats that stand are not those of the wagers that stand")
     due = owed.settled_at_once if hands_stand else set()
     # A void seat gets its wagers back either way.
     in_round = {item.staked for item in (*round_.moved, *owed.money)} | due

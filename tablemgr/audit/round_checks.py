@@ -112,6 +112,8 @@ class Rounds:
 
     def _check_stakes(self, start: play.RoundStarted) -> None:
         given = start.amounts()
+        if start.bets and (start.stakes or start.dealer_bets):
+            self.log.find("round", "The round gives its bets in two ways")
         if self.opinion.poker:
             due = {Wager(seat): self.ledger.balances[seat_account(seat)] for seat in start.players}
             why = "The stack is not the ledger's"

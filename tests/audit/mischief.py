@@ -87,7 +87,7 @@ class Mischief:
     def _between_rounds(self):
         table, state = self.table, self.table.state
         for seat in self.seats:
-            if self.banked and seat not in state.bets:
+            if self.banked and not state.bets_of(seat):
                 table.answer("bet", seat=seat, amount=self._stake())
             elif not self.banked and not state.books.balance(f"seat:{seat}"):
                 table.send("add-chips", seat=seat, amount=self._stake())

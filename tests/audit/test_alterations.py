@@ -151,7 +151,7 @@ def test_removing_the_seals_does_not_pass(journals):
         ("UPDATE marked SET time = '2020' WHERE kind = 'round-finished'", ["index"]),
         ("UPDATE marked SET round = 9 WHERE round = 1", ["index"]),
         ("INSERT INTO marked VALUES (99999, 'tipped', '2026', NULL)", ["index"]),
-        ("UPDATE entries SET body = replace(body, '2026', '2025') WHERE seq = 2", ["chain"]),
+        ("UPDATE entries SET body = replace(body, '2026', '2025') WHERE seq = 3", ["chain"]),
         ("INSERT INTO entries VALUES (-1, '', '')", ["sequence", "entry", "sequence"]),
     ],
 )

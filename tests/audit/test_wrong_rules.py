@@ -14,13 +14,6 @@ from tablemgr.table import settle
 from tablemgr.table.work_out import work_out
 
 
-@pytest.fixture(autouse=True)
-def _no_round_is_remembered():
-    work_out.cache_clear()
-    yield
-    work_out.cache_clear()
-
-
 def deal(table, rounds, choose, card=lambda: None, before_round=lambda: None):
     while len(table.state.held) or table.state.rounds < rounds or table.state.round:
         round_ = table.state.round
@@ -40,7 +33,6 @@ def deal(table, rounds, choose, card=lambda: None, before_round=lambda: None):
 def check(table, monkeypatch):
     """Beside what the table's own rules give, once they are right again."""
     monkeypatch.undo()
-    work_out.cache_clear()
     wrong = set()
     for end in table.entries(play.RoundFinished):
         round_ = table.store.finished_round(end.round)

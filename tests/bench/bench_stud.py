@@ -10,7 +10,7 @@ import time
 import warnings
 
 from tablemgr.cards import DECK
-from tablemgr.games.protocol import DEALER, Choice, Draw, Move, Reveal
+from tablemgr.games.protocol import DEALER, Choice, Draw, Lineup, Move, Reveal
 from tablemgr.games.stud.ranking import _unsuited
 from tablemgr.journal.accounts import seat_account
 from tests.games.stud.dealer import Dealer
@@ -41,7 +41,7 @@ def record(rng):
 
 
 def with_tablemgr(steps):
-    play = STUD.start(STACKS, None)
+    play = STUD.start(Lineup.of(STACKS))
     for step, card_id, card in steps:
         if isinstance(step, Move):
             play.move(step)

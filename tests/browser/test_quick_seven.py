@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tablemgr.journal.wagers import Wager
 from tablemgr.training.rig.staff import DEALER, PIN, SUPERVISOR
 from tests.browser.tables import open_table, place_bets
 
@@ -20,7 +21,7 @@ def test_a_dealer_signs_in_and_deals_by_touch(quick_seven, visit):
     tablet.touch(tablet.seat(5))
     tablet.tap(*"7.5")
     tablet.play("Confirm")
-    assert quick_seven.state.bets == {3: 5000, 5: 750}
+    assert quick_seven.state.bets == {Wager(3): 5000, Wager(5): 750}
 
     expect(tablet.prompt).to_have_text("Card to seat 3")
     tablet.draw("4h 9s 6d 3c 2s")
@@ -104,7 +105,7 @@ def test_amounts_are_read_exactly_and_checked_on_the_pad(quick_seven, visit):
         expect(tablet.sheet.get_by_role("alert")).to_contain_text(complaint)
     tablet.enter("Seat 1's bet", "19.99")  # As a float, times 100, it is 1998.99…
     tablet.play("Confirm")
-    assert quick_seven.state.bets == {1: 1999}
+    assert quick_seven.state.bets == {Wager(1): 1999}
     tablet.touch(tablet.seat(1))
     tablet.play("No bet")
     assert quick_seven.state.bets == {}

@@ -47,7 +47,7 @@ class Monkey:
     def menu_actions(self):
         table, state = self.table, self.table.state
         menus = [rulings.rulings_menu(state)] * 4
-        menus += [seat.seat_menu(state, self.rng.randint(1, state.game.seats))] * 2
+        menus += [seat.seat_menu(state, self.rng.choice(state.game.seats))] * 2
         menus.append(pit.table_menu(state))
         if past := table.store.finished_round(state.rounds - self.rng.randint(0, 1)):
             menus.append(rulings.finished_menu(state, past))

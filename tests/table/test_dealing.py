@@ -204,12 +204,10 @@ def test_a_round_that_this_release_works_out_differently_must_be_voided(bare, mo
     table = bare().open({1: 1000})
     table.deal("4h 5c 3d 9s")
     monkeypatch.setattr("tablemgr.games.quick_seven.play.against_dealer", lambda *_: _Push)
-    work_out.cache_clear()
     table.restart()
     assert table.view.prompt.cause == "must-void"
     table.press(table.view.prompt.actions[0], reason="Upgrade")
     table.tap("Done")
-    work_out.cache_clear()
     assert table.state.books.balance("seat:1") == 0
 
 
@@ -261,7 +259,7 @@ def test_a_bet_for_the_dealer_rides_on_the_hand_and_goes_to_the_tips(bare):
     books = table.state.books
     assert (books.balance("tips"), books.balance("seat:1")) == (1500, 2000)
     assert table.entries(play.RoundFinished)[0].house == -3000
-    assert not table.state.dealer_bets
+    assert list(table.state.bets.values()) == [1000]
 
 
 def test_the_button_moves_to_the_next_player_each_hand(bare):

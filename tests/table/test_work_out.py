@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from tablemgr.table import work_out as module
 from tablemgr.table.script import Dealt
+from tablemgr.table.work_out import HeadStart, work_out
 from tests.audit.mischief import Mischief
 
 
@@ -21,11 +21,9 @@ def test_preparing_changes_no_result(bare, game, seed):
         for card in ("7h", None) if table.state.round else ():
             script = table.state.round.script
             longer = replace(script, cards=(*script.cards, Dealt(10**9, card)))
-            module.prepare(script)
-            used.append(script in module._prepared)
-            assert outcome(module.work_out.__wrapped__(longer)) == outcome(
-                module._play_through(longer)
-            )
+            used.append(HeadStart(script).take(longer) is not None)
+            prepared = work_out(longer, HeadStart(script))
+            assert outcome(prepared) == outcome(work_out(replace(longer)))
 
     Mischief(table, seed, rate=0.25).play(6, compare)
     assert {True, False} == set(used)

@@ -6,10 +6,11 @@ from contextlib import suppress
 from hw_sim.deck import Stack
 from hw_sim.faults import SHOE_FAULTS
 from tablemgr.cards import parse_card
-from tablemgr.games.protocol import Choice, Draw
+from tablemgr.games.protocol import Choice, Draw, Lineup
 from tablemgr.journal.accounts import TRAY, seat_account
+from tablemgr.journal.wagers import Wager
 from tablemgr.refusal import Refusal
-from tablemgr.table import seats, settle, stops
+from tablemgr.table import seats, stops
 from tablemgr.table.work_out import work_out
 from tablemgr.training.rig.staff import DEALER, RELIEF, SUPERVISOR
 from tablemgr.training.robot.crowd import Crowd
@@ -53,7 +54,7 @@ class Dealer:
         elif luck.has("count"):
             crew.count("spot")
         self.crowd.come_and_go()
-        while len(seats.stakes(tablet.state)) < tablet.state.game.fewest_seats:
+        while len(seats.playing(tablet.state)) < tablet.state.game.fewest_seats:
             self.crowd.come_and_go()
         crew.keep_tray_stocked()
 
@@ -81,25 +82,28 @@ class Dealer:
         if not (tablet.state.round or eye.cards) and luck.has("broken-shoe"):
             tablet.rule("set-keying", on=True)
         state = tablet.state
-        stakes = dict(state.round.script.stakes if state.round else seats.stakes(state))
-        button = state.round.script.button if state.round else seats.next_button(state)
+        lineup = state.round.script.lineup if state.round else seats.lineup(state)
         if state.game.banked and not state.keying and luck.has("wrong-bet"):
-            self._bet_otherwise(stakes)
-        eye.felt = Felt(state.game, stakes, button, eye.cards)
+            lineup = self._bet_otherwise(dict(lineup.amounts))
+        eye.felt = Felt(state.game, lineup, eye.cards)
         if not eye.cards:
             self._draw()
         return eye.felt
 
-    def _bet_otherwise(self, stakes):
+    def _bet_otherwise(self, bets):
         """A bet was mis-keyed, a seat was missed, or a bet that was taken back was left on."""
         eye, luck = self.eye, self.luck
-        seat = luck.randint(1, self.tablet.state.game.seats)
+        game = self.tablet.state.game
+        wager, playing = Wager(luck.choice(game.seats)), {one.seat for one in bets}
         eye.astray = True
-        if seat in stakes and len(stakes) > 1 and luck.random() < 0.2:
-            del stakes[seat]
+        if wager in bets and len(playing) > 1 and luck.random() < 0.2:
+            playing.remove(wager.seat)
         else:
-            eye.overlooks_bets = seat in stakes and luck.has("noticed-after-paying")
-            stakes[seat] = self.crowd.bet()
+            eye.overlooks_bets = wager in bets and luck.has("noticed-after-paying")
+            bets[wager] = self.crowd.bet(game.spots[0])
+            playing.add(wager.seat)
+        amounts = tuple(sorted(bet for bet in bets.items() if bet[0].seat in playing))
+        return Lineup(tuple(sorted(playing)), amounts)
 
     def _step(self, felt):
         luck, need = self.luck, felt.play.need
@@ -213,37 +217,29 @@ class Dealer:
         tablet, eye = self.tablet, self.eye
         stand, shown = tablet.state.house.settled_hands_stand, tablet.view.payouts
         payouts = felt.payouts(stand)
-        tokes = [payout for payout in shown if payout.why == "Bet for the dealer"]
         require(
             tablet.view.prompt.kind == "pay", "The round ends with the felt's", tablet.view.prompt
         )
         if not (felt.void or eye.overlooks_bets):
-            require(
-                [*payouts, *tokes] == list(shown), "The screen says what is owed", payouts, shown
-            )
-        number, keyed = tablet.state.rounds, dict(tablet.state.round.script.stakes)
-        tokes = self._tokes_that_stand(felt) if felt.void else tokes
+            require(payouts == list(shown), "The screen says what is owed", payouts, shown)
+        number, keyed = tablet.state.rounds, tablet.state.round.script.lineup
         tablet.answer("paid")
-        for seat, bet in felt.stakes.items():
-            if keyed[seat] != bet:
-                amend = {"round": number, "seat": seat, "amount": bet, "reason": "Mis-keyed"}
+        for wager, bet in felt.lineup.amounts:
+            if keyed.amount(wager) != bet:
+                amend = {"round": number, "seat": wager.seat, "amount": bet, "reason": "Mis-keyed"}
                 tablet.send("correct-bet", approver=SUPERVISOR, **amend)
-        self.crew.pay([*payouts, *tokes])
+        self.crew.pay(payouts)
         del eye.cards[: felt.placed]
         eye.felt, eye.overlooks_bets = None, False
         if tablet.state.keying:
             tablet.answer("set-keying", on=False)
         self._check_ledger(felt.gains(stand), before)
 
-    def _tokes_that_stand(self, felt):
-        round_ = self.tablet.state.round
-        return [p for p in settle.dealer_bet_payouts(round_) if p.seat in round_.voided.standing]
-
     def _check_ledger(self, gains, before):
         books, game = self.tablet.state.books, self.tablet.state.game
         require(sum(books.balances.values()) == 0, "The ledger balances")
         require(books.balance(TRAY) == self.crew.tray, "The tray holds what the ledger says")
-        accounts = {seat: seat_account(seat) for seat in range(1, game.seats + 1)}
+        accounts = {seat: seat_account(seat) for seat in game.seats}
         booked = {seat: books.balance(one) - before.balance(one) for seat, one in accounts.items()}
         booked = {seat: gain for seat, gain in booked.items() if gain}
         require(booked == gains, "Each seat is paid once what it won", booked, gains)

@@ -9,9 +9,9 @@ from tablemgr.journal.accounts import seat_account
 class Felt:
     """`cards` have left the shoe for this round, in order. A card's id is its place among them."""
 
-    def __init__(self, game, stakes, button, cards):
-        self.stakes, self.cards = stakes, cards
-        self.play = game.start(stakes, button)
+    def __init__(self, game, lineup, cards):
+        self.lineup, self.cards = lineup, cards
+        self.play = game.start(lineup)
         self.moves = []
         self.placed = 0
         self.face_up = set()
@@ -54,7 +54,7 @@ class Felt:
             if not self.void or paid.seat in standing or paid.reason in ("tip", "drift"):
                 chips[paid.source] -= paid.amount
                 chips[paid.destination] += paid.amount
-        return {seat: gain for seat in self.stakes if (gain := chips[seat_account(seat)])}
+        return {seat: gain for seat in self.lineup.seats if (gain := chips[seat_account(seat)])}
 
     def _take(self, place, face_up):
         self.play.take(place, self.cards[place] if face_up else None)

@@ -74,7 +74,7 @@ def _check_journal(folder, state, rounds):
     with closing(Journal(folder)) as journal:
         require(reduce(apply, journal.entries(), State()) == state, "The journal is the truth")
         verdict = audit(journal)
-        master = run_report("master", [journal], Query(span="all"), lambda _: None)
+        master = run_report("master", [journal], Query(span="all"))
     derived = (verdict.findings, verdict.rounds) == ([], rounds)
     require(derived, "Every payout can be derived again", *verdict.findings[:3])
     total = master.section("explained").total

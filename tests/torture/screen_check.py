@@ -73,10 +73,10 @@ class Eye:
     def _bets(self):
         if not (self.felt and self._round) or self.overlooks_bets:
             return None
-        keyed = dict(self._round.script.stakes)
-        for seat in (*self.felt.stakes, *keyed):
-            if (bet := self.felt.stakes.get(seat, 0)) != keyed.get(seat, 0):
-                return self._rule("correct-bet", seat=seat, amount=bet)
+        keyed, real = self._round.script.lineup, self.felt.lineup
+        for wager, _ in (*real.amounts, *keyed.amounts):
+            if (bet := real.amount(wager)) != keyed.amount(wager):
+                return self._rule("correct-bet", amount=bet, **wager._asdict())
         return None
 
     def _cards(self):

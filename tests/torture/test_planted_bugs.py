@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from tablemgr.games.quick_seven import play as quick_seven
 from tablemgr.journal.writer import JournalWriter, StorageError
 from tablemgr.table import inputs, prompts, settle
-from tablemgr.table.work_out import work_out
 from tests.torture.luck import RATES, Broken, Luck
 from tests.torture.run import torture
 
@@ -58,7 +57,7 @@ def a_button_names_the_held_card(monkeypatch):
 
 def a_restart_asks_for_no_check(monkeypatch):
     monkeypatch.setattr(inputs.stops, "check_felt", lambda *_: None)
-    monkeypatch.setattr(inputs.Link, "happen", lambda *_: None)
+    monkeypatch.setattr(inputs.DeviceStatus, "happen", lambda *_: None)
 
 
 def ties_lose(monkeypatch):
@@ -82,13 +81,6 @@ BUGS = {
     a_restart_asks_for_no_check: ({"crash-before": 0.1}, "The screen matches the felt"),
     ties_lose: ({}, "Every payout can be derived again"),
 }
-
-
-@pytest.fixture(autouse=True)
-def _no_round_is_remembered():
-    work_out.cache_clear()
-    yield
-    work_out.cache_clear()
 
 
 @pytest.mark.parametrize("plant", BUGS)

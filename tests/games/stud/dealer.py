@@ -4,7 +4,7 @@ from collections import Counter
 
 from tablemgr.cards import DECK, parse_cards
 from tablemgr.files import Section
-from tablemgr.games.protocol import Draw, Move, Reveal
+from tablemgr.games.protocol import Draw, Lineup, Move, Reveal
 from tablemgr.games.stud import Stud
 from tablemgr.journal.accounts import seat_account
 from tablemgr.money import MINOR, parse_amount
@@ -23,7 +23,7 @@ def parse_move(text):
 
 class Dealer:
     def __init__(self, stud, stacks, cards, button=None):
-        self.play = stud.start(stacks, button)
+        self.play = stud.start(Lineup.of(stacks, button))
         self.stub = list(cards)
         self.drawn = []  # A card's id is its place here.
         self.revealed = []

@@ -4,9 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from tablemgr.games.protocol import Amounts, Draw
+from tablemgr.games.protocol import Draw, Lineup
 from tablemgr.games.stud import Stud
-from tablemgr.money import MAX_AMOUNT
 from tablemgr.refusal import BadInput, Refusal
 from tests.games.stud.dealer import LIMIT, game
 
@@ -92,7 +91,7 @@ def test_the_stored_format():
 def test_the_sign():
     stud = game(**LIMIT, rake_percent=5, rake_cap=4)
     assert (stud.limits(), game(**SPREAD).limits()) == ("Limit 20/40", "Spread limit 2 to 20")
-    assert stud.stakes == Amounts(100, MAX_AMOUNT, 100)
+    assert stud.chip == 100
     assert stud.notices() == [
         "Ante 1",
         "Low card brings in for 5",
@@ -107,8 +106,8 @@ def test_the_button_moves_to_the_next_seat_in_play():
 
 
 def test_the_deal_starts_left_of_a_button_that_is_not_dealt_in():
-    play = game(**LIMIT).start({1: 900, 4: 0, 6: 900}, 3)
+    play = game(**LIMIT).start(Lineup.of({1: 900, 4: 0, 6: 900}, 3))
     assert play.need == Draw("seat", 6, face_up=False)
     assert [hand.seat for hand in play.felt().hands] == [1, 6]
     with pytest.raises(Refusal, match="from 2 to 8 seats with chips"):
-        game(**LIMIT).start({1: 900, 4: 0}, 1)
+        game(**LIMIT).start(Lineup.of({1: 900, 4: 0}, 1))
