@@ -3,7 +3,7 @@
 import secrets
 import signal
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -33,7 +33,12 @@ def print_json(document: object) -> None:
 
 
 def some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def flags(states: Mapping[str, bool]) -> str:
+    """The states that hold, for the end of a line in a listing."""
+    return "".join(f"  {name}" for name, holds in states.items() if holds)
 
 
 def progress(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:

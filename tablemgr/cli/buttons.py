@@ -42,7 +42,7 @@ def list_devices() -> None:
 
 @buttons.command()
 @click.argument("actions", nargs=-1)
-@click.option("--seat", type=click.IntRange(1, 8), help="Leave it out for the dealer's keypad.")
+@click.option("--seat", type=click.IntRange(1, 14), help="Leave it out for the dealer's keypad.")
 @click.option("--device", help="Without it, the device is the one that is pressed first.")
 @click.option("--name", help="What the tablet calls the device.")
 @click.option("--touch", is_flag=True, help="Mark out zones on a touch panel.")

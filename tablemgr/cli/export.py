@@ -38,7 +38,7 @@ def export(
     auditor: str | None,
     as_json: bool,
 ) -> None:
-    """Write a stud table's finished hands as poker hand histories (PHH).
+    """Write a poker table's finished hands as poker hand histories (PHH).
 
     PATH is the table's folder, its journal or a backup.
     """

@@ -12,6 +12,7 @@ import click
 
 from tablemgr.cli._shared import (
     ask_pin_option,
+    flags,
     folder_argument,
     json_option,
     log_format_option,
@@ -211,7 +212,7 @@ def tables(where: str, as_json: bool) -> None:
     if as_json:
         print_json({"tables": listed})
     for one in () if as_json else listed:
-        marks = "  training" * one.training + "  revoked" * one.revoked + "  cut off" * one.cut_off
+        marks = flags({"training": one.training, "revoked": one.revoked, "cut off": one.cut_off})
         click.echo(f"{one.table:<12} {one.seq:>12,} entries  key {one.fingerprint}{marks}")
         for alarm in one.alarms:
             click.echo(f"  Alarm: {alarm}")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from tablemgr.cli._games import GameChoice
 from tablemgr.cli._shared import ask_pin_option, folder_argument, new_pin
-from tablemgr.games.registry import GAMES
 from tablemgr.pit.roles import Person
 from tablemgr.service.folder import create_folder, table_id_for
 from tablemgr.service.settings import FILE_NAME
@@ -17,9 +17,7 @@ from tablemgr.staff.roster import checked
 
 @click.command()
 @folder_argument
-@click.option(
-    "--game", type=click.Choice(list(GAMES), case_sensitive=False), required=True, help="The game."
-)
+@click.option("--game", type=GameChoice(), required=True, help="The game.")
 @click.option("--table", help="The table's id, as on its slips.  [default: the folder's name]")
 @click.option("--manager", default="manager", show_default=True, help="The first manager's id.")
 @click.option("--name", default="Manager", show_default=True, help="The first manager's name.")

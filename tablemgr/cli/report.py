@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from tablemgr.cli._games import GameChoice
 from tablemgr.cli._shared import json_option, print_json
 from tablemgr.journal.record import Record
 from tablemgr.refusal import BadInput
@@ -14,7 +15,6 @@ from tablemgr.reports.catalogue import REPORTS, run_report
 from tablemgr.reports.exports import as_csv, as_xlsx
 from tablemgr.reports.journals import opened
 from tablemgr.reports.query import CHOICES, Query, read_query
-from tablemgr.service.workers.report_worker import house_edge
 
 TERMS = {
     "day": ("DAY", "One gaming day, like 2026-03-31. Without any, the last one with play."),
@@ -39,12 +39,18 @@ FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 EPILOG = "\b\nReports:\n" + "\n".join(f"  {name:13}{one.title}" for name, one in REPORTS.items())
 
 
+def _type_of(term: str) -> click.Choice[str] | None:
+    if term == "game":
+        return GameChoice()
+    return click.Choice(CHOICES[term]) if term in CHOICES else None
+
+
 def report_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options that `write_report` takes."""
     options = [
         click.option(
             f"--{term}",
-            type=click.Choice(CHOICES[term]) if term in CHOICES else None,
+            type=_type_of(term),
             metavar=metavar or None,
             help=text,
         )
@@ -86,13 +92,14 @@ def write_report(
         # A path that was meant as a journal must never be written over.
         if str(file) != "-" and file.suffix.lower() != f".{form}":
             raise BadInput(f"--{form}: give a file whose name ends in .{form}, not {file}")
-    if as_json + sum(str(file) == "-" for file in files.values()) > 1:
+    to_stdout = [file for file in files.values() if str(file) == "-"]
+    if len(to_stdout) > 1 or (to_stdout and as_json):
         raise BadInput("Only one of --json, --csv and --xlsx can go to standard output")
     if section and not csv_file:
         raise BadInput("--section goes with --csv")
     query = read_query({term: text for term, text in terms.items() if text})
     with records(query) as found:
-        made = run_report(name, found, query, house_edge)
+        made = run_report(name, found, query)
     for form, file in files.items():
         _write(file, as_csv(made, section) if form == "csv" else as_xlsx(made))
     if as_json:

@@ -8,9 +8,9 @@ import click
 
 from hw_sim.deck import CROOKED
 from hw_sim.faults import SHOE_FAULTS, Faults, parse_rates
+from tablemgr.cli._games import GameChoice
 from tablemgr.cli._shared import folder_argument, json_option, print_json, progress, some
 from tablemgr.cli.rehearse import protocol_option
-from tablemgr.games.registry import GAMES
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import BadInput
 from tablemgr.service.folder import table_id_for
@@ -24,9 +24,7 @@ USUAL_FAULT_RATE = 0.001
 
 @click.command()
 @folder_argument
-@click.option(
-    "--game", type=click.Choice(list(GAMES), case_sensitive=False), required=True, help="The game."
-)
+@click.option("--game", type=GameChoice(), required=True, help="The game.")
 @click.option(
     "--rounds",
     type=click.IntRange(0, 10**7),

@@ -6,7 +6,14 @@ from pathlib import Path
 
 import click
 
-from tablemgr.cli._shared import ask_pin_option, folder_argument, json_option, new_pin, print_json
+from tablemgr.cli._shared import (
+    ask_pin_option,
+    flags,
+    folder_argument,
+    json_option,
+    new_pin,
+    print_json,
+)
 from tablemgr.pit.roles import ROLES, Person, Role
 from tablemgr.service.folder import check_folder
 from tablemgr.staff.database import Staff
@@ -41,7 +48,7 @@ def list_staff(folder: Path, as_json: bool) -> None:
         print_json({"staff": members})
         return
     for member in members:
-        marks = "  disabled" * (not member.enabled) + "  locked out" * member.locked
+        marks = flags({"disabled": not member.enabled, "locked out": member.locked})
         click.echo(f"{member.id:<12} {member.role:<11} {member.name}{marks}")
 
 

@@ -7,13 +7,12 @@ from sqlalchemy import select
 
 from tablemgr.floor import logbook
 from tablemgr.floor.database import Database
-from tablemgr.floor.merged_record import chronicle
+from tablemgr.floor.merged_record import merged_record
 from tablemgr.floor.schema import floor, tables
 from tablemgr.journal.record import Record
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.reports import jobs
-from tablemgr.service.workers.report_worker import house_edge
 
 MOST_JOBS = 2  # In each worker. Its other threads stay free for the tables' calls.
 LIMIT_S = 45.0
@@ -31,9 +30,9 @@ def records(database: Database, table: str = "", ends_s: float | None = None) ->
     if table and not chosen:
         raise Refusal(f"The floor has nothing of a table {table[:40]}", "not-found")
     if not chosen:
-        apart = ". A training table is reported on by its name" * bool(rows)
+        apart = ". A training table is reported on by its name" if rows else ""
         raise Refusal(f"No table that counts has shipped anything yet{apart}", "not-found")
-    return [chronicle(database, one, ends_s) for one in chosen]
+    return [merged_record(database, one, ends_s) for one in chosen]
 
 
 class FloorArchive:
@@ -59,7 +58,7 @@ class FloorArchive:
             raise Refusal("Other reports are being worked out: try again in a moment", "busy")
         try:
             found = records(self._database, table, time.monotonic() + LIMIT_S)
-            return jobs.answer(job, found, house_edge)
+            return jobs.answer(job, found)
         finally:
             self._places.release()
 

@@ -59,7 +59,7 @@ class Waiter(Struct, frozen=True):
 
 
 class WaitingList(Struct, frozen=True):
-    free: dict[str, int]  # Empty seats at open stud tables.
+    free: dict[str, int]  # Empty seats at open poker tables.
     people: list[Waiter]
     join: Action | None
 
@@ -133,7 +133,7 @@ def _waiting(db: Connection, running: list[Tile], person: Person) -> WaitingList
     for row in db.execute(select(schema.waiting).order_by(schema.waiting.c.since)):
         leave = Action("Take off", "leave-waiting", {"place": row.id})
         minutes = max(int(time.time() - row.since) // 60, 0)
-        people.append(Waiter(row.name, row.wants, minutes, (leave,) * may))
+        people.append(Waiter(row.name, row.wants, minutes, (leave,) if may else ()))
     limits = [limit for limit, _ in Counter(tile.limits for tile in poker).most_common(8)]
     picks = (Pick("Any limit", {}), *(Pick(limit, {"wants": limit[:80]}) for limit in limits))
     fields = (

@@ -73,7 +73,7 @@ class SetPlayer(FloorCommand, frozen=True, kw_only=True):
 
 
 class JoinWaiting(FloorCommand, frozen=True, kw_only=True):
-    """Put someone on the waiting list for stud: by name, or by a card number that is known."""
+    """Put someone on the waiting list for poker: by name, or by a card number that is known."""
 
     name = "join-waiting"
     roles = SUPERVISORS

@@ -59,7 +59,7 @@ def _days(table: Heard) -> tuple[Panel, ...]:
     note = (Field("note", "text", "Note", optional=True),)
     days = table.status.days if table.status else ()
     signs = tuple(Action(f"Sign off {day}", "sign-day", {"day": day}, note) for day in days)
-    return (Panel(f"Table {table.label}", actions=signs),) * bool(days)
+    return (Panel(f"Table {table.label}", actions=signs),) if days else ()
 
 
 def _staff(db: Connection, person: Person, words: str) -> Menu:
@@ -84,7 +84,7 @@ def _players(db: Connection, person: Person, words: str) -> Menu:
 
 
 def _more(found: int) -> tuple[Panel, ...]:
-    return (Panel("There are more", ("Search to find them.",)),) * (found > MOST_SHOWN)
+    return (Panel("There are more", ("Search to find them.",)),) if found > MOST_SHOWN else ()
 
 
 def _tables(db: Connection, person: Person, words: str) -> Menu:
@@ -99,7 +99,8 @@ def _enrolment(table: Heard) -> Panel:
     # The field makes it a form, whose answer stays on the screen until it is dismissed.
     confirm = Field("table", "text", "For which table?", value=table.id)
     actions = [Action("Issue a code", "issue-code", {}, (confirm,))]
-    actions += [Action("Revoke", "revoke-table", body, (why,))] * (not table.row.revoked)
+    if not table.row.revoked:
+        actions.append(Action("Revoke", "revoke-table", body, (why,)))
     title = f"{table.label}, revoked" if table.row.revoked else table.label
     return Panel(title, _link_lines(table), tuple(actions))
 
@@ -142,7 +143,7 @@ def table_menu(db: Connection, person: Person, table_id: str) -> Menu:
             f"Rounds in all: {status.rounds:,}",
         )
         last = f"/rounds/{table.id}/{number}" if (number := last_round(db, table.id)) else ""
-        links = (Link("Replay the last round", last),) * bool(last)
+        links = (Link("Replay the last round", last),) if last else ()
         devices = tuple(f"The {one.name} is {'up' if one.up else 'down'}" for one in status.devices)
         panels += [
             table.from_afar(Panel(status.title, lines, asks, links)),

@@ -25,8 +25,11 @@ def add(db: Connection, table: str, house: lifecycle.House, new: list[Entry[Data
     for entry in new:
         match data := entry.data:
             case play.Transfer() if data.round is not None:
-                side = (data.destination in (TRAY, DROP)) - (data.source in (TRAY, DROP))
-                win[day_of(house, entry.time[:16])] += side * data.amount
+                day = day_of(house, entry.time[:16])
+                if data.destination in (TRAY, DROP):
+                    win[day] += data.amount
+                if data.source in (TRAY, DROP):
+                    win[day] -= data.amount
             case play.RoundFinished():
                 rounds[day_of(house, entry.time[:16])] += 1
             case pit.Exchanged() if data.tender in CASH:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, insert, update
 
@@ -11,7 +11,7 @@ from tablemgr.floor.database import insert_many
 from tablemgr.floor.logbook import Alarm
 from tablemgr.floor.schema import branches, entries
 from tablemgr.journal import chain
-from tablemgr.journal.entries import Data, Entry, decode, lifecycle
+from tablemgr.journal.entries import FORMAT, Data, Entry, decode, lifecycle
 from tablemgr.link.wire import Point, Sync
 from tablemgr.refusal import Refusal
 
@@ -28,19 +28,24 @@ class Head:
     chain_key: str
 
 
-def take(db: Connection, table: Row[Any], sync: Sync) -> tuple[Head, int, list[Entry[Data]]]:
-    """The copy's head afterwards, the seq to ship from, and the entries that were new."""
+class Taken(NamedTuple):
+    head: Head  # Of the copy, afterwards.
+    ship_after: int
+    new: list[Entry[Data]]
+
+
+def take(db: Connection, table: Row[Any], sync: Sync) -> Taken:
     head = Head(table.branch, table.seq, table.hash, table.chain_key)
     after, bodies = sync.after, sync.entries
     if after != Point(head.seq, head.hash):
         line = copies.lines(db, table.id)[-1]
         if restored := _restored_at(db, line, sync):
             if after.seq != restored - 1 or not bodies:
-                return head, restored - 1, []
+                return Taken(head, restored - 1, [])
             _check_same(db, line, after)
             head = _branch(db, table, after, bodies[0])
         elif after.seq > head.seq:
-            return head, head.seq, []
+            return Taken(head, head.seq, [])
         else:
             bodies = _beyond_copy(db, line, sync)
     if sync.sealed.seq < head.seq + len(bodies):
@@ -48,7 +53,7 @@ def take(db: Connection, table: Row[Any], sync: Sync) -> tuple[Head, int, list[E
     new = _append(db, table, head, bodies)
     if head.seq >= table.epoch_seq and head.chain_key != table.public_key:
         raise Alarm("key", "The table's key is not the one that its journal declares")
-    return head, head.seq, new
+    return Taken(head, head.seq, new)
 
 
 def _restored_at(db: Connection, line: list[copies.Stretch], sync: Sync) -> int | None:
@@ -83,7 +88,7 @@ def _branch(db: Connection, table: Row[Any], after: Point, body: str) -> Head:
     epoch = _decoded(after.seq + 1, body).data
     if not isinstance(epoch, lifecycle.EpochStarted) or not after.seq:
         raise Alarm("fork", f"The journal differs from the floor's copy at entry {after.seq + 1}")
-    # Or a box that was stolen with its key could branch the record again and again.
+    # Each branch needs a new enrolment, or a stolen box could branch the record at will.
     if table.epoch_seq <= after.seq or not table.may_branch:
         raise Alarm("fork", f"The table was restored to entry {after.seq}: enrol it again")
     db.execute(update(branches).where(branches.c.id == table.branch).values(last=table.seq))
@@ -110,6 +115,12 @@ def _append(db: Connection, table: Row[Any], head: Head, bodies: list[str]) -> l
         head.seq, head.hash = entry.seq, chain.link(previous, body.encode())
         if entry.seq == 1 and head.hash != table.first_hash:
             raise Alarm("fork", "The journal does not start as the enrolled one did")
+        if isinstance(data, lifecycle.FormatRaised) and data.format > FORMAT:
+            raise Alarm(
+                "damaged",
+                f"Entry {entry.seq} starts format {data.format}, and the floor reads up to "
+                f"{FORMAT}: upgrade the floor",
+            )
         if isinstance(data, lifecycle.Seal):
             if not chain.is_signed(head.chain_key, previous, data.signature):
                 raise Alarm("damaged", f"The seal at entry {entry.seq} does not fit chain and key")

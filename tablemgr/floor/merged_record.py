@@ -30,7 +30,7 @@ class Start(NamedTuple):
     epoch: int
 
 
-def chronicle(database: Database, table: str, ends_s: float | None = None) -> Record:
+def merged_record(database: Database, table: str, ends_s: float | None = None) -> Record:
     with database.reading() as db:
         found = lines(db, table)
     if len(found) == 1:
@@ -90,11 +90,11 @@ class MergedRecord(Record):
     def _field(self, at: int, name: str, value: Any) -> Any:
         if name in _SEQS and isinstance(value, int):
             return value + self._owner(at, "seq", value) * SEQ_STEP
-        if name == "card_ids":
+        if name in ("card_ids", "discarded"):
             return [self._field(at, "card_id", one) for one in value]
         if name == "round" and value:
             return self._round(at, value)
-        if name == "rounds":
+        if name == "rounds" and isinstance(value, list):  # In `shuffle-due` it is a count.
             return [self._round(at, one) for one in value]
         if name == "serial" and (lost := self._lost(at, "epoch", int(value.rsplit("-", 2)[1]))):
             return f"{value}b{lost}"

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -43,6 +43,13 @@ class Notice(Struct, frozen=True):
     panel: Panel
 
 
+class CashKey(NamedTuple):
+    day: str
+    player: str
+    direction: str
+    unnamed_at: str  # The table, for an unnamed player.
+
+
 def notices(db: Connection, heard: list[Heard], person: Person) -> list[Notice]:
     found = [*_alarms(db, person), *_cash(db, heard)]
     found += [Notice("watch", "", "", panel) for panel in own_orders(db, heard, person)]
@@ -62,11 +69,10 @@ def of_table(table: Heard, person: Person) -> Iterator[Notice]:
     if status.calling:
         minutes = int(time.time() - (table.row.called or time.time())) // 60
         since = f"for {minutes} min" if minutes > 0 else "just now"
-        answer = (Action("Answered", "call-floor", {"calling": False}),)
+        answer = Action("Answered", "call-floor", {"calling": False})
+        actions = (answer,) if person.role in SUPERVISORS else ()
         lines = (f"{status.dealer_name or 'The table'}, {since}",)
-        yield notice(
-            "call", "Calling", Panel("Floor call", lines, answer * (person.role in SUPERVISORS))
-        )
+        yield notice("call", "Calling", Panel("Floor call", lines, actions))
     if status.stops:
         causes = tuple(_STOPS.get(stop, "A supervisor must look.") for stop in set(status.stops))
         yield notice("call", "Stopped", Panel("Play is stopped", tuple(sorted(causes))))
@@ -78,7 +84,7 @@ def of_table(table: Heard, person: Person) -> Iterator[Notice]:
         yield notice("watch", "Cut off", Panel("Cut off", ("It deals on, and ships later.",)))
     for device in status.devices:
         if not device.up:
-            down = Panel(f"The {device.name} is down", (device.detail,) * bool(device.detail))
+            down = Panel(f"The {device.name} is down", (device.detail,) if device.detail else ())
             yield notice("watch", "Device", down)
     if status.count_difference and abs(status.count_difference) >= status.house.count_tolerance:
         differs = Panel(
@@ -99,7 +105,7 @@ def _alarms(db: Connection, person: Person) -> Iterator[Notice]:
         clear = Action("Clear", "clear-alarm", {"table": row.table_id, "kind": row.kind}, note)
         lines = (f"{row.text}. Nothing was overwritten.", logbook.clock(row.raised))
         title = f"{row.table_id} · {_ALARMS[row.kind]}"
-        panel = Panel(title, lines, (clear,) * (person.role in MANAGERS))
+        panel = Panel(title, lines, (clear,) if person.role in MANAGERS else ())
         yield Notice("alarm", row.table_id, "Alarm", panel)
 
 
@@ -111,20 +117,19 @@ def _cash(db: Connection, heard: list[Heard]) -> Iterator[Notice]:
     # Should tables disagree, the strictest thresholds hold.
     least_log = min(house.cash_log for house in houses)
     house = replace(min(houses, key=lambda one: one.cash_report), cash_log=least_log)
-    totals: dict[tuple[str, str, str, str], dict[str, int]] = {}
+    totals: dict[CashKey, dict[str, int]] = defaultdict(dict)
     names = {}
     for row in db.execute(_CASH.where(schema.cash.c.day.in_({*map(figures.today, houses)}))):
         # An unnamed player's id means something only at their own table.
         scope = row.table_id if row.player.startswith("~") else ""
-        totals.setdefault((row.day, row.player, row.direction, scope), {})[row.table_id] = (
-            row.amount
-        )
+        totals[CashKey(row.day, row.player, row.direction, scope)][row.table_id] = row.amount
         names[row.player] = row.name
     lines: dict[cash.Level | None, list[str]] = defaultdict(list)
     for key, parts in sorted(totals.items(), key=lambda item: -sum(item[1].values())):
-        (_, player, direction, scope), total = key, sum(parts.values())
-        who = "Unnamed" if scope else names[player] or f"Player {player}"
-        who += f" ({player})" * (not scope and player not in who)
+        player, direction, total = key.player, key.direction, sum(parts.values())
+        who = "Unnamed" if key.unnamed_at else names[player] or f"Player {player}"
+        if not key.unnamed_at and player not in who:
+            who += f" ({player})"
         where = ", ".join(sorted(parts, key=natural))
         lines[cash.level(house, total)].append(f"{who}: {money(total)} {direction}, at {where}")
     if due := lines["report"]:
@@ -134,8 +139,9 @@ def _cash(db: Connection, heard: list[Heard]) -> Iterator[Notice]:
 
 
 def _few(lines: list[str], most: int) -> tuple[str, ...]:
-    rest = [f"And {len(lines) - most} more, in the cash log"] * (len(lines) > most)
-    return (*lines[:most], *rest)
+    if len(lines) <= most:
+        return tuple(lines)
+    return (*lines[:most], f"And {len(lines) - most} more, in the cash log")
 
 
 _CASH = (

@@ -41,8 +41,12 @@ class Heard:
         """Enough of the table's state for the table's own menus."""
         if (status := self.status) is None:
             return State(table=self.id)
-        books = Books(status=status.status, open_slips=status.slips, pulled_boxes=status.boxes)
-        return State(table=self.id, dealer=status.dealer, books=books, alerts=Alerts(status.alerts))
+        books = Books(
+            status=status.status, open_slips={**status.slips}, pulled_boxes={**status.boxes}
+        )
+        return State(
+            table=self.id, dealer=status.dealer, books=books, alerts=Alerts({**status.alerts})
+        )
 
     def from_afar(self, panel: Panel) -> Panel:
         """A table's panel, with its commands sent through the floor."""

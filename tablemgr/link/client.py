@@ -1,10 +1,10 @@
 """floor.toml, the connection that it describes, and enrolment."""
 
-import http.client
 import ipaddress
 import ssl
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -13,6 +13,7 @@ import msgspec
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from tablemgr.files import Section, read_toml
+from tablemgr.http_client import HttpClient
 from tablemgr.journal import chain
 from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import Journal
@@ -94,19 +95,19 @@ def write_link(folder: Path, link: FloorAddress) -> None:
 
 
 class Connection:
-    """It follows no redirect and uses no proxy."""
-
     def __init__(self, link: FloorAddress, key: Ed25519PrivateKey | None = None) -> None:
         self.link = link
         self._key = key
-        parts = urlsplit(link.url)
-        self._http = http.client.HTTPConnection(parts.netloc, timeout=TIMEOUT_S)
-        if parts.scheme == "https":
+        trust = None
+        if urlsplit(link.url).scheme == "https":
             try:
                 trust = ssl.create_default_context(cafile=link.ca_file)
             except OSError as error:
                 raise BadInput(f"{link.ca_file}: is not a CA's certificate: {error}") from None
-            self._http = http.client.HTTPSConnection(parts.netloc, timeout=TIMEOUT_S, context=trust)
+        try:
+            self._http = HttpClient(link.url, TIMEOUT_S, trust)
+        except ValueError as error:
+            raise Unreachable(f"{link.url}: cannot be reached: {error}") from None
 
     def close(self) -> None:
         self._http.close()
@@ -118,31 +119,16 @@ class Connection:
         if self._key:
             headers[wire.SIGNATURE] = wire.sign(self._key, path, body)
         try:
-            status, content = self._post(path, body, headers)
-        except (OSError, UnicodeError, http.client.HTTPException) as error:
-            self.close()
+            status, content = self._http.request("POST", path, body, headers, wire.MAX_BODY_BYTES)
+        except ConnectionError as error:
             raise Unreachable(f"{self.link.url}: cannot be reached: {error}") from None
         try:
-            if status == http.client.OK:
+            if status == HTTPStatus.OK:
                 return msgspec.json.decode(content, type=answer)
             problem = msgspec.json.decode(content, type=_Failure).error
         except (ValueError, RecursionError):
-            self.close()
             raise Unreachable(f"{self.link.url}: answered {status}, not as a floor does") from None
         raise Refusal(problem.message, problem.code)
-
-    def _post(self, path: str, body: bytes, headers: dict[str, str]) -> tuple[int, bytes]:
-        def once() -> tuple[int, bytes]:
-            self._http.request("POST", path, body, headers)
-            response = self._http.getresponse()
-            return response.status, response.read(wire.MAX_BODY_BYTES)
-
-        if self._http.sock:
-            # The floor may have closed an idle connection. Every request is safe to send twice.
-            with suppress(ConnectionError, ssl.SSLEOFError):
-                return once()
-            self.close()
-        return once()
 
 
 def enrol(folder: Path, link: FloorAddress, code: str) -> wire.Enrolled:

@@ -1,6 +1,10 @@
 """What the pit page shows of a table. It runs ahead of the last seal, so it holds no card."""
 
-from msgspec import Struct
+from collections.abc import Mapping
+from itertools import islice
+from typing import TypeVar
+
+from msgspec import Struct, convert
 from msgspec.structs import replace
 
 from tablemgr.journal.accounts import TRAY
@@ -13,6 +17,30 @@ from tablemgr.table.screen import Device
 from tablemgr.table.state import State
 
 MOST_LISTED = 50
+Key = TypeVar("Key")
+Sent = TypeVar("Sent")
+
+
+# A journal's reader refuses a field that it does not know. The floor's API passes over one, so
+# a status carries its entries as these types.
+class SentAlertRaised(lifecycle.AlertRaised, frozen=True, forbid_unknown_fields=False):
+    pass
+
+
+class SentSlipRequested(pit.SlipRequested, frozen=True, forbid_unknown_fields=False):
+    pass
+
+
+class SentBoxPulled(pit.BoxPulled, frozen=True, forbid_unknown_fields=False):
+    pass
+
+
+class SentAlert(Alert, frozen=True):
+    raised: SentAlertRaised
+
+
+class SentSlip(Slip, frozen=True):
+    request: SentSlipRequested
 
 
 class Status(Struct, frozen=True):
@@ -30,17 +58,19 @@ class Status(Struct, frozen=True):
     calling: bool
     stops: tuple[str, ...]  # Causes alone: their words may name a card.
     devices: tuple[Device, ...]
-    alerts: dict[int, Alert]
-    slips: dict[str, Slip]
-    boxes: dict[int, pit.BoxPulled]
+    alerts: dict[int, SentAlert]
+    slips: dict[str, SentSlip]
+    boxes: dict[int, SentBoxPulled]
     days: tuple[str, ...]  # To be signed off.
 
 
 def status(state: State, sealed: int, storage_problem: str = "") -> Status:
     game, kept, count = state.game, state.books, state.books.last_count
     devices = [Device(one.device, one.up, one.detail) for one in state.devices.values()]
-    devices += [Device("journal", False, storage_problem)] * bool(storage_problem)
+    if storage_problem:
+        devices.append(Device("journal", False, storage_problem))
     alerts = [(seq, one) for seq, one in state.alerts.listed.items() if not one.closed]
+    told = {seq: one if seq <= sealed else _veiled(one) for seq, one in alerts[-MOST_LISTED:]}
     difference = 0
     if count and count.expected is not None and count.count != "return":
         difference = count.total - count.expected
@@ -52,23 +82,28 @@ def status(state: State, sealed: int, storage_problem: str = "") -> Status:
         status=kept.status,
         dealer=state.dealer,
         dealer_name=state.dealer_name if state.dealer else "",
-        seats=tuple(_occupant(state, seat) for seat in range(1, game.seats + 1)),
+        seats=tuple(_occupant(state, seat) for seat in game.seats),
         rounds=state.rounds,
         tray=kept.balance(TRAY),
         count_difference=difference,
         calling=state.floor_called,
         stops=tuple(stop.cause for stop in state.stops.values()),
         devices=tuple(devices),
-        alerts={seq: one if seq <= sealed else _veiled(one) for seq, one in alerts[-MOST_LISTED:]},
-        slips=dict(list(kept.open_slips.items())[:MOST_LISTED]),
-        boxes=dict(list(kept.pulled_boxes.items())[:MOST_LISTED]),
+        alerts=_sent(told, SentAlert),
+        slips=_sent(kept.open_slips, SentSlip),
+        boxes=_sent(kept.pulled_boxes, SentBoxPulled),
         days=tuple(signable_days(state)[:MOST_LISTED]),
     )
 
 
+def _sent(listed: Mapping[Key, Struct], kind: type[Sent]) -> dict[Key, Sent]:
+    first = islice(listed.items(), MOST_LISTED)
+    return {key: convert(one, kind, from_attributes=True) for key, one in first}
+
+
 def _occupant(state: State, seat: int) -> str | None:
     if (who := state.seats.get(seat)) is None:
-        return "" if seat in state.bets else None
+        return "" if state.bets_of(seat) else None
     return who.name or ("" if (who.player or "~").startswith("~") else who.player)
 
 

@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 from sqlite_utils import Database
@@ -167,8 +168,12 @@ def _staff_signed_out(path: Path) -> bytes:
         return copy.serialize()
 
 
-def _copy_sealed(record: Record, path: Path, files: Mapping[str, bytes]) -> tuple[str, bool]:
-    """Returns the head, and whether the chain leads to it."""
+class Copied(NamedTuple):
+    head: str  # As SEQ:HASH.
+    intact: bool  # The chain leads to the head.
+
+
+def _copy_sealed(record: Record, path: Path, files: Mapping[str, bytes]) -> Copied:
     if not (seal := record.last_seal()):
         raise BadInput(f"{record.name}: has no seal, so it is not a table's journal")
     path.touch(mode=0o600)
@@ -185,12 +190,12 @@ def _copy_sealed(record: Record, path: Path, files: Mapping[str, bytes]) -> tupl
             if intact:
                 schema.index(db, record.decoded(batch))
         if not intact:
-            db.execute("DELETE FROM marks")
+            db.execute(f"DELETE FROM {schema.MARKS}")
         if files:
             db.execute("CREATE TABLE files (name TEXT PRIMARY KEY, content BLOB NOT NULL) STRICT")
             db.executemany("INSERT INTO files VALUES (?, ?)", files.items())
         db.execute("COMMIT")
-    return f"{seal[0]}:{seal[1]}", intact
+    return Copied(f"{seal[0]}:{seal[1]}", intact)
 
 
 @contextmanager

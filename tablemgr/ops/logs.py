@@ -42,7 +42,9 @@ class Lines(logging.Formatter):
             line = json.dumps(head | fields | ({"trace": trace} if trace else {}))
         else:
             pairs = (f"{name}={json.dumps(value)}" for name, value in fields.items())
-            line = " ".join((time, level, message, *pairs)) + f"\n{trace}" * bool(trace)
+            line = " ".join((time, level, message, *pairs))
+            if trace:
+                line += f"\n{trace}"
         return f"<{_SYSLOG_PRIORITY.get(level, 6)}>{line}" if self._with_priority else line
 
 

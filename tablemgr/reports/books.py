@@ -116,9 +116,10 @@ class Books:
         for story in stories(self.source, self.intervals[0].start.seq) if self.intervals else ():
             for seq, amount in story.tray_moves():
                 if span := holding(self.intervals, seq):
-                    is_fill = story.request.data.slip == "fill"
-                    self.figures[span].fills += amount * is_fill
-                    self.figures[span].credits += amount * (not is_fill)
+                    if story.request.data.slip == "fill":
+                        self.figures[span].fills += amount
+                    else:
+                        self.figures[span].credits += amount
 
     def _balance(self) -> None:
         for span, figures in self.figures.items():
@@ -164,10 +165,11 @@ class Books:
             what = f"Round {data.round} was {'voided' if data.voided else 'amended'}"
             self._adjusts(finished, entry, what, sum(self._amended_by(entry.seq, data)), None)
             return
-        amount = -data.amount * self.source.banked
-        done = ("overpaid", "underpaid", "made up", "recovered")[
-            data.recovery * 2 + (data.amount < 0)
-        ]
+        amount = -data.amount if self.source.banked else 0
+        if data.recovery:
+            done = "recovered" if data.amount < 0 else "made up"
+        else:
+            done = "underpaid" if data.amount < 0 else "overpaid"
         what = f"Seat {data.seat} in round {data.round}: {done} {money(abs(data.amount))}"
         # The chips of a mispay moved with the round, however much later it is declared.
         figures = None if data.recovery or not amount else Figures(mispays=amount)
@@ -212,6 +214,11 @@ class Books:
 def _exchange(figures: Figures, exchange: pit.Exchanged) -> None:
     """A marker that is repaid comes out of the box, and its cash, if any, goes in."""
     tender, amount = exchange.tender, exchange.amount
-    figures.cash += amount * (tender in ("cash", "marker-repaid-cash"))
-    figures.coupons += amount * (tender == "coupon")
-    figures.markers += amount * ((tender == "marker") - tender.startswith("marker-repaid"))
+    if tender in ("cash", "marker-repaid-cash"):
+        figures.cash += amount
+    if tender == "coupon":
+        figures.coupons += amount
+    elif tender == "marker":
+        figures.markers += amount
+    elif tender in ("marker-repaid-chips", "marker-repaid-cash"):
+        figures.markers -= amount

@@ -21,7 +21,7 @@ from tablemgr.reports.revenue import revenue_report, to_date_report
 from tablemgr.reports.rounds import rounds_report
 from tablemgr.reports.sheet import Report
 from tablemgr.reports.slips import slips_report
-from tablemgr.reports.source import Asked, Edge, Period, Source, natural
+from tablemgr.reports.source import Asked, Period, Source, natural
 from tablemgr.reports.unexplained import unexplained_report
 
 
@@ -55,7 +55,7 @@ def listing(name: str) -> Listing:
     return REPORTS[name]
 
 
-def run_report(name: str, records: Sequence[Record], query: Query, edge: Edge) -> Report:
+def run_report(name: str, records: Sequence[Record], query: Query) -> Report:
     listed, filters = listing(name), _filters(query)
     for term in filters:
         if term not in ("table", "game", *listed.terms):
@@ -68,7 +68,7 @@ def run_report(name: str, records: Sequence[Record], query: Query, edge: Edge) -
     period = _period(sources, query, listed)
     if name == "to-date":
         period = Period(period.last, period.last)
-    report = listed.make(Asked(sources, period, query, edge))
+    report = listed.make(Asked(sources, period, query))
     notes = report.notes
     if len({(source.house.time_zone, source.house.day_starts) for source in sources}) > 1:
         notes = [*notes, "These tables do not start their gaming day at the same moment."]

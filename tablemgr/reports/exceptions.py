@@ -9,6 +9,7 @@ from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.money import money
 from tablemgr.reports.played import played
 from tablemgr.reports.query import KINDS
+from tablemgr.reports.ruling_category import category
 from tablemgr.reports.sheet import (
     Chart,
     Headline,
@@ -22,7 +23,7 @@ from tablemgr.reports.sheet import (
     round_link,
 )
 from tablemgr.reports.slips import slip_link
-from tablemgr.reports.source import Asked, Source
+from tablemgr.reports.source import Asked, Source, narrowed
 
 COLUMNS = (
     *columns("time", time="Time"),
@@ -31,26 +32,27 @@ COLUMNS = (
     *columns("text", what="What", reason="Reason", by="By", approver="Approved by"),
 )
 SUMMARY = (*columns("text", kind="Kind"), *columns("count", count="How many", approved="Approved"))
-RULINGS = {
-    "void-round": "void",
-    "mispay": "mispay",
-    "set-keying": "keyed-card",
-    "play-on": "override",
-    "deal-on": "override",
-    **dict.fromkeys(("correct-bet", "correct-decision", "undo"), "correction"),
-    **dict.fromkeys(("replace-card", "insert-card", "remove-card"), "correction"),
-}
 _MARKED: tuple[type[Data], ...] = (
-    *(play.Ruling, play.CardReplaced, play.Stopped, pit.SlipVoided, pit.StackCorrected),
-    *(
-        lifecycle.DeviceChanged,
-        lifecycle.DeviceNoted,
-        lifecycle.Started,
-        lifecycle.EpochStarted,
-        lifecycle.RulesSet,
-    ),
-    *(lifecycle.StaffEvent, lifecycle.AlertRaised, lifecycle.CardsLooked),
+    play.Ruling,
+    play.CardReplaced,
+    play.Stopped,
+    pit.SlipVoided,
+    pit.StackCorrected,
+    lifecycle.DeviceChanged,
+    lifecycle.DeviceNoted,
+    lifecycle.Started,
+    lifecycle.EpochStarted,
+    lifecycle.RulesSet,
+    lifecycle.StaffEvent,
+    lifecycle.AlertRaised,
+    lifecycle.CardsLooked,
 )
+
+
+class Found(NamedTuple):
+    time: str
+    day: str
+    row: Row
 
 
 class Case(NamedTuple):
@@ -67,10 +69,10 @@ def exceptions_report(asked: Asked) -> Report:
         entries = list(source.record.marked(*_MARKED, since=since, until=until))
         entries += _drifts(asked, source) if query.kind == "override" else ()
         for entry in entries:
-            case = _case(source, entry.data)
+            case = _case(source, entry)
             if case and query.kind in ("", case.kind) and source.day_of(entry) in asked.period:
-                found.append((entry.time, source.day_of(entry), _row(source, entry, case)))
-    rows = [row for _, _, row in sorted(found, key=lambda one: one[0])]
+                found.append(Found(entry.time, source.day_of(entry), _row(source, entry, case)))
+    rows = [one.row for one in sorted(found, key=lambda one: one.time)]
     summary = []
     for kind in KINDS:
         if own := [row for row in rows if row.cells["kind"] == kind]:
@@ -78,7 +80,9 @@ def exceptions_report(asked: Asked) -> Report:
             terms = asked.period.terms() | {"kind": kind, "table": query.table, "game": query.game}
             links = {"kind": report_link("exceptions", terms)}
             summary.append(Row({"kind": kind, "count": len(own), "approved": approved}, links))
-    unread = query.kind == "" and not all(source.banked for source in asked.sources)
+    notes = []
+    if not query.kind and not all(source.banked for source in asked.sources):
+        notes.append("To list all-ins that overrode a stack as well, ask for the kind override.")
     kinds = Counter(row.cells["kind"] for row in rows)
     figures = {"Voids": "void", "Corrections": "correction", "Mispays": "mispay"}
     return Report(
@@ -94,21 +98,16 @@ def exceptions_report(asked: Asked) -> Report:
             Section("exceptions", "Exceptions", COLUMNS, rows),
             Section("kinds", "By kind", SUMMARY, summary, added(summary, "count", "approved")),
         ],
-        charts=_chart(asked, Counter(day for _, day, _ in found)),
-        notes=["To list all-ins that overrode a stack as well, ask for the kind override."]
-        * unread,
+        charts=_chart(asked, Counter(one.day for one in found)),
+        notes=notes,
     )
 
 
-def _case(source: Source, data: Data) -> Case | None:
+def _case(source: Source, entry: Entry[Data]) -> Case | None:
     """No card's value is taken from an entry here: some of them are secret."""
-    match data:
+    match data := entry.data:
         case play.Ruling():
-            kind = RULINGS.get(data.what, "ruling")
-            if data.what == "correct-bet" and "outside the limits" in data.text:
-                kind = "override"
-            elif data.what == "correct-decision" and data.text.endswith("'s void"):
-                kind = "void" if data.text.startswith("Ruled") else kind
+            kind = category(source, narrowed(entry, data))
             return Case(kind, data.text, data.reason, data.approver)
         case play.CardReplaced(old=None, keyed=True):
             return Case("keyed-card", "A card was keyed in")
@@ -145,12 +144,12 @@ def _case(source: Source, data: Data) -> Case | None:
 
 
 def _drifts(asked: Asked, source: Source) -> Iterator[Entry[Data]]:
-    """An all-in that overrides a stack leaves no mark, so the hands themselves are searched."""
+    """An all-in that overrides a stack is not in the index, so the hands themselves are read."""
     for hand in () if source.banked else played(source, asked.period):
-        rows = source.record.rows(hand.started.seq, hand.finished.seq)
-        for entry in source.record.decoded(row for row in rows if b'"drift"' in row[1]):
-            if isinstance(entry.data, play.Transfer) and entry.data.round:
-                yield entry
+        for entry in source.record.entries(hand.started.seq, hand.finished.seq):
+            match entry.data:
+                case play.Transfer(reason="drift", round=int()):
+                    yield entry
 
 
 def _row(source: Source, entry: Entry[Data], case: Case) -> Row:

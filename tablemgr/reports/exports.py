@@ -27,10 +27,11 @@ def as_csv(report: Report, section_name: str = "") -> bytes:
     names = [section.name for section in report.sections]
     if section_name not in ("", *names):
         raise BadInput(f"section: the {report.name} report has {', '.join(names)}")
-    section, mark = report.section(section_name or names[0]), [TRAINING] * report.training
+    section, mark = report.section(section_name or names[0]), [TRAINING] if report.training else []
+    heads = [f"{c.label} %" if c.kind == "percent" else c.label for c in section.columns]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([c.label + " %" * (c.kind == "percent") for c in section.columns] + mark)
+    writer.writerow(heads + mark)
     for row in section.rows:
         writer.writerow([_csv_cell(c.kind, row.cells.get(c.key)) for c in section.columns] + mark)
     # Without the byte order mark, Excel reads UTF-8 as a local code page.

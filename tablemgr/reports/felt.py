@@ -1,32 +1,24 @@
 """The felt of one round, followed entry by entry, with a step for each thing that happened."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from tablemgr.cards import Card, card_name
+from tablemgr.games.protocol import Move
+from tablemgr.games.wording import describe
 from tablemgr.journal.accounts import POT, seat_account
 from tablemgr.journal.entries import Data, Entry, lifecycle, play
+from tablemgr.journal.wagers import ONLY_HAND, Wager
 from tablemgr.money import money
+from tablemgr.reports import replay_wording as wording
+from tablemgr.reports.replay_wording import Place
 from tablemgr.reports.source import Source, narrowed
 
 StepKind = Literal["start", "card", "decision", "ruling", "end"]
-MOVEMENTS = {
-    "bet": "Seat {seat} bets {amount}",
-    "ante": "Seat {seat} antes {amount}",
-    "hazard": "Seat {seat} hazards {amount} more",
-    "win": "Seat {seat} wins {amount}",
-    "loss": "Seat {seat} loses {amount}",
-    "rake": "Rake: {amount}",
-    "uncalled": "Seat {seat} takes back {amount}, uncalled",
-    "void": "Seat {seat} takes back {amount}, void",
-    "tip": "Seat {seat} tips {amount}",
-    "drift": "Seat {seat}'s stack differs by {amount}",
-    "dealer-bet": "Seat {seat}'s bet for the dealer: {amount} to {destination}",
-}
-PLACES = {"dealer": "Dealer", "board": "Board", "burn": "Burned"}
+BURNED = Place("burn")
 
 
 class ReplayCard(Struct, frozen=True, omit_defaults=True):
@@ -39,8 +31,9 @@ class ReplayHand(Struct, frozen=True):
     place: str
     seat: int
     cards: tuple[ReplayCard, ...]
-    move: str  # The last one.
-    net: int  # What has left or reached the seat so far.
+    move: str  # The seat's last one, if it has only this hand.
+    net: int  # What has left or reached the seat for this hand so far.
+    hand: str = ONLY_HAND
 
 
 class ReplayStep(Struct):
@@ -58,23 +51,45 @@ class ReplayStep(Struct):
 class Felt:
     """`secrets` holds the cards never shown that an auditor may see. It is empty for all others."""
 
-    def __init__(self, source: Source, number: int, secrets: Mapping[int, Card]) -> None:
+    def __init__(
+        self,
+        source: Source,
+        number: int,
+        entries: Sequence[Entry[Data]],
+        secrets: Mapping[int, Card],
+    ) -> None:
         self.source = source
         self.number = number
         self.secrets = secrets
         self.started: Entry[play.RoundStarted] | None = None
         self.outcome: play.Outcome | None = None
-        self.stakes: dict[int, int] = {}
+        self.spots: dict[str, str] = {}  # Their labels, by name.
+        self.amounts: dict[Wager, int] = {}
         self.players: dict[int, str] = {}
         self.steps: list[ReplayStep] = []
         self._order: list[int] = []  # Cards, as they left the shoe.
         self._drawn: dict[int, str] = {}
-        self._places: dict[int, tuple[str, int]] = {}
+        self._places: dict[int, Place] = {}
         self._faces: dict[int, Card] = {}
         self._decisions: dict[int, play.Decided] = {}
-        self._balances: Counter[str] = Counter()
+        self._nets: Counter[Place] = Counter()
+        self._pot = 0
+        # These are laid out from the start, so that the seats do not shift as cards come.
+        self._middle = dict.fromkeys(
+            _place_of(data)
+            for data in (entry.data for entry in entries)
+            if isinstance(data, play.CardPlaced)
+            and data.round == number
+            and data.to in ("dealer", "board")
+        )
+        for entry in entries:
+            self._follow(entry)
 
-    def follow(self, entry: Entry[Data]) -> None:
+    @property
+    def seats(self) -> list[int]:
+        return sorted({*self.players, *(wager.seat for wager in self.amounts)})
+
+    def _follow(self, entry: Entry[Data]) -> None:
         data = entry.data
         number = getattr(data, "round", None)
         in_play = self.started is not None and self.outcome is None
@@ -86,7 +101,7 @@ class Felt:
             self._follow_cards(entry)
             self._follow_play(entry)
             if self.steps:
-                self.steps[-1].hands, self.steps[-1].pot = self._hands(), self._balances[POT]
+                self.steps[-1].hands, self.steps[-1].pot = self._hands(), self._pot
 
     def _follow_cards(self, entry: Entry[Data]) -> None:
         match data := entry.data:
@@ -94,17 +109,22 @@ class Felt:
                 self._place(entry, data)
             case play.CardShown():
                 self._faces[data.card_id] = data.card
-                text = f"{self._where(data.card_id)} shows the {card_name(data.card)}"
+                where = self._places.get(data.card_id, Place("dealer")).label
+                text = f"{where} shows the {card_name(data.card)}"
                 self._step(entry, "card", text, card_id=data.card_id)
+            case play.Peeked():
+                details = self._step(entry, "card", wording.peek(data), card_id=data.card_id)
+                if data.keyed:
+                    details.append("The card failed to read, so the dealer looked")
             case play.CardReplaced(keyed=True) if data.card_id in self._places:
                 self._step(entry, "card", "A card is keyed in", card_id=data.card_id)
             case play.CardRemoved():
                 self._places.pop(data.card_id, None)
                 if data.how == "burned":
-                    self._places[data.card_id] = ("burn", 0)
+                    self._places[data.card_id] = BURNED
 
     def _place(self, entry: Entry[Data], data: play.CardPlaced) -> None:
-        again = self._places.pop(data.card_id, None) is not None
+        before = self._places.pop(data.card_id, None)
         if data.card:
             self._faces[data.card_id] = data.card
         face = self._faces.get(data.card_id)
@@ -112,12 +132,16 @@ class Felt:
         if data.to == "held":
             self._step(entry, "card", f"Taken back off the felt: {card}")
             return
-        self._places[data.card_id] = (data.to, data.seat if data.to == "seat" else 0)
-        text = f"{self._where(data.card_id)} gets {card}{'' if data.face_up else ', face down'}"
+        place = self._places[data.card_id] = _place_of(data)
+        if data.moved and before and (before.to, before.seat) == (place.to, place.seat):
+            text = f"{before.label} moves {card} to hand {place.hand or 1}"
+            self._step(entry, "card", text, card_id=data.card_id)
+            return
+        text = f"{place.label} gets {card}{'' if data.face_up else ', face down'}"
         text = "A card is burned" if data.to == "burn" else text
         details = self._step(entry, "card", text, card_id=data.card_id)
         drawn = self._drawn.get(data.card_id)
-        if again:
+        if before:
             details.append("Moved by a correction")
         elif drawn and drawn != self.steps[-1].time[11:19]:
             details.append(f"It left the shoe at {drawn}, and was held")
@@ -125,31 +149,25 @@ class Felt:
     def _follow_play(self, entry: Entry[Data]) -> None:
         match data := entry.data:
             case play.RoundStarted():
-                self.started = narrowed(entry, data)
-                self.stakes, self.players = dict(data.stakes), dict(data.players)
-                details = self._step(entry, "start", f"Round {data.round} starts")
-                details += [f"Seat {data.button} has the button"] * bool(data.button)
-                for seat, bet in data.dealer_bets.items():
-                    details.append(f"Seat {seat} bets {money(bet)} for the dealer")
+                self._start(narrowed(entry, data))
             case play.Decided():
                 self._decisions[entry.seq] = data
-                who = f"Seat {data.seat}" if data.seat else "Dealer"
-                self._step(entry, "decision", f"{who}: {_move(data)}")
+                self._step(entry, "decision", self._described(data))
             case play.DecisionStruck() if data.decision_id in self._decisions:
                 struck = self._decisions.pop(data.decision_id)
-                who = f"seat {struck.seat}" if struck.seat else "the dealer"
-                self.steps[-1].details.append(f"Struck: {who}'s {_move(struck)}")
-            case play.BetCorrected(for_dealer=False):
-                self.stakes[data.seat] = data.new
-                self.players |= {data.seat: data.player} if data.player else {}
+                self.steps[-1].details.append(f"Struck: {self._described(struck)}")
+            case play.BetCorrected():
+                self.amounts[data.wager] = data.new
+                if data.player:
+                    self.players[data.seat] = data.player
             case play.Transfer() if data.round and self.steps:
-                self._balances[data.source] -= data.amount
-                self._balances[data.destination] += data.amount
-                self.steps[-1].details.append(_movement(data))
+                self._transfer(data)
             case play.Ruling():
                 details = self._step(entry, "ruling", data.text)
-                details += [f"Reason: {data.reason}"] * bool(data.reason)
-                details += [f"Approved by {self.source.staff(data.approver)}"] * bool(data.approver)
+                if data.reason:
+                    details.append(f"Reason: {data.reason}")
+                if data.approver:
+                    details.append(f"Approved by {self.source.staff(data.approver)}")
             case play.Stopped():
                 self._step(entry, "ruling", f"Play stopped: {data.text}")
             case play.Outcome():
@@ -158,6 +176,28 @@ class Felt:
                 self._step(entry, "end", text)
             case lifecycle.CardsLooked():
                 self._step(entry, "ruling", "An auditor saw the cards that were never shown")
+
+    def _start(self, entry: Entry[play.RoundStarted]) -> None:
+        data, self.started = entry.data, entry
+        self.spots = {spot.name: spot.label for spot in self.source.game_of(data).spots}
+        self.amounts, self.players = data.amounts(), dict(data.players)
+        details = self._step(entry, "start", f"Round {data.round} starts")
+        if data.button:
+            details.append(f"Seat {data.button} has the button")
+        # Format 1 has no transfer that places a bet for the dealer.
+        for seat, bet in data.dealer_bets.items():
+            details.append(f"Seat {seat} bets {money(bet)} for the dealer")
+
+    def _transfer(self, data: play.Transfer) -> None:
+        for account, change in ((data.source, -data.amount), (data.destination, data.amount)):
+            if account == POT:
+                self._pot += change
+            elif account == seat_account(data.seat):
+                self._nets[Place("seat", data.seat, data.hand)] += change
+        self.steps[-1].details.append(wording.movement(data, self.spots))
+
+    def _described(self, data: play.Decided) -> str:
+        return describe(self.source.phrases, Move(data.seat, data.action, data.amount, data.card))
 
     def _step(
         self, entry: Entry[Data], kind: StepKind, text: str, card_id: int | None = None
@@ -168,28 +208,27 @@ class Felt:
         self.steps.append(ReplayStep(entry.seq, time, kind, text, by, [], card_id=card_id))
         return self.steps[-1].details
 
-    def _where(self, card_id: int) -> str:
-        to, seat = self._places.get(card_id, ("dealer", 0))
-        return PLACES.get(to, f"Seat {seat}")
-
     def _hands(self) -> list[ReplayHand]:
-        used = {to for to, _ in self._places.values()} | (
-            {"dealer"} if self.source.banked else set()
-        )
-        places: list[tuple[str, int]] = [(to, 0) for to in ("dealer", "board") if to in used]
-        places += [("seat", seat) for seat in sorted(self.stakes)]
-        places += [("burn", 0)] * ("burn" in used)
-        return [self._hand(to, seat) for to, seat in places]
+        used = {*self._places.values(), *(place for place, net in self._nets.items() if net)}
+        seated = {Place("seat", seat) for seat in self.seats}
+        seated |= {place for place in used if place.to == "seat"}
+        places = [*self._middle, *sorted(seated)]
+        if BURNED in used:
+            places.append(BURNED)
+        hands_of = Counter(place.seat for place in seated)
+        return [self._hand(place, alone=hands_of[place.seat] <= 1) for place in places]
 
-    def _hand(self, to: str, seat: int) -> ReplayHand:
-        moves = [
-            one for one in self._decisions.values() if one.seat == seat and to in ("seat", "dealer")
-        ]
+    def _hand(self, place: Place, *, alone: bool) -> ReplayHand:
+        """A decision names its seat and no hand, so it is shown only over a seat's one hand."""
+        moves = []
+        if alone and place.to in ("seat", "dealer"):
+            moves = [one for one in self._decisions.values() if one.seat == place.seat]
         recorded = self.outcome.discarded if self.outcome else ()
-        chosen = [one.card for one in moves if one.action == "discard" and not recorded]
+        # Until the payout lists the discards, they are the cards that decisions named.
+        chosen = [] if recorded else [one.card for one in moves if one.card]
         cards = []
         for card_id in self._order:
-            if self._places.get(card_id) == (to, seat):
+            if self._places.get(card_id) == place:
                 face = self._faces.get(card_id)
                 if card_id in recorded:
                     cards.append(ReplayCard(card_id, face, "discarded"))
@@ -200,17 +239,13 @@ class Felt:
                     cards.append(ReplayCard(card_id, self.secrets[card_id], "unshown"))
                 else:
                     cards.append(ReplayCard(card_id, face))
-        move, net = _move(moves[-1]) if moves else "", self._balances[seat_account(seat)]
-        return ReplayHand(PLACES.get(to, f"Seat {seat}"), seat, tuple(cards), move, net)
+        move = wording.short_move(moves[-1]) if moves else ""
+        return ReplayHand(
+            place.label, place.seat, tuple(cards), move, self._nets[place], place.hand
+        )
 
 
-def _move(decided: play.Decided) -> str:
-    extra = card_name(decided.card) if decided.card else decided.amount and money(decided.amount)
-    return f"{decided.action.replace('-', ' ')} {extra or ''}".strip()
-
-
-def _movement(transfer: play.Transfer) -> str:
-    wording = MOVEMENTS.get(transfer.reason, "Seat {seat} takes back its stake of {amount}")
-    to = transfer.source if transfer.reverses else transfer.destination
-    text = wording.format(seat=transfer.seat, amount=money(transfer.amount), destination=to)
-    return f"Reversed: {text[0].lower()}{text[1:]}" if transfer.reverses else text
+def _place_of(placed: play.CardPlaced) -> Place:
+    if placed.to == "seat":
+        return Place("seat", placed.seat, placed.hand)
+    return Place(placed.to, hand=placed.hand)

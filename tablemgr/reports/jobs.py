@@ -14,7 +14,7 @@ from tablemgr.reports.query import Query
 from tablemgr.reports.recent import recent_rounds
 from tablemgr.reports.replay import replay
 from tablemgr.reports.slips import slip_paper
-from tablemgr.reports.source import Edge, Source
+from tablemgr.reports.source import Source
 
 
 class ReportJob(Struct, frozen=True, tag=True):
@@ -48,18 +48,18 @@ class SlipJob(Struct, frozen=True, tag=True):
 Job = ReportJob | ExportJob | ReplayJob | RecentJob | SlipJob
 
 
-def answer(job: Job, records: Sequence[Record], edge: Edge) -> bytes:
+def answer(job: Job, records: Sequence[Record]) -> bytes:
     """JSON; or for an export, the file's name, a newline, and the file."""
     if isinstance(job, ReportJob | ExportJob):
-        report = run_report(job.name, records, job.query, edge)
+        report = run_report(job.name, records, job.query)
         if isinstance(job, ReportJob):
             return msgspec.json.encode(report.page(job.page, job.page_size))
         file = as_csv(report, job.section) if job.form == "csv" else as_xlsx(report)
         days = dict.fromkeys((report.first_day, report.last_day))
         parts = (
-            "TRAINING" * report.training,
+            "TRAINING" if report.training else "",
             report.name,
-            job.section * (job.form == "csv"),
+            job.section if job.form == "csv" else "",
             *days,
         )
         return f"{'_'.join(filter(None, parts))}.{job.form}\n".encode() + file

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from tablemgr.money import money
 from tablemgr.reports.books import ADJUSTMENT, Books
@@ -95,13 +96,23 @@ def master_report(asked: Asked) -> Report:
     return Report(headlines=headlines(lines), sections=sections, charts=charts, notes=notes)
 
 
-def _by_shift(books: Books) -> dict[tuple[str, str], tuple[list[Interval], list[Line]]]:
-    shifts: dict[tuple[str, str], tuple[list[Interval], list[Line]]] = defaultdict(lambda: ([], []))
+class DayShift(NamedTuple):
+    day: str
+    shift: str
+
+
+class ShiftPlay(NamedTuple):
+    spans: list[Interval]
+    lines: list[Line]
+
+
+def _by_shift(books: Books) -> dict[DayShift, ShiftPlay]:
+    shifts: dict[DayShift, ShiftPlay] = defaultdict(lambda: ShiftPlay([], []))
     for span in books.intervals:
         if not span.shut:
-            shifts[span.day, span.shift][0].append(span)
+            shifts[DayShift(span.day, span.shift)].spans.append(span)
     for line in books.lines():
-        shifts[line.day, line.shift][1].append(line)
+        shifts[DayShift(line.day, line.shift)].lines.append(line)
     return shifts
 
 

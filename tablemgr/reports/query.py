@@ -1,7 +1,7 @@
 """What is asked of a report. Pages, the API and the command line all give it as text."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import date
 from typing import Any, Literal, get_args
 
@@ -26,10 +26,10 @@ KINDS = (
     "alert",
     "cards-looked",
 )
-CHOICES: dict[str, tuple[str, ...]] = {
+CHOICES: dict[str, Collection[str]] = {
     "span": SPANS,
     "by": get_args(By),
-    "game": tuple(GAMES),
+    "game": GAMES.keys(),  # A view, which follows the registry.
     "kind": KINDS,
 }
 

@@ -27,16 +27,17 @@ def recent_rounds(source: Source) -> Report:
 
 def _row(source: Source, number: int) -> Row:
     cells: Cells = {"round": number}
-    state, rulings = "In play", 0
+    state, ruled = "In play", False
     for entry in source.record.decoded(source.record.round_rows(number)):
         data: Data = entry.data
         match data:
             case play.RoundStarted():
                 cells |= {"time": source.local(entry), "dealer": source.staff(data.dealer)}
-                cells["seats"] = " ".join(map(str, sorted(data.stakes)))
+                seats = {*data.players, *(wager.seat for wager in data.amounts())}
+                cells["seats"] = " ".join(map(str, sorted(seats)))
             case play.Outcome():
                 amended = isinstance(data, play.RoundAmended)
                 state = "Void" if data.voided else "Amended" if amended else ""
             case play.Ruling():
-                rulings += 1
-    return Row(cells | {"remarks": state or "Ruling" * bool(rulings)})
+                ruled = True
+    return Row(cells | {"remarks": state or ("Ruling" if ruled else "")})

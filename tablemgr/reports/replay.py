@@ -3,7 +3,7 @@
 A card's face comes only from an entry that showed it, unless an auditor asks for the rest.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -11,7 +11,16 @@ from tablemgr.cards import Card
 from tablemgr.journal.entries import Data, Entry, pit, play
 from tablemgr.refusal import Refusal
 from tablemgr.reports.felt import Felt, ReplayStep
+from tablemgr.reports.replay_wording import wager_label
 from tablemgr.reports.source import ENTRIES_A_DAY, Source
+
+
+class ReplayBet(Struct):
+    label: str
+    spot: str
+    for_dealer: bool
+    amount: int
+    result: int | None
 
 
 class ReplaySeat(Struct):
@@ -20,6 +29,8 @@ class ReplaySeat(Struct):
     stake: int
     wager: int | None
     result: int | None
+    # In a banked game. The figures above leave out the bets for the dealer.
+    bets: list[ReplayBet] = []
 
 
 class Replay(Struct, kw_only=True):
@@ -61,23 +72,12 @@ def _replayed(source: Source, number: int, entries: list[Entry[Data]], unshown: 
     )
     if unshown and not finished:
         raise Refusal(f"Round {number} is in play: its face-down cards are secret from everyone")
-    felt = Felt(source, number, _never_shown(entries) if unshown else {})
-    for entry in entries:
-        felt.follow(entry)
+    felt = Felt(source, number, entries, _never_shown(entries) if unshown else {})
     if felt.started is None:
         raise Refusal(f"Table {source.table} has no round {number}", "not-found")
     outcome, latest = felt.outcome, source.latest(play.RoundStarted)
     names = _player_names(source, felt.started)
-    seats = [
-        ReplaySeat(
-            seat,
-            names.get(player := felt.players.get(seat, ""), "Unnamed" if "~" in player else player),
-            stake,
-            outcome.wagers.get(seat, 0) if outcome else None,
-            outcome.results.get(seat, 0) if outcome else None,
-        )
-        for seat, stake in sorted(felt.stakes.items())
-    ]
+    seats = [_seat(felt, seat, names) for seat in felt.seats]
     count = source.latest(pit.Counted, before=felt.started)
     return Replay(
         table=source.table,
@@ -96,8 +96,39 @@ def _replayed(source: Source, number: int, entries: list[Entry[Data]], unshown: 
     )
 
 
+def _seat(felt: Felt, seat: int, names: Mapping[str, str]) -> ReplaySeat:
+    player, outcome = felt.players.get(seat, ""), felt.outcome
+    own = {wager: amount for wager, amount in felt.amounts.items() if wager.seat == seat}
+    return ReplaySeat(
+        seat,
+        names.get(player, "Unnamed" if "~" in player else player),
+        stake=sum(amount for wager, amount in own.items() if not wager.for_dealer),
+        wager=outcome.wagers.get(seat, 0) if outcome else None,
+        result=outcome.results.get(seat, 0) if outcome else None,
+        bets=_bets(felt, seat) if felt.source.banked else [],
+    )
+
+
+def _bets(felt: Felt, seat: int) -> list[ReplayBet]:
+    """A wager that a move placed, such as insurance, has a result and no first amount."""
+    results = {}
+    if outcome := felt.outcome:
+        results = {one.wager: one.result for one in outcome.by_wager or outcome.players_wagers()}
+    return [
+        ReplayBet(
+            wager_label(wager, felt.spots),
+            wager.spot,
+            wager.for_dealer,
+            felt.amounts.get(wager, 0),
+            results.get(wager),
+        )
+        for wager in felt.amounts | results
+        if wager.seat == seat
+    ]
+
+
 def _never_shown(entries: Sequence[Entry[Data]]) -> dict[int, Card]:
-    """The last value of each card that no entry showed. Only those on the felt are ever drawn."""
+    """The last value of each card that no entry showed. A replay shows only those on the felt."""
     values: dict[int, Card | None] = {}
     for entry in entries:
         match data := entry.data:

@@ -142,7 +142,8 @@ def shown(kind: Kind, value: Value) -> str:
         return value[:19].replace("T", " ") if kind == "time" else _CONTROLS.sub(" ", value)
     if kind in ("money", "percent"):
         whole, cents = divmod(abs(value), MINOR)
-        return f"{'−' * (value < 0)}{whole:,}.{cents:02}{'%' * (kind == 'percent')}"
+        sign, unit = "−" if value < 0 else "", "%" if kind == "percent" else ""
+        return f"{sign}{whole:,}.{cents:02}{unit}"
     return f"{value:,}" if kind == "count" else str(value)
 
 

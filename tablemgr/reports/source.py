@@ -1,15 +1,16 @@
 """One table's record, with what every report needs to know in order to read it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
-from fractions import Fraction
 from functools import cached_property
 from typing import TypeVar
 
+from tablemgr.games.protocol import Game
 from tablemgr.games.registry import GAMES
-from tablemgr.journal.entries import Data, Entry, lifecycle, pit
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.journal.record import LAST, Record
 from tablemgr.pit.gaming_day import day_start, gaming_day, local_time
 from tablemgr.refusal import BadInput
@@ -18,8 +19,6 @@ from tablemgr.reports.query import Query
 D = TypeVar("D", bound=Data)
 DAY = timedelta(days=1)
 ENTRIES_A_DAY = 100_000  # At a busy table.
-# The house's edge under a set of rules, or None for a game that has none.
-Edge = Callable[[lifecycle.RulesSet], Fraction | None]
 
 
 def natural(table: str) -> str:
@@ -35,6 +34,7 @@ def narrowed(entry: Entry[Data], data: D) -> Entry[D]:
 class Source:
     def __init__(self, record: Record) -> None:
         created = record.created()
+        record.check_formats()
         if created.game not in GAMES:
             raise BadInput(f"{record.name}: this release does not know {created.game[:40]!r}")
         self.record = record
@@ -43,6 +43,7 @@ class Source:
         self.game = created.game
         self.title = GAMES[created.game].title
         self.banked = GAMES[created.game].banked
+        self.phrases = GAMES[created.game].phrases
         self._names: dict[str, str] = {}
 
     @cached_property
@@ -52,6 +53,17 @@ class Source:
     @property
     def house(self) -> lifecycle.House:
         return self._houses[-1].data.house if self._houses else lifecycle.House()
+
+    def game_of(self, started: play.RoundStarted) -> Game:
+        """The game under the rules of a round."""
+        entry = self.record.entry(started.rules)
+        if entry and isinstance(entry.data, lifecycle.RulesSet):
+            with suppress(ValueError, TypeError, KeyError):
+                return GAMES[self.game].from_journal(entry.data.rules)
+        raise BadInput(
+            f"{self.record.name}: the rules of round {started.round} cannot be read: "
+            "run tablemgr audit"
+        )
 
     def shifts(self) -> list[str]:
         """Under any of its settings."""
@@ -66,7 +78,7 @@ class Source:
         return local_time(self.house_at(entry), entry.time).isoformat(timespec=timespec)
 
     def day_of(self, entry: Entry[Data]) -> str:
-        """By the clock."""
+        """The gaming day by the clock, whatever the counts say."""
         return gaming_day(self.house_at(entry), entry.time).isoformat()
 
     def newest(self) -> Entry[Data]:
@@ -81,7 +93,7 @@ class Source:
         return None
 
     def first_seq(self, period: "Period", *kinds: type[Data]) -> int:
-        """Of the first count, or entry of these kinds, in about the period. Else past the end."""
+        """The seq of the first count or entry of these kinds near the period, or else LAST."""
         since, until = period.window(self.house)
         found = self.record.marked(pit.Counted, *kinds, since=since, until=until)
         return next((entry.seq for entry in found), LAST)
@@ -130,4 +142,3 @@ class Asked:
     sources: list[Source]
     period: Period
     query: Query
-    edge: Edge

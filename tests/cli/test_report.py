@@ -74,6 +74,6 @@ def test_bad_input_is_named(folder, words, cause):
 
 def test_a_journal_without_its_index_is_named(folder):
     with closing(sqlite3.connect(folder / "journal.db")) as db:
-        db.execute("DROP TABLE marks")
+        db.execute("DROP TABLE marked")
     result = run(folder)
     assert (result.exit_code, "cannot be read" in result.stderr) == (2, True)

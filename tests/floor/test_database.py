@@ -57,6 +57,7 @@ def test_workers_and_hosts_share_everything_through_the_database(floor, monkeypa
     def ship(box):
         while not box.shipper.call():
             box.shipper._connection.close()  # So any worker may get the next call.
+            box.shipper._connection = None
 
     with floor_process(floor.where, workers=3) as there, closing(Client(there)) as client:
         boxes = []

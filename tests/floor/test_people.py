@@ -134,7 +134,7 @@ def test_the_waiting_list_keeps_its_order_and_shows_free_stud_seats(floor):
     with pytest.raises(Refusal, match="Another command had this id"):
         floor.command("join-waiting", SUPERVISOR, id="b", who="Someone else")
     waiting = floor.get("/board")["waiting"]
-    assert waiting["free"] == {"T1": stud.rig.state.game.seats - 1}
+    assert waiting["free"] == {"T1": len(stud.rig.state.game.seats) - 1}
     assert [one["name"] for one in waiting["people"]] == ["Guest One", "Red jacket"]
     floor.press(waiting["people"][0]["actions"][0], SUPERVISOR)
     assert [one["name"] for one in floor.get("/board")["waiting"]["people"]] == ["Red jacket"]

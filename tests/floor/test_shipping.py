@@ -135,6 +135,16 @@ def test_a_shipment_that_is_altered_or_unsealed_is_refused_whole(floor):
     assert floor.alarms() == {("T1", "damaged")}
 
 
+def test_a_later_format_is_refused_whole_and_named(floor):
+    box = floor.box("T1").sync()
+    kept = box.rows()
+    good = shipment(box.play(), len(kept))
+    raised = encode(Entry(0, json.loads(kept[-1][1])["time"], "@table", lifecycle.FormatRaised(3)))
+    with pytest.raises(Refusal, match=r"starts format 3.*upgrade the floor"):
+        ship(floor, box, replace(good, entries=[raised.decode(), *good.entries[1:]]))
+    assert floor.rows("T1") == kept
+
+
 def test_a_request_works_only_once(floor):
     box = floor.box("T1")
     sync = replace(shipment(box, 0), nonce=ship(floor, box, shipment(box, 0)).nonce)

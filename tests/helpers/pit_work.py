@@ -2,7 +2,6 @@
 
 from tablemgr.reports.catalogue import run_report
 from tablemgr.reports.query import read_query
-from tablemgr.service.workers.report_worker import house_edge
 from tablemgr.training.rig.staff import AUDITOR, CASHIER, RUNNER, SUPERVISOR
 from tablemgr.training.robot.days import play_days
 from tablemgr.training.robot.dealer import Robot
@@ -12,7 +11,7 @@ SIGNERS = {"cashier": CASHIER, "runner": RUNNER, "dealer": None, "supervisor": S
 
 def report(name, *tables, **terms):
     query = read_query({key.rstrip("_"): str(term) for key, term in terms.items()})
-    return run_report(name, [table.journal for table in tables], query, house_edge)
+    return run_report(name, [table.journal for table in tables], query)
 
 
 def cells(made, section, *keys):
@@ -50,7 +49,7 @@ def void(table, serial, reason="Wrong chips"):
 
 def exchange(table, amount, tender="cash", seat=1):
     approver = SUPERVISOR if tender.startswith("marker") else None
-    paper = {"tender": tender, "reference": "N1" * (tender != "cash")}
+    paper = {"tender": tender, "reference": "" if tender == "cash" else "N1"}
     table.send("exchange", approver=approver, seat=seat, amount=round(amount * 100), **paper)
 
 

@@ -2,11 +2,12 @@ import msgspec
 import pytest
 
 from tablemgr.cards import card_name
-from tablemgr.journal.entries import play
-from tablemgr.refusal import Refusal
+from tablemgr.journal.entries import Entry, lifecycle, play
+from tablemgr.refusal import BadInput, Refusal
+from tablemgr.reports.recent import recent_rounds
 from tablemgr.reports.replay import replay
 from tablemgr.reports.source import Source
-from tests.helpers.pit_work import collect, misdeal, robot_days
+from tests.helpers.pit_work import collect, misdeal, report, robot_days
 
 
 def replayed(table, number, **options):
@@ -46,8 +47,8 @@ def test_a_round_is_told_card_by_card_with_times(bare):
         ("12:00:00", "Round 1 starts"),
         ("12:00:00", "Seat 1 gets the 7♥"),
         ("12:00:00", "Dealer gets a card, face down"),
-        ("12:00:00", "Seat 1: collect"),
-        ("12:00:00", "Dealer: turn up"),
+        ("12:00:00", "Seat 1 collects"),
+        ("12:00:00", "The dealer turns up the hole card"),
         ("12:00:00", "Dealer shows the 7♣"),
         ("12:00:30", "The dealer confirms the payout"),
     ]
@@ -110,3 +111,109 @@ def test_every_replay_ends_as_the_table_did_and_shows_only_what_was_shown(bare, 
             assert lying.pop(dealt.id) == (face, past.placed[dealt.id].seat)
         assert all(card is None or card_id in past.shown for card_id, (card, _) in lying.items())
         assert {hand.seat: hand.net for hand in last.hands if hand.seat} == finished.results
+
+
+def write(table, *data):
+    """Journals entries that no game of the package gives. Returns the last one's seq."""
+    journal = table.journal
+    time = journal.entry(journal.seq).time
+    journal.append(
+        [Entry(seq, time, "11", one) for seq, one in enumerate(data, journal.seq + 1)], seal=False
+    )
+    return journal.seq
+
+
+def start(table, *bets):
+    players = {bet.seat: "~1" for bet in bets}
+    first = table.journal.seq + 1
+    write(table, play.RoundStarted(1, table.state.rules_seq, first, "11", {}, players, bets=bets))
+
+
+def place(table, card, to, *, up=True, **where):
+    card_id = write(table, play.CardRead(card))
+    write(table, play.CardPlaced(card_id, to, 1, face_up=up, card=card if up else None, **where))
+    return card_id
+
+
+def test_a_split_a_peek_and_a_games_own_reasons_are_told_hand_by_hand(bare):
+    table = bare().open({})
+    start(table, play.Bet(1, 1000))
+    write(table, play.Transfer("seat:1", "bet:1", 1000, "bet", 1, 1))
+    place(table, "8h", "seat", seat=1)
+    second = place(table, "8d", "seat", seat=1)
+    hole = place(table, "9s", "dealer", up=False)
+    write(
+        table,
+        play.Peeked(1, hole, "TJQK", found=False),
+        play.Decided(1, 1, "split", 3),
+        play.CardPlaced(second, "seat", 1, 1, True, "8d", hand="2", moved=True),
+        play.Transfer("seat:1", "bet:1", 1000, "split", 1, 1, hand="2"),
+        play.Transfer("tray", "seat:1", 300, "bonus", 1, 1, hand="2"),
+    )
+    made = replayed(table, 1)
+    assert [step.text for step in made.steps[-3:]] == [
+        "A peek for 10, J, Q or K: not found",
+        "Seat 1: split",
+        "Seat 1 moves the 8♦ to hand 2",
+    ]
+    last = made.steps[-1]
+    assert last.details == [
+        "Seat 1 puts up 10 with hand 2 (split)",
+        "Seat 1: 3 with hand 2 from tray to seat:1 (bonus)",
+    ]
+    assert felt(last) == {"Dealer": [None], "Seat 1": ["8h"], "Seat 1, hand 2": ["8d"]}
+    assert [hand.net for hand in last.hands] == [0, -1000, -700]
+    assert not names(made, "9s")
+
+
+def test_wagers_are_kept_apart_beside_hands_that_are_no_seats(bare):
+    table = bare().open({})
+    start(
+        table, play.Bet(2, 1000, "banker"), play.Bet(2, 500, "tie"), play.Bet(2, 100, "tie", True)
+    )
+    place(table, "9h", "board", hand="player")
+    place(table, "4c", "board", hand="banker")
+    results = (
+        play.WagerResult(2, 1000, 0, "banker"),
+        play.WagerResult(2, 500, 4000, "tie"),
+        play.WagerResult(2, 100, 800, "tie", True),
+    )
+    write(
+        table,
+        play.Transfer("tray", "tips", 800, "win", 1, 2, spot="tie", for_dealer=True),
+        play.RoundFinished(1, {2: 4000}, {2: 1500}, -4800, 0, False, by_wager=results),
+    )
+    made = replayed(table, 1)
+    assert felt(made.steps[-1]) == {"Player": ["9h"], "Banker": ["4c"], "Seat 2": []}
+    assert made.steps[-2].details == ["Seat 2 wins 8 on tie for the dealer"]
+    (seat,) = made.seats
+    assert (seat.stake, seat.result) == (1500, 4000)
+    assert [(bet.label, bet.amount, bet.result) for bet in seat.bets] == [
+        ("banker", 1000, 0),
+        ("tie", 500, 4000),
+        ("tie, for the dealer", 100, 800),
+    ]
+    (row,) = recent_rounds(Source(table.journal)).section("rounds").rows
+    assert row.cells["seats"] == "2"
+
+
+def test_a_ruling_of_format_1_is_classed_by_what_it_did_and_not_by_its_words(bare):
+    table = bare().open({})
+    start(table, play.Bet(1, 1000))
+    for what, change in (
+        ("correct-bet", play.BetCorrected(1, 1, 1000, 2000)),
+        ("correct-bet", play.BetCorrected(1, 1, 2000, 90_000_000)),
+        ("correct-decision", play.Decided(1, 1, "void", 0, ruled=True)),
+    ):
+        write(table, play.Ruling(what, "outside the limits", 1, 1), change)
+    rows = report("exceptions", table).section("exceptions").rows
+    kinds = [row.cells["kind"] for row in rows if row.cells["round"]]
+    assert kinds == ["correction", "override", "void"]
+
+
+def test_a_later_format_is_refused_though_no_report_asks_for_its_entry(bare):
+    table = bare().open({1: 1000})
+    collect(table)
+    write(table, lifecycle.FormatRaised(3), lifecycle.Started("9"))
+    with pytest.raises(BadInput, match=r"has format 3.*upgrade tablemgr"):
+        report("master", table)

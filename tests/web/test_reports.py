@@ -154,5 +154,5 @@ def test_no_card_is_given_if_the_look_cannot_be_journaled(rig, monkeypatch):
 
 
 def test_the_tables_own_process_loads_no_spreadsheet_or_terminal_library():
-    code = "import sys, tablemgr.web.server; print({'xlsxwriter', 'rich'} & set(sys.modules))"
+    code = "import sys, tablemgr.web.table.server; print({'xlsxwriter', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

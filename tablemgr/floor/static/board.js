@@ -77,7 +77,7 @@ function drawWaiting(element, waiting, act) {
     el(
       "header",
       {},
-      el("h2", {}, "Waiting for stud"),
+      el("h2", {}, "Waiting for poker"),
       waiting.join && button("", () => act(waiting.join), waiting.join.label),
     ),
     el(

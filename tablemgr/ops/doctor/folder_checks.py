@@ -77,6 +77,7 @@ def _not_ours(path: Path) -> Check:
 
 def _identity(folder: Path, journal: Journal, settings: Settings | None) -> Iterator[Check]:
     created = journal.created()
+    journal.check_formats()
     if settings and (settings.table, settings.game.name) != (created.table, created.game):
         fix = f'Set table = "{created.table}" and game = "{created.game}" in {FILE_NAME}.'
         yield fault("settings", "The journal is of another table or game.", fix)

@@ -70,4 +70,6 @@ def _step(extent: int) -> int:
 
 
 def _tick(chart: Chart, value: int) -> str:
-    return f"{value:,}" if chart.kind == "count" else money(value) + "%" * (chart.kind == "percent")
+    if chart.kind == "count":
+        return f"{value:,}"
+    return f"{money(value)}%" if chart.kind == "percent" else money(value)
