@@ -50,3 +50,16 @@ def test_a_round_is_recalled_in_the_tablets_frame(quick_seven, visit):
     expect(frame.locator("#now")).to_be_in_viewport(ratio=1)
     boxes = [target.bounding_box() for target in frame.locator("button, a").all()]
     assert min(min(box["width"], box["height"]) for box in boxes) >= 48
+
+
+def test_a_replay_lists_a_seats_wagers_apart(quick_seven, visit):
+    rig = quick_seven
+    rig.send("count", approver=SUPERVISOR, count="opener", chips={10_000: 200}, box="1")
+    rig.answer("shuffle")
+    rig.draw("2c")
+    rig.answer("bet", seat=1, amount=10_000)
+    rig.answer("bet", seat=1, amount=500, for_dealer=True)
+    misdeal(rig)
+    page = visit(rig, f"/rounds/{rig.state.table}/1", AUDITOR).page
+    expect(page.get_by_role("row", name="for the dealer")).to_contain_text("5.00")
+    expect(page.get_by_text("Seat 1 wins 5 for the dealer")).to_have_count(1)

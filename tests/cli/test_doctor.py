@@ -1,6 +1,8 @@
 import json
 import shutil
 import socket
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -9,8 +11,10 @@ from click.testing import CliRunner
 from drivers.shoe.code_map import format_code_map
 from hw_sim.codes import CODE_MAP
 from tablemgr.cli import main
+from tablemgr.journal.entries import Entry, lifecycle
+from tablemgr.journal.writer import JournalWriter
 from tablemgr.ops.doctor import device_checks, folder_checks
-from tablemgr.service.folder import KEY_NAME, create_key
+from tablemgr.service.folder import KEY_NAME, create_key, load_key
 from tablemgr.training.rig.full_table import training_settings
 from tests.helpers.wired import served, table_folder, wait_for_device
 
@@ -94,6 +98,21 @@ def test_another_tables_settings_and_key(folder):
     found = faults(folder)
     assert 'Set table = "T1"' in found["settings"]
     assert "another key" in found["journal"]
+
+
+def test_the_index_under_its_format_1_name_is_sound(folder):
+    with closing(sqlite3.connect(folder / "journal.db")) as db:
+        db.execute("ALTER TABLE marked RENAME TO marks")
+    assert doctor(folder).exit_code == 0
+
+
+def test_a_journal_of_a_later_format(folder):
+    with closing(JournalWriter(folder, load_key(folder))) as journal:
+        time = journal.entry(journal.seq).time
+        raised = Entry(journal.seq + 1, time, "@table", lifecycle.FormatRaised(3))
+        journal.append([raised], seal=True)
+    found = faults(folder)["journal"]
+    assert "upgrade tablemgr" in found
 
 
 def test_a_damaged_journal(folder):
