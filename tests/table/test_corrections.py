@@ -133,7 +133,7 @@ def test_play_resumes_at_the_first_decision_that_is_no_longer_legal(bare):
     table.deal("3s")
     table.tap("Stand")
     effects = guided(table, "A wrong decision", ["Seat 1 stands → Hit"])
-    assert "No longer stands: seat 2's stand" in effects
+    assert "No longer stands: Seat 2 stands" in effects
     assert cards(table, 1) == ["9h", "2d", "3s"]
     assert table.view.prompt.text == "Seat 1, 5: stand or hit?"
 

@@ -94,7 +94,7 @@ def check_money(dealer, stacks):
     assert balances[POT] == 0
     put_in = {s: by_reason[s, "ante"] + by_reason[s, "bet"] - by_reason[s, "void"] for s in stacks}
     felt = dealer.play.felt()
-    for hand in felt.hands:
+    for hand in (hand for hand in felt.hands if hand.seat):
         won = by_reason[hand.seat, "win"]
         assert won <= sum(min(put_in[hand.seat], other) for other in put_in.values())
         assert hand.live or not won
@@ -155,8 +155,7 @@ def test_hands_that_differ_only_in_unshown_cards_look_the_same():
         cards = random.Random(-seed).sample(DECK, 52)
         dealer, seen = watch(seed, cards)
         felt = dealer.play.felt()
-        hands = [*felt.hands, felt.middle] if felt.middle else felt.hands
-        shown = {card.card for hand in hands for card in hand.cards}
+        shown = {card.card for hand in felt.hands for card in hand.cards}
         unshown = [card for card in cards if card not in shown]
         swapped = [card if card in shown else unshown.pop() for card in cards]
         assert swapped != cards

@@ -121,7 +121,7 @@ def test_the_burns_come_back_when_the_deck_runs_short(seats, reshuffled, communi
     dealer.finish()
     burns = [3 * seats + street * (seats + 1) for street in range(3)]
     assert list(dealer.play.returned) == (burns if reshuffled else [])
-    assert (dealer.play.felt().middle is not None) == community
+    assert (dealer.play.felt().hands[-1].seat == 0) == community
 
 
 @pytest.mark.parametrize(("community", "mark"), [("Ac", "best"), ("2d", "")])
@@ -133,6 +133,6 @@ def test_the_community_card_is_marked_if_the_winner_plays_it(community, mark):
     dealer.stub = [winning[n // 8] if n % 8 == 0 else rest.pop() for n in range(48)] + [community]
     dealer.finish()
     assert dealer.net(1) > 0
-    assert [(card.card, card.mark) for card in dealer.play.felt().middle.cards] == [
+    assert [(card.card, card.mark) for card in dealer.play.felt().hands[-1].cards] == [
         (community, mark)
     ]
