@@ -55,7 +55,7 @@ def test_a_bad_request_gets_a_4xx_that_names_the_cause_and_changes_nothing(table
         ("change-rules", b'{"id": "a", "rules": {"a": ' + b"[" * 9000, 400, "recursion"),
         ("decide", good | {"id": ""}, 400, "$.id"),
         ("decide", good | {"id": "a\n"}, 400, "$.id"),
-        ("decide", good | {"seat": 9}, 400, "$.seat"),
+        ("decide", good | {"seat": 15}, 400, "$.seat"),
         ("decide", good | {"set": 1}, 400, "unknown field `set`"),
         ("decide", {"id": "a", "seat": 1, "action": "hit"}, 400, "`prompt`"),
         ("decide", good | {"action": "x" * 20_000}, 413, "larger than the limit"),
@@ -187,6 +187,7 @@ def test_the_players_display_has_no_names_or_actions(table):
 @pytest.mark.parametrize("hole", ["7c", "Kd", "9s"])
 def test_the_hole_card_changes_no_response_event_or_log_line(training, caplog, hole):
     caplog.set_level(logging.WARNING, "waitress")  # It notes closed streams in its own time.
+    caplog.set_level(logging.WARNING, "urllib3")  # The test's own client.
     caplog.set_level(logging.DEBUG)
 
     def everything(card):

@@ -17,7 +17,7 @@ CORRECTIONS = """correct-bet replace-card insert-card remove-card correct-decisi
     carry-cards burn-held play-on shuffle-discards deal-on set-keying mispay""".split()  # noqa: SIM905
 AT_THE_TABLE = """bet clear-bets deal decide undo key-in turn-up key-card paid shuffle cut-card
     resume sit identify leave move-seat sit-out move-button add-chips correct-stack tip exchange
-    count request-slip relieve call-floor change-rules""".split()  # noqa: SIM905
+    peek count request-slip relieve call-floor change-rules""".split()  # noqa: SIM905
 COMMANDS = {
     **dict.fromkeys(CORRECTIONS + AT_THE_TABLE, DEALERS),
     **dict.fromkeys(("sign-slip", "void-slip"), ALL - {"auditor"}),
