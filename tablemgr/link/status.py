@@ -12,7 +12,7 @@ from tablemgr.journal.entries import lifecycle, pit
 from tablemgr.pit import books
 from tablemgr.pit.slips import Slip
 from tablemgr.table.alerts import Alert
-from tablemgr.table.commands.tray import signable_days
+from tablemgr.table.commands.sign_off import signable_days
 from tablemgr.table.screen import Device
 from tablemgr.table.state import State
 

@@ -12,7 +12,7 @@ from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.staff.copies import Player
 from tablemgr.staff.records import Credential
-from tablemgr.table.commands import alerts, duty, slips, tray
+from tablemgr.table.commands import alerts, duty, sign_off, slips, tray
 from tablemgr.table.commands.base import Command, Seq, Word
 
 PATH = "/api/v1/link"
@@ -33,7 +33,7 @@ FROM_AFAR: dict[str, type[Command]] = {
         slips.SignSlip,
         slips.VoidSlip,
         tray.CountBox,
-        tray.SignDay,
+        sign_off.SignDay,
         duty.CallFloor,
         alerts.AcknowledgeAlert,
         alerts.CloseAlert,

@@ -7,6 +7,7 @@ from tablemgr.table.commands import (
     duty,
     players,
     rulings,
+    sign_off,
     slips,
     tray,
 )
@@ -14,7 +15,7 @@ from tablemgr.table.commands.base import Command
 
 COMMANDS: dict[str, type[Command]] = {
     command.name: command
-    for module in (dealing, corrections, rulings, players, tray, slips, duty, alerts)
+    for module in (dealing, corrections, rulings, players, tray, slips, sign_off, duty, alerts)
     for command in vars(module).values()
     if isinstance(command, type) and issubclass(command, Command) and hasattr(command, "name")
 }

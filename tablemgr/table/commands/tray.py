@@ -1,15 +1,11 @@
-"""Counts of the tray, drop boxes, and the end of a gaming day."""
-
-from typing import Annotated
-
-from msgspec import Meta
+"""Counts of the tray and of drop boxes."""
 
 from tablemgr.journal.accounts import CAGE, COUNT_ROOM, DROP, TRAY, UNEXPLAINED, UNTRACKED
 from tablemgr.journal.entries import pit, play
 from tablemgr.money import MAX_AMOUNT, money
 from tablemgr.pit.books import Status
 from tablemgr.pit.gaming_day import gaming_day, shift_at
-from tablemgr.pit.roles import AUDITORS, COUNT_TEAM
+from tablemgr.pit.roles import COUNT_TEAM
 from tablemgr.refusal import Refusal
 from tablemgr.table.commands.base import (
     AmountOrZero,
@@ -17,7 +13,6 @@ from tablemgr.table.commands.base import (
     Command,
     Name,
     Seq,
-    Text,
     check_between_rounds,
 )
 from tablemgr.table.commands.players import vacate
@@ -147,25 +142,3 @@ class CountBox(Command, frozen=True, kw_only=True):
             return f"Box {box.box}: {money(self.amount)}, as recorded."
         side = "over" if difference > 0 else "short of"
         return f"Box {box.box}: {money(abs(difference))} {side} the recorded {money(box.cash)}."
-
-
-def signable_days(state: State) -> list[str]:
-    last = state.books.last_count
-    running = last.day if last and state.books.status != "closed" else None
-    return [day for day in state.books.unsigned_days if day != running]
-
-
-class SignDay(Command, frozen=True, kw_only=True):
-    """An auditor signs a gaming day off. Later changes are adjustments of their own date."""
-
-    name = "sign-day"
-    roles = AUDITORS
-    by_dealer = False
-    day: Annotated[str, Meta(max_length=10, description="YYYY-MM-DD")]
-    note: Text = ""
-
-    def run(self, draft: Draft) -> str:
-        if self.day not in signable_days(draft.state):
-            raise Refusal("That is not a finished gaming day that waits to be signed off")
-        draft.add(pit.DaySigned(self.day, self.note.strip()))
-        return f"{self.day} is signed off."

@@ -8,7 +8,8 @@ from tablemgr.money import money
 from tablemgr.pit.roles import AUDITORS, SUPERVISORS, Person
 from tablemgr.pit.slips import Slip
 from tablemgr.table import forms
-from tablemgr.table.commands.tray import COUNTS, signable_days
+from tablemgr.table.commands.sign_off import signable_days
+from tablemgr.table.commands.tray import COUNTS
 from tablemgr.table.menus.alerts import closed_alerts, open_alerts
 from tablemgr.table.screen import Action, Field, Link, Menu, Panel
 from tablemgr.table.script import game_under

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tablemgr.games.protocol import Payout
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries.pit import Capacity, CountKind, SlipKind
-from tablemgr.table.commands.tray import signable_days
+from tablemgr.table.commands.sign_off import signable_days
 from tablemgr.training.rig import staff
 from tablemgr.training.rig.base import Rig
 
