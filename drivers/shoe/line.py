@@ -4,7 +4,7 @@ import re
 
 from drivers.shoe.codec import CUT_OFF, NOISE, Codec, bounded
 from drivers.shoe.reports import Report
-from drivers.shoe.scans import Scans
+from drivers.shoe.scans import NO_ENDING, Scans
 
 STX = b"\x02"
 ACK = b"\x06"
@@ -48,7 +48,9 @@ class LineCodec(Codec):
         if self._scans.is_noise(waiting):
             return [NOISE]
         self._cut = waiting
-        return [Report("doubt", self._scans.card(waiting), CUT_OFF.detail)]
+        if self._scans.is_code(waiting):
+            return [Report("doubt", self._scans.card(waiting), NO_ENDING)]
+        return [CUT_OFF]
 
     def take_reply(self) -> bytes:
         owed, self._owes_ack = self._owes_ack, False

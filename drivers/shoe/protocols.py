@@ -28,14 +28,14 @@ def make_codec(
                     when cards are drawn flat out, as in a rehearsal.
     suppress_ms     `line` and `ssi`: the same code again within this time is only a notice.
     acknowledge     `line`: send ACK after each code.
-    recording       The bytes carry no times, and no table is waiting for the reports.
+    recording       `line` and `ssi`: the bytes carry no times, so no repeat is doubted.
     """
     if protocol not in PROTOCOLS:
         raise ValueError(f"The protocol must be one of {', '.join(PROTOCOLS)}, not {protocol!r}.")
     if protocol == "beetek":
         return BeetekCodec()
     if protocol == "angel-eye":
-        return AngelEyeCodec(any_late_value=recording)
+        return AngelEyeCodec()
     if not code_map:
         raise ValueError(f"The {protocol} protocol needs a code map: a CSV file of code,card.")
     scans = Scans(code_map, 0, 0) if recording else Scans(code_map, double_read_ms, suppress_ms)

@@ -1,5 +1,6 @@
 """From a scanner's code to a report, whichever protocol carried the code."""
 
+import re
 from collections.abc import Mapping
 
 from drivers.shoe.codec import NOISE, UNREAD
@@ -11,12 +12,22 @@ DOUBLE_READ_MS = 750
 UNPRINTABLE = bytes(byte for byte in range(256) if not 0x21 <= byte <= 0x7E)
 
 UNKNOWN = "The scanner sent a code that is garbled or not in the code map."
+NO_ENDING = (
+    "The scanner sent a code with no ending, which may have been a card. "
+    "If it always does, set its suffix to Enter (CR)."
+)
 TWICE = "The scanner may have read one card twice."
 SUPPRESSED = Report("notice", detail="Ignored a repeated read.")
 
 
 def without_aim_prefix(code: str) -> str:
     return code[3:] if code.startswith("]") and len(code) > 3 else code
+
+
+def plain_text(data: bytes) -> bytes:
+    """The bytes without their endings, if they are lines of printable text. Else nothing."""
+    text = data.strip(b"\x02\x03\r\n\t ")
+    return text if re.fullmatch(rb"[ -~\x02\x03\r\n\t]*", text) else b""
 
 
 class Scans:
@@ -39,6 +50,9 @@ class Scans:
 
     def card(self, scanned: bytes) -> str | None:
         return self._cards.get(self._code(scanned))
+
+    def is_code(self, scanned: bytes) -> bool:
+        return self._code(scanned) in (NO_READ, *self._cards)
 
     def is_noise(self, stray: bytes) -> bool:
         """Too short to have been even a failed read and its terminator, and no part of a code."""

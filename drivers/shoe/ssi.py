@@ -1,8 +1,8 @@
 """Zebra's Simple Serial Interface: packets with a checksum, sent again until acknowledged."""
 
-from drivers.shoe.codec import CUT_OFF, GARBLED, NOISE, Codec, bounded
+from drivers.shoe.codec import CUT_OFF, GARBLED, KEPT_BYTES, NOISE, Codec, bounded
 from drivers.shoe.reports import Report
-from drivers.shoe.scans import Scans
+from drivers.shoe.scans import Scans, plain_text
 
 ACK = bytes.fromhex("04 D0 04 00 FF 28")
 NAK_RESEND = bytes.fromhex("05 D1 04 00 01 FF 25")
@@ -14,6 +14,10 @@ HEADER_BYTES, CHECKSUM_BYTES = 4, 2
 SHORTEST_PACKET = HEADER_BYTES + CHECKSUM_BYTES
 
 AGAIN = "The scanner sent a card again. It may be the last card or a new one."
+RAW = (
+    "The scanner sent plain text, which may have been a card. "
+    "Set its Decode Data Packet Format to Send Packeted Decode Data."
+)
 RECOVERED = Report("notice", detail="A packet was lost, and the scanner sent it again.")
 
 
@@ -23,6 +27,7 @@ class SsiCodec(Codec):
         self._waiting = b""
         self._now_s = 0.0
         self._skipped = 0  # Bytes that were no packet, since the last one that was.
+        self._stray = b""  # The first of them.
         self._skipped_when_asked = 0
         self._was_silent = False
         self._in_doubt = False
@@ -50,12 +55,14 @@ class SsiCodec(Codec):
 
     def cut_off(self) -> list[Report]:
         reports = self._packets(more_may_come=False)
-        if self._parts or self._skipped >= HEADER_BYTES:
+        if raw := self._raw_scan():
+            reports.append(raw)
+        elif self._parts or self._skipped >= HEADER_BYTES:
             reports.append(CUT_OFF)
             self._in_doubt = True
         elif self._skipped:
             reports.append(NOISE)
-        self._parts = b""
+        self._parts = self._stray = b""
         self._skipped = self._skipped_when_asked = 0
         self._was_silent = False
         return reports
@@ -63,10 +70,18 @@ class SsiCodec(Codec):
     def take_reply(self) -> bytes:
         # One answer at most: a second ACK could be taken for that of a card not yet stored.
         reply, self._reply = self._reply, b""
-        if not reply and self._skipped - self._skipped_when_asked >= SHORTEST_PACKET:
+        damaged = self._skipped - self._skipped_when_asked >= SHORTEST_PACKET
+        if not reply and damaged and not self._raw_scan():
             self._skipped_when_asked = self._skipped + len(self._waiting)
             return NAK_RESEND
         return reply
+
+    def _raw_scan(self) -> Report | None:
+        """A scanner that is set to raw data sends the code alone. No packet is plain text."""
+        code = plain_text(self._stray)
+        if code and (len(code) >= HEADER_BYTES or self._scans.is_code(code)):
+            return Report("doubt", self._scans.card(code), RAW)
+        return None
 
     def _packets(self, more_may_come: bool) -> list[Report]:
         """There is no start byte, so after noise every position is tried in turn."""
@@ -84,6 +99,7 @@ class SsiCodec(Codec):
                     at += size
                     continue
             self._skipped += 1
+            self._stray = (self._stray + header[:1])[:KEPT_BYTES]
             at += 1
         self._waiting = data[at:]
         return reports
@@ -94,11 +110,14 @@ class SsiCodec(Codec):
             return []
         self._reply = ACK
         resent = opcode == SCAN and bool(status & RESENT)
+        raw, self._stray = self._raw_scan(), b""
         skipped, self._skipped, self._skipped_when_asked = self._skipped, 0, 0
         self._was_silent = False
         # A resent packet accounts for its own two earlier tries, and for nothing more.
         stray = skipped - 2 * len(packet) if resent else skipped
         reports = [GARBLED] if stray >= HEADER_BYTES else [NOISE] if stray > 0 else []
+        if raw and not resent:
+            reports = [raw]
         if opcode != SCAN:
             return [*reports, Report("notice", detail="The scanner reported an event.")]
         data = packet[HEADER_BYTES + 1 : -CHECKSUM_BYTES]  # The first byte is the symbology.
@@ -124,10 +143,9 @@ class SsiCodec(Codec):
 
 
 def _may_be_header(start: bytes) -> bool:
-    length, opcode, source, status = start + ACK[len(start) : HEADER_BYTES]
-    return (
-        length >= HEADER_BYTES and opcode in OPCODES and source in (SCANNER, HOST) and status < 0x10
-    )
+    """The status is no guide: scanners set bits in it that the manual calls unused."""
+    length, opcode, source, _ = start + ACK[len(start) : HEADER_BYTES]
+    return length >= HEADER_BYTES and opcode in OPCODES and source in (SCANNER, HOST)
 
 
 def _adds_up(packet: bytes) -> bool:

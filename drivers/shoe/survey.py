@@ -6,10 +6,14 @@ from typing import BinaryIO
 from drivers.shoe.codec import Codec
 from drivers.shoe.protocols import NEED_CODE_MAP, make_codec, scanner_codec, suggest_protocol
 from drivers.shoe.reports import Report
-from drivers.shoe.scans import UnmappedScans
+from drivers.shoe.scans import UnmappedScans, plain_text
 
 SAMPLE_BYTES = 1024
 SHOWN_BYTES = 24
+PLAIN_TEXT = (
+    "That is plain text. For the line protocol, set the scanner's suffix to Enter (CR). "
+    "For ssi, set its Decode Data Packet Format to Send Packeted Decode Data."
+)
 
 
 class Survey(Codec):
@@ -67,6 +71,8 @@ class Survey(Codec):
         likely = suggest_protocol(sample)
         if likely and likely != self.protocol:
             return [Report("notice", detail=f"That looks like --protocol {likely}.")]
+        if plain_text(sample) and not likely:
+            return [Report("notice", detail=PLAIN_TEXT)]
         if sample and not likely:
             advice = "Try another --baud: angel-eye uses 4800, the others 9600."
             shown = sample[:SHOWN_BYTES].hex(" ")

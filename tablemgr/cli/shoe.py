@@ -5,6 +5,7 @@ import json
 import os
 import queue
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -177,7 +178,7 @@ def _code_of(card: str, reports: Iterator[Report], known: dict[str, str], last: 
                 return code
             click.echo(f"That is {known[code]} again. Draw {card}", err=True)
         elif report.kind != "notice":
-            click.echo(f"That was not read. Draw {card} again", err=True)
+            click.echo(f"{report.detail}\nThat was not read. Draw {card} again", err=True)
 
 
 def _reports(
@@ -247,7 +248,8 @@ def _card(word: str) -> str:
 
 
 def _line(report: Report) -> str:
-    words = (report.card, "(the value of an unread card)" * report.late, report.detail)
+    late = "(the value of an unread card)" if report.late else ""
+    words = (report.card, late, report.detail)
     return f"{report.kind:9}{' '.join(filter(None, words))}"
 
 
@@ -259,5 +261,7 @@ def _json(report: Report) -> dict[str, object]:
         card_key: report.card,
         "late": report.late,
         "detail": report.detail,
+        "position": report.position and asdict(report.position),
+        "result": report.result and asdict(report.result),
     }
     return {key: value for key, value in fields.items() if value}

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from drivers.shoe.protocols import PROTOCOLS
+from hw_sim.cables import PtyCable
 from hw_sim.codes import CODE_MAP
 from hw_sim.deck import NEW_DECK
 from hw_sim.encoders import ENCODERS
@@ -70,7 +71,8 @@ def test_decode_gives_one_card_each_time_that_a_value_is_learned(protocol, sim_c
     data = b"".join(frames) + encoder.card("2d")[0][:4]
     result = run("decode", "--protocol", protocol, "--map", sim_code_map, "-", "--json", data=data)
     reports = json.loads(result.stdout)["reports"]
-    assert reports[0] == {"kind": "card", "card": "4s"}
+    where = {"position": {"target": "player", "number": 1}} if protocol == "angel-eye" else {}
+    assert reports[0] == {"kind": "card", "card": "4s", **where}
     assert [report["card"] for report in reports if "card" in report] == ["4s", "4s", "Qc"]
     assert (reports[2]["kind"], reports[-1]["kind"]) == ("unread", "doubt")
 
@@ -127,3 +129,10 @@ def test_refusals(arguments, message, tmp_path):
     with pytest.raises(BadInput, match=message):
         run(*arguments.format(tmp_path).split(), data=b"")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_listen_names_the_setting_of_a_scanner_that_sends_bare_codes():
+    with contextlib.closing(PtyCable()) as cable, listening("listen", cable.port) as process:
+        cable.write(b"4130")
+        advice = process.stdout.readline()
+    assert "suffix to Enter" in advice and "Send Packeted Decode Data" in advice

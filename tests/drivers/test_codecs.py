@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from drivers.shoe.protocols import PROTOCOLS, make_codec, suggest_protocol
-from drivers.shoe.reports import Report
 from hw_sim.codes import CODE_MAP
 from hw_sim.deck import NEW_DECK
 from hw_sim.encoders import ENCODERS
@@ -38,7 +37,7 @@ def stops(reports):
 @protocols
 def test_every_card_and_a_failed_read(protocol):
     *cards, failed = decode(protocol, *frames(protocol, [*NEW_DECK, None]))
-    assert cards == [Report("card", card) for card in NEW_DECK]
+    assert [(one.kind, one.card) for one in cards] == [("card", card) for card in NEW_DECK]
     assert failed.kind == "unread"
 
 

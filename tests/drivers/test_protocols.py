@@ -6,6 +6,7 @@ from operator import xor
 import pytest
 
 from drivers.shoe.protocols import make_codec
+from drivers.shoe.reports import Position, Result
 
 MAP = {"1010": "As", "4130": "Kd", "0ab7": "Th"}
 ACK = bytes.fromhex("04 D0 04 00 FF 28")
@@ -117,6 +118,10 @@ BAD_KING = KING[:-1] + b"\0"
         (packet(b"41", 2), "?"),
         (packet(b"", opcode=0xF6), "notice"),
         (packet(b"9999"), "?"),
+        (packet(b"1010", 0x20) + packet(b"1010", 0xF1), "As ?As"),
+        (b"1010", "?As"),
+        (b"NR", "?"),
+        (b"4130\r\n" + ACE, "?Kd As"),
     ],
 )
 def test_ssi(data, expected):
@@ -159,7 +164,11 @@ IT_IS_THE_QUEEN = bytes.fromhex("05 35 49 81 AC 03 35 32") * 3
         (frame(1, "D", 0x81, 0xCA)[:-3], "Th notice"),
         (frame(1, "D", 0x81, 0xCA)[3:], "notice Th"),
         (frame(1, "D", 0xC0, 0x93) + frame(2, "D", 0xD3, 0x80), "3d notice"),
-        (frame(1, "R", 0x81, 0xCA) + frame(2, "i", 0x81, 0xCA), "notice notice"),
+        (frame(1, "R", 0x81, 0xCA) + frame(2, "i", 0x81, 0xCA), "notice +Th notice +Th"),
+        (frame(1, "d", 0xA0, 0xCA) + frame(2, "R", 0x81, 0xCA), "Th notice"),
+        (frame(1, "d", 0xA0, 0x80) + frame(2, "i", 0x81, 0xCA), "unread notice +Th"),
+        (frame(1, "M", *b"12 AB0") + frame(2, "L", 0x81), "notice notice"),
+        (frame(1, "D", *b"AB"), "?"),
         (frame(1, "C") + frame(2, "G", 0x91) + frame(3, "P"), "cut-card notice notice"),
         (frame(1, "E", 0x82) + frame(2, "e", 0x82), "alarm notice"),
         (frame(1, "P") + START + frame(1, "P"), "notice alarm notice"),
@@ -170,11 +179,40 @@ def test_angel_eye(data, expected):
     assert decode("angel-eye", data) == expected
 
 
-def test_angel_eye_never_gives_a_late_value_to_the_wrong_card():
+def test_angel_eye_says_which_unread_card_a_late_value_is_for():
     others = b"".join(frame(n, "D", at, 0x80) for n, at in ((2, 0x91), (3, 0x82), (4, 0x92)))
-    data = NO_VALUE + others + IT_IS_THE_QUEEN
-    assert decode("angel-eye", data) == "unread unread unread unread notice"
-    assert decode("angel-eye", data, recording=True) == "unread unread unread unread +Qc"
+    *_, value = make_codec("angel-eye").feed(NO_VALUE + others + IT_IS_THE_QUEEN)
+    assert (value.card, value.unread_after, value.position) == ("Qc", 3, Position("player", 1))
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        b"",
+        frame(1, "D", 0x81, 0x80),
+        frame(2, "d", 0xA0, 0x80) + frame(3, "d", 0xA0, 0x80) + frame(4, "R", 0x81, 0x80),
+    ],
+    ids=["no draw", "lost reports", "two overdrawn cards"],
+)
+def test_angel_eye_matches_no_value_to_a_draw_that_it_is_unsure_of(before):
+    *_, value = make_codec("angel-eye").feed(before + IT_IS_THE_QUEEN)
+    assert (value.card, value.unread_after) == ("Qc", None)
+
+
+@pytest.mark.parametrize(
+    ("byte", "result"),
+    [
+        (0xC2, Result("banker", player_pair=False, banker_pair=True)),
+        (0x91, Result("player", player_pair=True, banker_pair=False)),
+        (0xA3, Result("tie", player_pair=True, banker_pair=True)),
+        (0xD0, Result("banker", player_pair=False, banker_pair=False)),
+        (0xF0, Result("forced-end", player_pair=False, banker_pair=False)),
+        (0xB0, None),
+    ],
+)
+def test_angel_eye_gives_the_shoes_own_result(byte, result):
+    [report] = make_codec("angel-eye").feed(frame(1, "G", byte))
+    assert (report.kind, report.result) == ("notice", result)
 
 
 def test_angel_eye_asks_once_about_a_lost_report():

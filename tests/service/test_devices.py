@@ -8,6 +8,7 @@ from hw_sim.encoders import Ssi
 from hw_sim.shoe import SimShoe
 from tablemgr.journal.entries import lifecycle, play
 from tablemgr.training.rig.staff import DEALER, SUPERVISOR
+from tests.drivers.test_protocols import frame
 from tests.helpers.wired import entries, opened, served, table_folder, wait_for_device
 
 
@@ -93,3 +94,18 @@ def test_a_card_right_behind_a_doubt_is_held_and_keeps_its_place(tmp_path, answe
             assert (prompt.cause, rig.view.held) == ("doubt", 1)
             rig.press(next(action for action in prompt.actions if action.label == answer))
             assert (on_felt(rig), rig.view.held) == (felt, felt.count(None))
+
+
+def test_a_late_value_is_never_given_to_a_later_unread_card(tmp_path):
+    cable = PtyCable(tmp_path / "port")
+    shoe = f'[shoe]\nport = "{cable.port}"\nprotocol = "angel-eye"'
+    with served(table_folder(tmp_path / "t", shoe)) as rig:
+        rig.wait_for_shoe()
+        rig.send("count", count="opener", chips={}, box="1", approver=SUPERVISOR)
+        rig.answer("shuffle")
+        rig.answer("bet", seat=1, amount=1000)
+        draws = frame(1, "D", 0xA1, 0x91) + frame(2, "D", 0x81, 0x80) + frame(3, "D", 0x91, 0x80)
+        cable.write(draws + frame(4, "I", 0x81, 0xAC) + frame(5, "I", 0x91, 0x92))
+        assert rig.table.devices.shoe.wait_until_read(cable.bytes_sent, 30)
+        assert [entry.data.card for entry in entries(rig, play.CardReplaced)] == ["2d"]
+    cable.close()

@@ -21,6 +21,7 @@ from tablemgr.table.decide import Happening
 from tablemgr.table.inputs import DeviceStatus, ShoeReport, ShoeReports
 
 SHOE = "shoe"
+TOO_LATE = "The shoe gave a card's value too late to be used."
 
 
 class Devices:
@@ -72,8 +73,15 @@ def shoe_reader(shoe: ShoeSettings, writer: Writer) -> ShoeReader:
 
 def report_cards(writer: Writer, device: str, reports: Sequence[Report]) -> bool:
     """Reports that came together are stored together: a crash cannot keep only some."""
-    heard = tuple(ShoeReport(device, one.kind, one.card, one.detail, one.late) for one in reports)
+    heard = tuple(shoe_report(device, one) for one in reports)
     return writer.report(Happening(f"@{device}", ShoeReports(heard)))
+
+
+def shoe_report(device: str, report: Report) -> ShoeReport:
+    # The table gives a late value to its latest unread card, so it must get no other.
+    if report.late and report.unread_after != 0:
+        return ShoeReport(device, "notice", detail=TOO_LATE)
+    return ShoeReport(device, report.kind, report.card, report.detail, report.late)
 
 
 def report_link(
