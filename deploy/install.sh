@@ -197,7 +197,9 @@ install_kiosk() {
     fail "URL is like http://localhost:8000/ or https://t7.pit/display: not '$name'."
   local origin=${BASH_REMATCH[1]}
   # Without polkit, logind refuses cage the screen.
-  packages cage chromium curl dbus fonts-dejavu-core libpam-systemd openssl polkitd xwayland
+  packages cage chromium curl dbus libpam-systemd openssl polkitd xwayland
+  # Names come in any script, and a letter with no font is an empty box.
+  packages fonts-dejavu-core fonts-noto-core fonts-noto-cjk
   if [[ -e $root/etc/tablemgr/ca.crt ]]; then
     ca=$(openssl x509 -in "$root/etc/tablemgr/ca.crt" -outform DER | base64 -w 0) ||
       fail "/etc/tablemgr/ca.crt is not a certificate in PEM form."
@@ -207,6 +209,7 @@ install_kiosk() {
   put "$scratch/kiosk.env" /etc/tablemgr/kiosk.env
   sed "s|@ORIGIN@|$origin|; s|\"@CA@\"|${ca:+\"$ca\"}|" "$here/kiosk/policy.json" >"$scratch/policy"
   put "$scratch/policy" /etc/chromium/policies/managed/tablemgr.json
+  put "$here/kiosk/user-slice.conf" /etc/systemd/system/user.slice.d/tablemgr-kiosk.conf
   put "$here/kiosk/pam" /etc/pam.d/tablemgr-kiosk
   put "$here/kiosk/tablemgr-kiosk.service" /etc/systemd/system/tablemgr-kiosk.service
   systemctl --root="${root:-/}" --quiet enable tablemgr-kiosk.service

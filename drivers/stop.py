@@ -2,6 +2,7 @@
 
 import select
 import socket
+from collections.abc import Sequence
 from typing import Protocol
 
 
@@ -25,7 +26,12 @@ class Stop:
 
     def until_readable(self, device: HasFileno, timeout_s: float | None) -> bool:
         """False after the timeout, or once a stop is asked for and nothing is left to read."""
-        return device in select.select([device, self._sleeper], [], [], timeout_s)[0]
+        return bool(self.readable([device], timeout_s))
+
+    def readable(self, devices: Sequence[HasFileno], timeout_s: float | None) -> list[HasFileno]:
+        """The same for several devices: those that have something to read."""
+        ready = select.select([*devices, self._sleeper], [], [], timeout_s)[0]
+        return [device for device in ready if device is not self._sleeper]
 
     def until_writable(self, device: HasFileno, timeout_s: float) -> bool:
         return bool(select.select([self._sleeper], [device], [], timeout_s)[1])

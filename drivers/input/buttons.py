@@ -2,9 +2,19 @@
 
 import difflib
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
-from drivers.input.events import DEBOUNCE_MS, DOWN, EV_KEY, UP, Decoder, DeviceState, Event, Press
+from drivers.input.events import (
+    DEBOUNCE_MS,
+    DOWN,
+    EV_KEY,
+    UP,
+    Abilities,
+    Decoder,
+    DeviceState,
+    Event,
+    Press,
+)
 
 BINDING = re.compile(r"(?:(?:seat\s*)?([1-9][0-9]?)\s+)?([a-z].*)")
 KEY_CODES = range(1, 0x300)
@@ -75,8 +85,8 @@ class Buttons(Decoder[Press]):
     def held(self) -> list[str]:
         return [binding_words(*self.bindings[code]) for code in self._down & set(self.bindings)]
 
-    def suits(self, keys: Collection[int]) -> bool:
-        return any(code in keys for code in self.bindings)
+    def suits(self, abilities: Abilities) -> bool:
+        return any(code in abilities.keys for code in self.bindings)
 
     def reset(self, state: DeviceState) -> None:
         self._down = set(state.keys_down)

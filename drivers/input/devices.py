@@ -3,15 +3,16 @@
 import contextlib
 import errno
 import os
+import re
 import struct
 import time
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
 from drivers.input import events as ev
-from drivers.input.events import DeviceState, Event
+from drivers.input.events import Abilities, DeviceState, Event
 
 SYSFS = Path("/sys/class/input")
 NODES = Path("/dev/input")
@@ -26,10 +27,10 @@ CAUSES = {
     errno.EBUSY: "is in use by another program",
     errno.ENOTTY: "is not an input device",
     errno.EINVAL: "is not an input device",
-    errno.EEXIST: "fits several devices: name one with device = instead",
+    errno.EEXIST: "fits several devices: add the node = that `tablemgr buttons list` shows",
 }
 
-Suits = Callable[[Collection[int]], bool]
+Suits = Callable[[Abilities], bool]
 
 
 class Device(Protocol):
@@ -45,35 +46,58 @@ class Device(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Plugged:
+    """One plug may make several devices, all with one `phys`. Then `node` counts them from 1."""
+
     path: str
     name: str
     phys: str
-    keys: frozenset[int]
+    abilities: Abilities
+    node: int | None = None
 
 
 def plugged_in() -> list[Plugged]:
     """Read from sysfs, which needs no permission and disturbs no device."""
     by_path = {link.resolve().name: link for link in sorted(NODES.glob("by-path/*"))}
     found = []
-    for folder in sorted(SYSFS.glob("event*")):
+    for folder in sorted(SYSFS.glob("event*"), key=_order_made):
         with contextlib.suppress(OSError):  # It may be unplugged as we look.
-            name, phys, keys = (
+            name, phys, keys, axes = (
                 (folder / "device" / part).read_text(errors="replace").strip()
-                for part in ("name", "phys", "capabilities/key")
+                for part in ("name", "phys", "capabilities/key", "capabilities/abs")
             )
             path = by_path.get(folder.name, NODES / folder.name)
-            found.append(Plugged(str(path), name, phys, _bits(keys)))
-    return found
+            found.append(Plugged(str(path), name, phys, Abilities(_bits(keys), _bits(axes))))
+    return [_numbered(one, found) for one in found]
 
 
-def open_device(device: str | None, phys: str | None, suits: Suits, grab: bool = True) -> Device:
-    """By path, or else by the socket that it is plugged into. Raises OSError."""
-    if not device:
-        paths = [one.path for one in plugged_in() if one.phys == phys and suits(one.keys)]
-        if len(paths) != 1:
-            raise OSError(errno.EEXIST if paths else errno.ENODEV, "no one device fits")
-        device = paths[0]
-    return FifoDevice(device) if Path(device).is_fifo() else KernelDevice(device, grab)
+def _order_made(folder: Path) -> list[int]:
+    """The N of inputN only ever rises. Event numbers are used again, in any order."""
+    return [int(n) for n in re.findall(r"\d+", (folder / "device").resolve().name)]
+
+
+def _numbered(one: Plugged, found: list[Plugged]) -> Plugged:
+    on_plug = [other for other in found if other.phys == one.phys]
+    return replace(one, node=on_plug.index(one) + 1) if one.phys and len(on_plug) > 1 else one
+
+
+def plugged_at(path: str) -> Plugged | None:
+    real = Path(path).resolve()
+    return next((one for one in plugged_in() if Path(one.path).resolve() == real), None)
+
+
+def find(phys: str, node: int | None, suits: Suits) -> str:
+    """The path of a device, by the socket that it is plugged into. Raises OSError."""
+    on_plug = [one for one in plugged_in() if one.phys == phys]
+    suited = [one for one in on_plug if suits(one.abilities)]
+    fitting = on_plug[node - 1 : node] if node else suited
+    if len(fitting) != 1:
+        raise OSError(errno.EEXIST if fitting else errno.ENODEV, "no one device fits")
+    return fitting[0].path
+
+
+def open_device(path: str, grab: bool = True) -> Device:
+    """Raises OSError."""
+    return FifoDevice(path) if Path(path).is_fifo() else KernelDevice(path, grab)
 
 
 def why_not_open(name: str, error: OSError) -> str:
@@ -112,7 +136,7 @@ class KernelDevice:
         at_s = time.monotonic()
         codes = self._device.capabilities(absinfo=False).get(ev.EV_ABS, [])
         axes = {code: self._device.absinfo(code) for code in codes}
-        positions = {(0, code): axes[code].value for code in (ev.ABS_X, ev.ABS_Y) if code in axes}
+        positions = {(0, code): axes[code].value for code in ev.PLACE_AXES if code in axes}
         slot = axes.get(ev.ABS_MT_SLOT)
         if slot:
             for code in {ev.ABS_MT_X, ev.ABS_MT_Y} & set(axes):

@@ -1,16 +1,19 @@
 """Linux input events, and what every decoder of them offers. No I/O and no clock."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 EV_SYN, EV_KEY, EV_ABS = 0, 1, 3
-SYN_REPORT, SYN_DROPPED = 0, 3
+SYN_REPORT, SYN_MT_REPORT, SYN_DROPPED = 0, 2, 3
 UP, DOWN = 0, 1
 BTN_LEFT, BTN_TOUCH = 0x110, 0x14A
-ABS_X, ABS_Y = 0, 1
+ABS_X, ABS_Y, ABS_PRESSURE = 0, 1, 0x18
+ABS_MT_TOUCH_MAJOR, ABS_MT_PRESSURE = 0x30, 0x3A
 ABS_MT_SLOT, ABS_MT_X, ABS_MT_Y, ABS_MT_TRACKING_ID = 0x2F, 0x35, 0x36, 0x39
+# A panel that describes its axes twice gets the next free codes for the second pair.
+PLACE_AXES = range(ABS_PRESSURE)
 
 DEBOUNCE_MS = 30
 STUCK_MS = 5000
@@ -42,14 +45,21 @@ class DeviceState:
     keys_down: frozenset[int] = frozenset()
     ranges: Mapping[int, tuple[int, int]] = field(default_factory=dict)
     slot: int = 0
-    # By slot and axis. ABS_X and ABS_Y are in slot 0.
+    # By slot and axis. Those that are not multitouch are in slot 0.
     positions: Mapping[tuple[int, int], int] = field(default_factory=dict)
+
+
+class Abilities(NamedTuple):
+    """The codes that a device says it can send."""
+
+    keys: frozenset[int]
+    axes: frozenset[int]
 
 
 class Decoder(ABC, Generic[Heard]):
     @abstractmethod
-    def suits(self, keys: Collection[int]) -> bool:
-        """Whether a device with these keys could be the one meant: one plug may make several."""
+    def suits(self, abilities: Abilities) -> bool:
+        """Whether such a device could be the one meant: one plug may make several."""
 
     @abstractmethod
     def reset(self, state: DeviceState) -> None:
@@ -66,6 +76,11 @@ class Decoder(ABC, Generic[Heard]):
     def held(self) -> list[str]:
         """The buttons that are down now, in words."""
         return []
+
+    @property
+    def fault(self) -> str | None:
+        """What its events show to be wrong with the device's settings."""
+        return None
 
     def cut_off(self) -> list[Heard]:
         """The device fell silent in mid-frame, or was lost."""

@@ -2,15 +2,15 @@
 
 import time
 from collections.abc import Callable
-from functools import partial
 
 from drivers.device_thread import SILENCE_S, DeviceThread, Heard
-from drivers.input.devices import Device, open_device, why_not_open
+from drivers.input.devices import Device, find, open_device, why_not_open
 from drivers.input.events import EV_SYN, STUCK_MS, SYN_DROPPED, SYN_REPORT, Decoder
 
 
 class InputReader(DeviceThread[Heard]):
     """Give `device`, a path, or `phys`, the physical path that tells identical devices apart.
+    `node` chooses among the devices of one `phys`.
 
     While a button has been down for `stuck_ms` the link is reported down. The others still work.
     """
@@ -23,6 +23,7 @@ class InputReader(DeviceThread[Heard]):
         *,
         device: str | None = None,
         phys: str | None = None,
+        node: int | None = None,
         grab: bool = True,
         silence_s: float = SILENCE_S,
         stuck_ms: float = STUCK_MS,
@@ -31,7 +32,7 @@ class InputReader(DeviceThread[Heard]):
             raise ValueError("An input needs either device or phys, and not both.")
         super().__init__(str(device or phys), on_inputs, on_link)
         self._decoder = decoder
-        self._open = partial(open_device, device, phys, decoder.suits, grab)
+        self._device, self._node, self._grab = device, node, grab
         self._silence_s = silence_s
         self._stuck_s = stuck_ms / 1000
         self._held_since_s: dict[str, float] = {}
@@ -40,7 +41,8 @@ class InputReader(DeviceThread[Heard]):
 
     def _connect(self) -> None:
         try:
-            device = self._open()
+            path = self._device or find(self._name, self._node, self._decoder.suits)
+            device = open_device(path, self._grab)
         except OSError as error:
             self._link(False, why_not_open(self._name, error))
             return
@@ -80,6 +82,8 @@ class InputReader(DeviceThread[Heard]):
         left_s = {b: since_s + self._stuck_s - now_s for b, since_s in self._held_since_s.items()}
         if stuck := [button for button, left in left_s.items() if left <= 0]:
             self._link(False, f"The button for {stuck[0]} is stuck down.")
+        elif fault := self._decoder.fault:
+            self._link(False, fault)
         else:
             self._link(True, f"{self._name} is open.")
         return min((left for left in left_s.values() if left > 0), default=None)

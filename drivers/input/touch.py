@@ -1,20 +1,49 @@
 """Touch panels: each finger that lands in a zone is a press."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 from drivers.input import events as ev
 from drivers.input.buttons import binding_words, parse_binding
-from drivers.input.events import DEBOUNCE_MS, Decoder, DeviceState, Event, Heard, Press
+from drivers.input.events import DEBOUNCE_MS, Abilities, Decoder, DeviceState, Event, Heard, Press
+from drivers.input.fingers import Fingers
 
-MAX_SLOTS = 64
 # For a FIFO, which cannot be asked.
 DEFAULT_RANGE = (0, 4095)
 
 Range = tuple[int, int]
 Point = tuple[float, float]
+Reading = dict[int, float]  # Where a finger is, in percent of each axis.
+
+WRONG_AXES = (
+    "The panel gives its touches on other axes than those set. "
+    "Set x_axis and y_axis: `tablemgr buttons learn --touch` finds them."
+)
+
+
+class Axes(NamedTuple):
+    x: int
+    y: int
+
+
+SINGLE_TOUCH, MULTITOUCH = Axes(ev.ABS_X, ev.ABS_Y), Axes(ev.ABS_MT_X, ev.ABS_MT_Y)
+
+
+def axis_code(name: str) -> int:
+    """A name such as ABS_Z, in any case, or the number of an axis that has none."""
+    for code in ev.PLACE_AXES:
+        if name.upper() == axis_name(code):
+            return code
+    raise ValueError(f"{name} is not an axis, such as ABS_Z or ABS_RX.")
+
+
+def axis_name(code: int) -> str:
+    from evdev import ecodes
+
+    return str(ecodes.ABS.get(code, code))
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,13 +75,17 @@ class Zone:
 
 @dataclass(frozen=True, slots=True)
 class Mounting:
-    """The axes are swapped first, then inverted. Ranges are of the panel's own axes."""
+    """The axes are swapped first, then inverted. Ranges are of the panel's own axes.
+
+    `axes` is for a panel that reports on others than the usual ones.
+    """
 
     swap: bool = False
     invert_x: bool = False
     invert_y: bool = False
     x_range: Range | None = None
     y_range: Range | None = None
+    axes: Axes | None = None
 
     def __post_init__(self) -> None:
         if any(r and (len(r) != 2 or r[0] >= r[1]) for r in (self.x_range, self.y_range)):
@@ -67,73 +100,66 @@ AS_MADE = Mounting()
 
 
 class Panel(Decoder[Heard]):
-    """Follows fingers, by multitouch slots where the panel has them, else by BTN_TOUCH."""
+    """Hears where each finger lands."""
 
     def __init__(self, mounting: Mounting = AS_MADE) -> None:
         self._mounting = mounting
+        self._moved: set[int] = set()  # The axes that have ever been sent.
         self.reset(DeviceState())
 
-    def suits(self, keys: Collection[int]) -> bool:
-        return ev.BTN_TOUCH in keys or ev.BTN_LEFT in keys
+    def suits(self, abilities: Abilities) -> bool:
+        return bool({ev.BTN_TOUCH, ev.BTN_LEFT} & abilities.keys) or ev.ABS_MT_X in abilities.axes
 
     def reset(self, state: DeviceState) -> None:
         self._ranges = state.ranges
-        self._multitouch = ev.ABS_MT_SLOT in state.ranges
-        self._slot = state.slot
-        self._positions = dict(state.positions)
-        # Slot, and whether a finger has just landed in it. Only a whole frame says where.
-        self._changes: dict[int, bool] = {}
+        self._fingers = Fingers(state, single_touch=self._mounting.axes is not None)
 
     def feed(self, event: Event) -> list[Heard]:
-        _, kind, code, value = event
-        if (kind, code) == (ev.EV_SYN, ev.SYN_REPORT):
-            return self._frame(event.at_s)
-        if kind == ev.EV_KEY and code in (ev.BTN_TOUCH, ev.BTN_LEFT):
-            if not self._multitouch and value in (ev.UP, ev.DOWN):
-                self._changes[0] = value == ev.DOWN
-        elif kind == ev.EV_ABS:
-            self._axis(code, value)
-        return []
-
-    @abstractmethod
-    def _landed(self, slot: int, point: Point, at_s: float) -> list[Heard]: ...
-
-    def _lifted(self, slot: int, at_s: float) -> None:
-        """Also called when one finger takes over another's slot."""
-
-    def _axis(self, code: int, value: int) -> None:
-        if code == ev.ABS_MT_SLOT:
-            self._slot = value % MAX_SLOTS
-        elif code == ev.ABS_MT_TRACKING_ID:
-            self._multitouch = True
-            self._changes[self._slot] = value >= 0
-        elif code in (ev.ABS_MT_X, ev.ABS_MT_Y):
-            self._positions[self._slot, code] = value
-        elif code in (ev.ABS_X, ev.ABS_Y):
-            self._positions[0, code] = value
-
-    def _frame(self, at_s: float) -> list[Heard]:
-        changes, self._changes = self._changes, {}
-        across, down = (ev.ABS_MT_X, ev.ABS_MT_Y) if self._multitouch else (ev.ABS_X, ev.ABS_Y)
+        if event.type == ev.EV_ABS and event.code in ev.PLACE_AXES:
+            self._moved.add(event.code)
         heard: list[Heard] = []
-        for slot, landed in changes.items():
-            self._lifted(slot, at_s)
-            if landed and (slot, across) in self._positions and (slot, down) in self._positions:
-                x = self._percent(slot, across, self._mounting.x_range)
-                y = self._percent(slot, down, self._mounting.y_range)
-                heard += self._landed(slot, self._mounting.upright(x, y), at_s)
+        for finger, place in self._fingers.feed(event):
+            self._lifted(finger, event.at_s)
+            if place:
+                reading = {axis: self._percent(axis, value) for axis, value in place.items()}
+                heard += self._landed(finger, reading, event.at_s)
         return heard
 
-    def _percent(self, slot: int, axis: int, given: Range | None) -> float:
-        low, high = given or self._ranges.get(axis, DEFAULT_RANGE)
-        return min(100, max(0, 100 * (self._positions[slot, axis] - low) / (high - low or 1)))
+    @abstractmethod
+    def _landed(self, finger: int, reading: Reading, at_s: float) -> list[Heard]: ...
+
+    def _lifted(self, finger: int, at_s: float) -> None:
+        """Also called when one finger takes over another's slot."""
+
+    @property
+    def _axes(self) -> Axes:
+        return self._mounting.axes or (MULTITOUCH if self._fingers.multitouch else SINGLE_TOUCH)
+
+    @property
+    def _on_wrong_axes(self) -> bool:
+        """An axis that is declared but never sent has a value, which would put every touch in
+        one place."""
+        return (
+            not self._fingers.multitouch and bool(self._moved) and not self._moved & {*self._axes}
+        )
+
+    def _point(self, reading: Reading) -> Point | None:
+        x, y = self._axes
+        if self._on_wrong_axes or x not in reading or y not in reading:
+            return None
+        return self._mounting.upright(reading[x], reading[y])
+
+    def _percent(self, axis: int, value: int) -> float:
+        given = {self._axes.x: self._mounting.x_range, self._axes.y: self._mounting.y_range}
+        low, high = given.get(axis) or self._ranges.get(axis, DEFAULT_RANGE)
+        return min(100, max(0, 100 * (value - low) / (high - low or 1)))
 
 
-class Points(Panel[Point]):
-    """Where each finger lands, in percent: for setting a panel up."""
+class Readings(Panel[Reading]):
+    """Where each finger lands, on every axis: for setting a panel up."""
 
-    def _landed(self, slot: int, point: Point, at_s: float) -> list[Point]:
-        return [point]
+    def _landed(self, finger: int, reading: Reading, at_s: float) -> list[Reading]:
+        return [reading]
 
 
 class Touch(Panel[Press]):
@@ -154,27 +180,33 @@ class Touch(Panel[Press]):
         self._zones = zones
         self.bindings = {n: parse_binding(z.action, z.seat or seat) for n, z in enumerate(zones)}
         self._debounce_s = debounce_ms / 1000
+        self._touched = False
         super().__init__(mounting)
 
     @property
     def held(self) -> list[str]:
-        return [binding_words(*self.bindings[zone]) for zone in self._zone_of_slot.values()]
+        return [binding_words(*self.bindings[zone]) for zone in self._zone_of_finger.values()]
+
+    @property
+    def fault(self) -> str | None:
+        return WRONG_AXES if self._touched and self._on_wrong_axes else None
 
     def reset(self, state: DeviceState) -> None:
         super().reset(state)
-        self._zone_of_slot: dict[int, int] = {}
+        self._zone_of_finger: dict[int, int] = {}
         self._released_s: dict[int, float] = {}
 
-    def _landed(self, slot: int, point: Point, at_s: float) -> list[Press]:
-        zone = next((n for n, zone in enumerate(self._zones) if zone.holds(*point)), None)
+    def _landed(self, finger: int, reading: Reading, at_s: float) -> list[Press]:
+        self._touched, point = True, self._point(reading)
+        zone = next((n for n, zone in enumerate(self._zones) if point and zone.holds(*point)), None)
         if zone is None:
             return []
-        held = zone in self._zone_of_slot.values()
-        self._zone_of_slot[slot] = zone
+        held = zone in self._zone_of_finger.values()
+        self._zone_of_finger[finger] = zone
         if held or at_s - self._released_s.get(zone, float("-inf")) < self._debounce_s:
             return []
         return [Press(*self.bindings[zone], at_s)]
 
-    def _lifted(self, slot: int, at_s: float) -> None:
-        if slot in self._zone_of_slot:
-            self._released_s[self._zone_of_slot.pop(slot)] = at_s
+    def _lifted(self, finger: int, at_s: float) -> None:
+        if finger in self._zone_of_finger:
+            self._released_s[self._zone_of_finger.pop(finger)] = at_s

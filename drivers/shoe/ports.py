@@ -6,7 +6,7 @@ import os
 import socket
 import sys
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 from urllib.parse import urlsplit
 
 import serial
@@ -40,11 +40,16 @@ CAUSES = {
 }
 
 
+class Arrival(NamedTuple):
+    data: bytes
+    taken: bool = False  # Another program has read from the port since the last arrival.
+
+
 class Port(Protocol):
     def fileno(self) -> int: ...
 
-    def receive(self) -> bytes:
-        """What has arrived, without waiting. Raises one of LINE_ERRORS if the line is lost."""
+    def receive(self, stop: Stop, timeout_s: float | None) -> Arrival | None:
+        """None after the timeout or a stop. Raises one of LINE_ERRORS if the line is lost."""
 
     def send(self, data: bytes) -> None: ...
 
@@ -64,6 +69,10 @@ def plugged_in() -> list[str]:
     return sorted(map(str, Path("/dev/serial/by-path").glob("*")))
 
 
+def stable_name(port: str) -> str | None:
+    return next((one for one in plugged_in() if Path(one).resolve() == Path(port).resolve()), None)
+
+
 def open_port(port: str, baud: int, stop: Stop) -> Port:
     """An open port with no stale input. Raises one of LINE_ERRORS."""
     return ServerPort(port, stop) if "://" in port else SerialPort(port, baud)
@@ -78,6 +87,8 @@ def why_not_open(port: str, error: Exception) -> str:
 
 class SerialPort:
     def __init__(self, path: str, baud: int) -> None:
+        from drivers.shoe.exclusive import Exclusive  # Not on Windows, where auditors only read.
+
         try:
             # With no timeout a read is one system call, so a hang-up cannot take bytes with it.
             self._serial = serial.Serial(
@@ -85,6 +96,12 @@ class SerialPort:
             )
         except ValueError as error:
             raise OSError(f"it does not support {baud} baud") from error
+        try:
+            self._exclusive = Exclusive(self.fileno())
+        except OSError:
+            self._serial.close()
+            raise
+        self.watched = self._exclusive.watch is not None
         # FTDI adapters otherwise hold bytes back for 16 ms. Other ports refuse the request.
         with contextlib.suppress(ValueError, NotImplementedError, *LINE_ERRORS):
             self._serial.set_low_latency_mode(True)
@@ -92,13 +109,21 @@ class SerialPort:
     def fileno(self) -> int:
         return self._serial.fileno()
 
-    def receive(self) -> bytes:
-        return self._serial.read(CHUNK_BYTES)
+    def receive(self, stop: Stop, timeout_s: float | None) -> Arrival | None:
+        watch = self._exclusive.watch
+        ready = stop.readable([self, watch] if watch else [self], timeout_s)
+        if not ready:
+            return None
+        data = self._serial.read(CHUNK_BYTES)
+        # Our own read is heard too, if it got anything, and is cleared away here.
+        was_read = self._exclusive.was_read()
+        return Arrival(data, taken=watch in ready or (was_read and not data))
 
     def send(self, data: bytes) -> None:
         self._serial.write(data)
 
     def close(self) -> None:
+        self._exclusive.close()
         with contextlib.suppress(*LINE_ERRORS):
             self._serial.close()
 
@@ -130,7 +155,7 @@ class ServerPort:
             if code := self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
                 raise OSError(code, os.strerror(code))
             # Some servers replay what came while nobody listened. Those cards are of another time.
-            self.receive()
+            self._read()
         except OSError:
             self._socket.close()
             raise
@@ -138,7 +163,10 @@ class ServerPort:
     def fileno(self) -> int:
         return self._socket.fileno()
 
-    def receive(self) -> bytes:
+    def receive(self, stop: Stop, timeout_s: float | None) -> Arrival | None:
+        return Arrival(self._read()) if stop.until_readable(self, timeout_s) else None
+
+    def _read(self) -> bytes:
         try:
             data = self._socket.recv(CHUNK_BYTES)
         except BlockingIOError:

@@ -6,8 +6,15 @@ from collections.abc import Callable
 
 from drivers.device_thread import SILENCE_S, DeviceThread
 from drivers.shoe.codec import Codec
-from drivers.shoe.ports import LINE_ERRORS, Port, check_port, open_port, why_not_open
+from drivers.shoe.ports import LINE_ERRORS, Port, SerialPort, check_port, open_port, why_not_open
 from drivers.shoe.reports import Report
+
+TAKEN = Report(
+    "doubt",
+    detail="Another program took bytes from the shoe's port, which may have been cards. "
+    "`tablemgr doctor` names it, or else `sudo fuser -v` with the port's path.",
+)
+UNWATCHED = " A program that took its bytes would go unnoticed."
 
 
 class ShoeReader(DeviceThread[Report]):
@@ -49,7 +56,8 @@ class ShoeReader(DeviceThread[Report]):
             return
         try:
             self._done_with(0)
-            self._link(True, f"{self._name} is open.")
+            unwatched = isinstance(port, SerialPort) and not port.watched
+            self._link(True, f"{self._name} is open.{UNWATCHED if unwatched else ''}")
             self._listen(port)
         finally:
             port.close()
@@ -59,18 +67,25 @@ class ShoeReader(DeviceThread[Report]):
 
     def _listen(self, port: Port) -> None:
         received = 0
+        being_taken = False  # One doubt covers all that is taken until the line falls silent.
         while not self._stop.asked:
             if not self._codec.mid_frame:
                 self._done_with(received)
-            if self._stop.until_readable(port, self._silence_s if self._codec.mid_frame else None):
-                try:
-                    data = port.receive()
-                except LINE_ERRORS:
-                    return
-                received += len(data)
-                reports = self._codec.feed(data, time.monotonic())
+            timeout_s = self._silence_s if self._codec.mid_frame or being_taken else None
+            try:
+                arrival = port.receive(self._stop, timeout_s)
+            except LINE_ERRORS:
+                return
+            if arrival is None:
+                reports, being_taken = self._codec.silence(), False
             else:
-                reports = self._codec.silence()
+                received += len(arrival.data)
+                reports = self._codec.feed(arrival.data, time.monotonic())
+                # After a report, more that is taken is another card's.
+                first_taken = arrival.taken and not being_taken
+                being_taken = (being_taken or arrival.taken) and not reports
+                if first_taken:
+                    reports.insert(0, TAKEN)
             if self._deliver(reports) and (reply := self._codec.take_reply()):
                 try:
                     port.send(reply)

@@ -3,24 +3,36 @@
 import contextlib
 import json
 import queue
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import click
 
 from drivers.input.buttons import KEY_CODES, Buttons, key_name, parse_binding
-from drivers.input.devices import plugged_in
+from drivers.input.corners import find_mounting, usual_axes
+from drivers.input.devices import plugged_at, plugged_in
 from drivers.input.events import Decoder, Heard
 from drivers.input.reader import InputReader
-from drivers.input.touch import Mounting, Point, Points, Touch, Zone
-from drivers.input.wedge import BadgeWedge
+from drivers.input.touch import Reading, Readings, Touch, Zone, axis_name
+from drivers.input.wedge import UnmappedWedge
 from tablemgr.games.registry import GAMES
 from tablemgr.refusal import BadInput
 from tablemgr.service.devices.bindings import DEALER_KEYS, choices
+from tablemgr.service.devices.input_settings import check_name
 
 MAX_WAITING = 1000
-# Two corners of a panel are much farther apart than this, in percent.
-CORNERS_APART = 30
+UNSTABLE = re.compile(r"/event\d+$|/by-id/")
+
+
+class Learned(NamedTuple):
+    """What makes one [[input]]."""
+
+    path: str
+    actions: Sequence[str]
+    settings: str
+
 
 Inputs = Iterator[tuple[str, Heard]]
 
@@ -36,6 +48,8 @@ def list_devices() -> None:
     devices = plugged_in()
     for one in devices:
         click.echo(f"{one.name}\n  device = {_quoted(one.path)}\n  phys = {_quoted(one.phys)}")
+        if one.node:
+            click.echo(f"  node = {one.node}")
     if not devices:
         click.echo("No input device is plugged in.")
 
@@ -55,21 +69,25 @@ def learn(
     One button may serve several turns: "stand or collect or discard 1".
     """
     actions = actions or ("hit", "stand")
-    paths = [device] if device else [one.path for one in plugged_in()]
+    kind = "touch" if touch else "buttons"
     try:
-        for action in actions:
-            _check_action(action, seat)
-        path, settings = (_learn_zones if touch else _learn_keys)(paths, actions)
+        check_name(name or kind)
+    except ValueError as error:
+        raise BadInput(f"--name {error}") from None
+    try:
+        _check_actions(actions, seat)
+        learned = _learn_zones(device, actions) if touch else _learn_keys(device, actions)
     except ValueError as error:
         raise BadInput(str(error)) from None
-    kind = "touch" if touch else "buttons"
-    click.echo("Add this to table.toml:\n", err=True)
-    click.echo("[[input]]")
-    click.echo(f"name = {_quoted(name or (f'seat {seat} {kind}' if seat else f'table {kind}'))}")
-    click.echo(f'kind = "{kind}"\n{_where(path)}')
-    if seat:
-        click.echo(f"seat = {seat}")
-    click.echo(settings)
+    names = [name or _default_name(kind, seat, one.actions) for one in learned]
+    if len(set(names)) < len(names):
+        names = [f"{shared[:37]} {n}" for n, shared in enumerate(names, 1)]
+    click.echo("Add this to table.toml:", err=True)
+    for one, own_name in zip(learned, names, strict=True):
+        click.echo(f'\n[[input]]\nname = {_quoted(own_name)}\nkind = "{kind}"\n{_where(one.path)}')
+        if seat:
+            click.echo(f"seat = {seat}")
+        click.echo(one.settings)
 
 
 @buttons.command()
@@ -77,83 +95,100 @@ def learn(
 @click.option("--device", help="Without it, the device is the one that scans first.")
 def scanner(reads: str, device: str | None) -> None:
     """Scan anything with a scanner that types, and get the settings for table.toml."""
-    with _listening(
-        [device] if device else [one.path for one in plugged_in()], BadgeWedge
-    ) as scans:
-        click.echo(f"Scan a {reads[:-1]}", err=True)
-        path, _ = next(scans)
-    click.echo("Add this to table.toml:\n", err=True)
-    click.echo(f'[[input]]\nname = "{reads[:-1]} reader"\nkind = "scanner"\n{_where(path)}')
+    while True:
+        with _listening(device, UnmappedWedge) as scans:
+            click.echo(f"Scan a {reads[:-1]}", err=True)
+            path, report = next(scans)
+        if report.kind != "doubt":
+            break
+        click.echo(report.detail, err=True)
+    click.echo("Add this to table.toml:", err=True)
+    click.echo(f'\n[[input]]\nname = "{reads[:-1]} reader"\nkind = "scanner"\n{_where(path)}')
     click.echo(f'reads = "{reads}"')
     if reads == "cards":
         learn = f"tablemgr shoe learn {path} --protocol wedge --output DIR/codes.csv"
         click.echo(f'code_map = "codes.csv"  # Make it with: {learn}')
 
 
-def _check_action(text: str, seat: int | None) -> None:
+def _check_actions(texts: Sequence[str], seat: int | None) -> None:
     """A slip is better found before the buttons are pressed than when the table starts."""
-    seat, binding = parse_binding(text, seat)
     known = [action for game in GAMES.values() for action in game.actions]
-    known += DEALER_KEYS if seat is None else ()
-    for action, _ in choices(binding):
-        if action not in known:
-            raise ValueError(f'"{action}" is not one of {", ".join(dict.fromkeys(known))}.')
+    wanted = set()
+    for text in texts:
+        own_seat, binding = parse_binding(text, seat)
+        allowed = [action for action in known if action not in DEALER_KEYS]
+        allowed += DEALER_KEYS if own_seat is None else ()
+        for action, _ in choices(binding):
+            if action not in allowed:
+                raise ValueError(f'"{action}" is not one of {", ".join(dict.fromkeys(allowed))}.')
+            wanted.add(action)
+    if not any(wanted <= {*game.actions, *DEALER_KEYS} for game in GAMES.values()):
+        raise ValueError(f"No one game has all of {', '.join(sorted(wanted))}.")
 
 
-def _learn_keys(paths: Sequence[str], actions: Sequence[str]) -> tuple[str, str]:
+def _default_name(kind: str, seat: int | None, actions: Sequence[str]) -> str:
+    """Each input needs a name of its own, and the seats are what tells them apart."""
+    seats = sorted({seat or parse_binding(action)[0] or 0 for action in actions} - {0})
+    if len(seats) > 1:
+        return f"seats {seats[0]}-{seats[-1]} {kind}"
+    return f"seat {seats[0]} {kind}" if seats else f"table {kind}"
+
+
+def _learn_keys(device: str | None, actions: Sequence[str]) -> list[Learned]:
     every_key = {str(code): f"key {code}" for code in KEY_CODES}
-    keys: dict[str, str] = {}
-    with _listening(paths, lambda: Buttons(every_key)) as presses:
+    keys_by_path: dict[str, dict[str, str]] = {}
+    with _listening(device, lambda: Buttons(every_key)) as presses:
         for action in actions:
             click.echo(f"Press the button for {action}", err=True)
-            while True:
-                path, press = next(presses)
+            for path, press in presses:
+                keys = keys_by_path.setdefault(path, {})
                 key = key_name(int(press.action.split()[1]))
                 if key not in keys:
                     keys[key] = action
                     break
                 click.echo(f"That is {keys[key]} already. Press another for {action}", err=True)
-    pairs = ", ".join(f"{key} = {_quoted(action)}" for key, action in keys.items())
-    return path, f"keys = {{ {pairs} }}"
+    learned = []
+    for path, keys in keys_by_path.items():
+        pairs = ", ".join(f"{key} = {_quoted(action)}" for key, action in keys.items())
+        learned.append(Learned(path, list(keys.values()), f"keys = {{ {pairs} }}"))
+    return learned
 
 
-def _learn_zones(paths: Sequence[str], actions: Sequence[str]) -> tuple[str, str]:
-    with _listening(paths, Points) as touches:
+def _learn_zones(device: str | None, actions: Sequence[str]) -> list[Learned]:
+    with _listening(device, Readings) as touches:
+        click.echo("Touch the panel's top left corner, as the player sees it", err=True)
+        path, top_left = next(touches)
 
-        def ask(place: str) -> tuple[str, Point]:
+        def ask(place: str) -> Reading:
             click.echo(f"Touch {place}", err=True)
-            return next(touches)
+            # A panel may repeat each touch on a second node, as a mouse.
+            return next(reading for where, reading in touches if where == path)
 
-        path, top_left = ask("the panel's top left corner, as the player sees it")
-        mounting = _mounting(top_left, ask("its top right corner")[1], ask("its bottom left")[1])
+        mounting = find_mounting(top_left, ask("its top right corner"), ask("its bottom left"))
+        x, y = mounting.axes or usual_axes(top_left)
         zones = []
         for action in actions:
-            corners = (ask(f"one corner of {action}")[1], ask("the opposite corner")[1])
-            across, down = zip(*(mounting.upright(*corner) for corner in corners), strict=True)
+            corners = (ask(f"one corner of {action}"), ask("the opposite corner"))
+            if not all(x in corner and y in corner for corner in corners):
+                raise ValueError("The panel did not say where that was. Start again.")
+            across, down = zip(*(mounting.upright(at[x], at[y]) for at in corners), strict=True)
             box = [round(edge(axis)) for edge in (min, max) for axis in (across, down)]
             zones.append(Zone(action, box))
     Touch(zones)  # Refuses zones that overlap.
-    lines = [
+    lines = [f'x_axis = "{axis_name(x)}"', f'y_axis = "{axis_name(y)}"'] if mounting.axes else []
+    lines += [
         f"{flag} = true" for flag in ("swap", "invert_x", "invert_y") if getattr(mounting, flag)
     ]
     rows = [f"  {{ action = {_quoted(zone.action)}, box = {zone.box} }}," for zone in zones]
-    return path, "\n".join([*lines, "zones = [", *rows, "]"])
-
-
-def _mounting(top_left: Point, top_right: Point, bottom_left: Point) -> Mounting:
-    swap = abs(top_right[1] - top_left[1]) > abs(top_right[0] - top_left[0])
-    across = top_right[swap] - top_left[swap]
-    down = bottom_left[not swap] - top_left[not swap]
-    if min(abs(across), abs(down)) < CORNERS_APART:
-        raise ValueError("Those were not three corners of the panel. Start again.")
-    return Mounting(swap, invert_x=across < 0, invert_y=down < 0)
+    return [Learned(path, actions, "\n".join([*lines, "zones = [", *rows, "]"]))]
 
 
 @contextlib.contextmanager
 def _listening(
-    paths: Sequence[str], decoder: Callable[[], Decoder[Heard]]
+    device: str | None, decoder: Callable[[], Decoder[Heard]]
 ) -> Iterator[Inputs[Heard]]:
-    """What comes from the first device to be used. None is grabbed: one may be the keyboard."""
+    """What comes from the first plug to be used. Nothing is grabbed: one may be the keyboard."""
+    paths = _on_same_plug(device) if device else [one.path for one in plugged_in()]
     heard: queue.Queue[tuple[str, Heard]] = queue.Queue(MAX_WAITING)
     links: queue.SimpleQueue[tuple[bool, str]] = queue.SimpleQueue()
 
@@ -162,10 +197,11 @@ def _listening(
             heard.put((path, one))
         return True
 
-    def from_one_device() -> Inputs[Heard]:
-        first = heard.get()
-        yield first
-        yield from (one for one in iter(heard.get, None) if one[0] == first[0])
+    def from_one_plug() -> Inputs[Heard]:
+        path, first = heard.get()
+        yield path, first
+        wanted = _on_same_plug(path)
+        yield from ((path, one) for path, one in iter(heard.get, None) if path in wanted)
 
     with contextlib.ExitStack() as stack:
         for path in paths:
@@ -181,14 +217,29 @@ def _listening(
         opened = [links.get() for _ in paths]
         if not any(up for up, _ in opened):
             raise BadInput(opened[0][1] if opened else "No input device is plugged in.")
-        yield from_one_device()
+        yield from_one_plug()
+
+
+def _on_same_plug(path: str) -> list[str]:
+    """A two-player encoder makes a device for each player."""
+    plugged = plugged_at(path)
+    if plugged is None or plugged.node is None:
+        return [path]
+    return [one.path for one in plugged_in() if one.phys == plugged.phys]
 
 
 def _where(path: str) -> str:
-    """Event numbers change at boot, so without a by-path link the physical path is better."""
-    phys = next((one.phys for one in plugged_in() if one.path == path), "")
-    if phys and path.startswith("/dev/input/event"):
-        return f"phys = {_quoted(phys)}"
+    """The settings that find this device again after a reboot."""
+    plugged = plugged_at(path)
+    if plugged and plugged.node:
+        # The devices of one plug may compete for one link, and any of them may get it.
+        return f"phys = {_quoted(plugged.phys)}\nnode = {plugged.node}"
+    if plugged and UNSTABLE.search(path):
+        path = plugged.path
+        if UNSTABLE.search(path) and plugged.phys:
+            return f"phys = {_quoted(plugged.phys)}"
+    if UNSTABLE.search(path):
+        click.echo(f"{path} may be another device after a reboot: give it a udev name.", err=True)
     return f"device = {_quoted(path)}"
 
 

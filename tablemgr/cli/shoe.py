@@ -17,7 +17,7 @@ from drivers.input.reader import InputReader
 from drivers.input.wedge import UnmappedWedge
 from drivers.shoe.code_map import DECK, format_code_map, parse_card
 from drivers.shoe.codec import Codec
-from drivers.shoe.ports import plugged_in
+from drivers.shoe.ports import stable_name
 from drivers.shoe.protocols import (
     NEED_CODE_MAP,
     PROTOCOLS,
@@ -85,8 +85,11 @@ def listen(
 
 
 def _settings(port: str, protocol: str, baud: int | None, map_path: Path | None) -> str:
-    stable = (path for path in plugged_in() if Path(path).resolve() == Path(port).resolve())
-    lines = ["[shoe]", f"port = {json.dumps(next(stable, port))}", f'protocol = "{protocol}"']
+    lines = [
+        "[shoe]",
+        f"port = {json.dumps(stable_name(port) or port)}",
+        f'protocol = "{protocol}"',
+    ]
     if baud:
         lines.append(f"baud = {baud}")
     if protocol in NEED_CODE_MAP and map_path:

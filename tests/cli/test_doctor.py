@@ -1,8 +1,10 @@
 import json
+import os
 import shutil
 import socket
 import sqlite3
-from contextlib import closing
+import subprocess
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -153,3 +155,23 @@ def test_a_running_table_is_asked_and_left_alone(folder, sim_buttons, monkeypatc
 def test_a_folder_that_is_no_tables(tmp_path):
     result = doctor(tmp_path)
     assert (result.exit_code, "tablemgr init" in result.output) == (2, True)
+
+
+@pytest.mark.parametrize("running", [False, True])
+def test_another_program_that_has_the_shoes_port_is_named(folder, sim_shoe, running):
+    with ExitStack() as stack:
+        port = os.open(sim_shoe.port, os.O_RDONLY | os.O_NOCTTY)
+        other = stack.enter_context(subprocess.Popen(["sleep", "600"], stdin=port))
+        stack.callback(other.kill)
+        os.close(port)
+        if running:
+            stack.enter_context(served(folder)).wait_for_shoe()
+        assert faults(folder)["shoe"].startswith(f"sleep (process {other.pid}) has {sim_shoe.port}")
+
+
+def test_a_port_named_by_id_gets_advice(folder, sim_shoe):
+    edit(folder, sim_shoe.port, "/dev/serial/by-id/usb-1a86_USB_Serial-if00-port0")
+    checks = json.loads(doctor(folder, "--json").stdout)["checks"]
+    [advice] = [one for one in checks if (one["subject"], one["verdict"]) == ("shoe", "note")]
+    assert "may share the name" in advice["found"]
+    assert "/dev/serial/by-path" in advice["fix"]

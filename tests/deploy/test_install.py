@@ -1,5 +1,6 @@
 """deploy/install.sh, in a scratch root."""
 
+import configparser
 import json
 import os
 import shutil
@@ -95,6 +96,17 @@ def test_the_kiosk_asks_for_what_its_screen_needs(table_root):
     assert "Environment=WLR_RENDERER=pixman" in unit.splitlines()
     lines = (line.split() for line in (DEPLOY / "install.sh").read_text().splitlines())
     assert any({"packages", "cage", "polkitd"} <= set(words) for words in lines)
+
+
+def test_the_kiosk_has_fonts_for_names_and_yields_the_processor_to_the_table(table_root):
+    """Its PAM session puts it in user.slice, where the table's own weight has no say."""
+    lines = (line.split() for line in (DEPLOY / "install.sh").read_text().splitlines())
+    assert any({"packages", "fonts-noto-cjk"} <= set(words) for words in lines)
+    units = table_root / "etc/systemd/system"
+    assert "PAMName=" in (units / "tablemgr-kiosk.service").read_text()
+    drop_in = configparser.ConfigParser()
+    drop_in.read(units / "user.slice.d/tablemgr-kiosk.conf")
+    assert drop_in.getint("Slice", "CPUWeight") < 100  # That of system.slice.
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,9 @@ import pytest
 from drivers.input import events as ev
 from drivers.input.buttons import KEY_CODES, Buttons, key_code, key_name
 from drivers.input.events import DeviceState, Event, Press
-from drivers.input.touch import Mounting, Points, Touch, Zone
+from drivers.input.touch import Mounting, Touch, Zone
 from drivers.input.wedge import Badge, BadgeWedge, CardWedge
+from tests.drivers.fifos import Points
 
 TRIGGER = 0x120
 HALVES = [Zone("hit", [0, 0, 50, 100]), Zone("4 stand", [50, 0, 100, 100])]

@@ -1,50 +1,23 @@
 """Real `input_event` structs, through a FIFO and evdev's own reader."""
 
-import os
 import subprocess
 import sys
 import time
 
-import pytest
-
-from drivers.input import devices
 from drivers.input import events as ev
 from drivers.input.buttons import Buttons
 from drivers.input.events import Press
 from drivers.input.reader import InputReader
-from drivers.input.touch import Mounting, Points, Touch, Zone
+from drivers.input.touch import Mounting, Touch, Zone
 from drivers.input.wedge import Badge, BadgeWedge, CardWedge
 from hw_sim.codes import CODE_MAP
-from hw_sim.outlets import INPUT_EVENT
+from tests.drivers.fifos import Points, keys, recording, send
 from tests.drivers.listener import Listener, reading, running, until_unplugged
-from tests.helpers.reference import reference
 
 KEYS = {"BTN_TRIGGER": "hit", "BTN_THUMB": "stand"}
 HIT, STAND = Press(3, "hit"), Press(3, "stand")
 HALVES = [Zone("hit", [0, 0, 50, 100]), Zone("stand", [50, 0, 100, 100])]
 ATMEL = Mounting(x_range=(0, 799), y_range=(0, 479))
-
-
-@pytest.fixture
-def replay(tmp_path):
-    def replay(decoder, events):
-        os.mkfifo(tmp_path / "fifo")
-        with (
-            (tmp_path / "fifo").open("r+b", buffering=0) as fifo,
-            reading(decoder, device=str(tmp_path / "fifo")) as table,
-        ):
-            fifo.write(b"".join(INPUT_EVENT.pack(*event) for event in events))
-            fifo.close()
-            return until_unplugged(table)
-
-    return replay
-
-
-def recording(name):
-    for line in reference(f"data/evemu/{name}.events").read_text().splitlines():
-        if line.startswith("E:"):
-            at, kind, code, value = line.split()[1:5]
-            yield *map(int, at.split(".")), int(kind, 16), int(code, 16), int(value)
 
 
 def test_a_real_button_pad(replay):
@@ -153,19 +126,13 @@ def test_a_wedge_as_a_badge_source(sim_scanner):
         assert table.next() == Badge("Pit-0042")
 
 
-def test_identical_devices_are_told_apart_by_their_sockets(tmp_path, monkeypatch, sim_buttons):
+def test_identical_devices_are_told_apart_by_their_sockets(machine):
     """The first is another seat's; the second is a side of the same plug that has no buttons."""
-    buttons = "300000000 0 0 0 0"
-    for n, (phys, keys) in enumerate([("usb-1", buttons), ("usb-2", "0"), ("usb-2", buttons)]):
-        folder = tmp_path / "sys" / f"event{n}" / "device"
-        (folder / "capabilities").mkdir(parents=True)
-        for part, text in {"name": "Encoder", "phys": phys, "capabilities/key": keys}.items():
-            (folder / part).write_text(text + "\n")
-    (tmp_path / "event2").symlink_to(sim_buttons.device)
-    monkeypatch.setattr(devices, "SYSFS", tmp_path / "sys")
-    monkeypatch.setattr(devices, "NODES", tmp_path)
+    machine.plug(0, "usb-1")
+    machine.plug(1, "usb-2", keys="0")
+    buttons = machine.plug(2, "usb-2")
     with reading(Buttons(KEYS, 3), phys="usb-2") as table:
-        sim_buttons.press("BTN_TRIGGER")
+        send(buttons, *keys("BTN_TRIGGER"))
         assert table.next() == HIT
 
 

@@ -13,6 +13,7 @@ TOP = 'table = "T1"\ngame = "quick-seven"\nrules = { min_bet = 5, max_bet = 500 
 SHOE = '[shoe]\nport = "/dev/ttyUSB0"\n'
 PAD = '[[input]]\nname = "pad"\nkind = "buttons"\ndevice = "/dev/input/event3"\n'
 HIT = 'keys = { KEY_1 = "hit" }\n'
+NODE = PAD.replace('device = "/dev/input/event3"', 'phys = "usb-1"\nnode = 2')
 PANEL = PAD.replace("buttons", "touch")
 SCANNER = PAD.replace("buttons", "scanner")
 
@@ -70,6 +71,11 @@ def test_a_touch_panel(tmp_path):
         (PANEL + 'zones = [{ action = "hit", box = ["a"] }]', "must be four numbers"),
         (PANEL + "zones = [" + '{ action = "hit", box = [0, 0, 9, 9] },' * 2 + "]", "overlap"),
         (PANEL + "x_range = [5, 5]", "x_range must be two whole numbers"),
+        (PANEL + 'x_axis = "ABS_Z"', "y_axis is missing"),
+        (PANEL + 'x_axis = "Z"\ny_axis = "ABS_RX"', "x_axis is wrong: Z is not an axis, such as"),
+        (PANEL + 'x_axis = "ABS_Z"\ny_axis = "abs_z"', "y_axis must be another axis"),
+        (PAD + HIT + "node = 2", "node goes with phys"),
+        (NODE + HIT + NODE.replace("pad", "two") + HIT, "phys is also that of .*phys and node"),
         (SCANNER, "reads is missing: it must be one of cards, badges"),
         (SCANNER + 'reads = "cards"', "code_map is missing"),
         (SCANNER + 'reads = "cards"\ncode_map = "none.csv"', "code_map is wrong"),

@@ -107,5 +107,5 @@ def test_a_late_value_is_never_given_to_a_later_unread_card(tmp_path):
         draws = frame(1, "D", 0xA1, 0x91) + frame(2, "D", 0x81, 0x80) + frame(3, "D", 0x91, 0x80)
         cable.write(draws + frame(4, "I", 0x81, 0xAC) + frame(5, "I", 0x91, 0x92))
         assert rig.table.devices.shoe.wait_until_read(cable.bytes_sent, 30)
-        assert [entry.data.card for entry in entries(rig, play.CardReplaced)] == ["2d"]
+        assert [entry.data.new for entry in entries(rig, play.CardReplaced)] == ["2d"]
     cable.close()

@@ -15,13 +15,15 @@ from drivers.stop import Stop
 from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import Journal
 from tablemgr.ops.doctor.check import Check, fault, fine, is_running, note
+from tablemgr.ops.doctor.port_holders import other_holders
 from tablemgr.service.devices.input_settings import InputSettings
 from tablemgr.service.devices.shoe_settings import ShoeSettings
 from tablemgr.service.devices.wiring import SHOE
 from tablemgr.service.settings import Settings
 
 NUMBERED = re.compile(r"/dev/(ttyUSB|ttyACM|input/event)\d+")
-IN_USE = "Stop the other program. `fuser -v` with the device's path names it."
+BY_ID = re.compile(r"/dev/(serial|input)/by-id/.+")
+IN_USE = "Stop the other program. `sudo fuser -v` with the device's path names it."
 FREE_IT = "Free the button or replace it, and take anything that lies on a panel off it."
 INPUT_FIX = "Check the cable, then device or phys: `tablemgr buttons list` shows what is there."
 
@@ -31,19 +33,39 @@ def check_devices(folder: Path, settings: Settings, journal: Journal) -> Iterato
     devices = [
         (one.name, one.device, partial(_try_input, one), INPUT_FIX) for one in settings.inputs
     ]
-    if shoe := settings.shoe:
+    shoe = settings.shoe
+    if shoe:
         devices.insert(0, (SHOE, shoe.port, partial(_try_shoe, shoe), _shoe_fix(shoe.port)))
+        yield from _other_readers(shoe.port, folder)
     for name, path, try_it, fix in devices:
         yield _as_journaled(journal, name, fix) if is_running(folder) else try_it()
-        if path and NUMBERED.fullmatch(path):
-            stable = "/dev/serial/by-path" if name == SHOE else "/dev/input/by-path"
-            found = f"The number in {path} can change when it is plugged in again."
-            yield note(name, found, f"Use its name under {stable}.")
+        yield from _unstable_name(name, path or "")
     maps = {one.name: one.code_map for one in settings.inputs} | {SHOE: shoe and shoe.code_map}
     for name, code_map in maps.items():
         if code_map and (missing := missing_cards(code_map)):
             found = f"The code map has no code for: {' '.join(missing)}."
             yield fault(name, found, "Add them, or make a new map with `tablemgr shoe learn`.")
+
+
+def _other_readers(port: str, folder: Path) -> Iterator[Check]:
+    for holder in other_holders(port, folder):
+        found = f"{holder.name} (process {holder.pid}) has {port} open, and can take its cards."
+        yield fault(SHOE, found, "Stop that program, and keep it from starting again.")
+
+
+def _unstable_name(name: str, path: str) -> Iterator[Check]:
+    if NUMBERED.fullmatch(path):
+        found = f"The number in {path} can change when it is plugged in again."
+    elif BY_ID.fullmatch(path):
+        found = f"Devices of one make may share the name {path}, which then leads to any of them."
+    else:
+        return
+    if name == SHOE:
+        stable = ports.stable_name(path) or "its name under /dev/serial/by-path"
+        yield note(name, found, f"Use {stable}.")
+    else:
+        advice = "Use its name under /dev/input/by-path, or what `tablemgr buttons list` shows."
+        yield note(name, found, advice)
 
 
 def _as_journaled(journal: Journal, name: str, fix: str) -> Check:
@@ -83,17 +105,16 @@ def _shoe_fix(port: str) -> str:
 def _try_input(one: InputSettings) -> Check:
     decoder, where = one.decoder(), str(one.device or one.phys)
     try:
-        with closing(input_devices.open_device(one.device, one.phys, decoder.suits)) as device:
+        path = one.device or input_devices.find(where, one.node, decoder.suits)
+        with closing(input_devices.open_device(path)) as device:
             decoder.reset(device.state())
     except OSError as error:
         fix = _fix(error.errno, "input", INPUT_FIX)
         return fault(one.name, input_devices.why_not_open(where, error), fix)
-    for plugged in input_devices.plugged_in() if one.device else ():
-        if Path(plugged.path).resolve() == Path(where).resolve() and not decoder.suits(
-            plugged.keys
-        ):
-            found = f'{where} is "{plugged.name}", which lacks the keys for this.'
-            return fault(one.name, found, "`tablemgr buttons learn` finds the right device.")
+    plugged = input_devices.plugged_at(path)
+    if plugged and not decoder.suits(plugged.abilities):
+        found = f'{where} is "{plugged.name}", which lacks the keys for this.'
+        return fault(one.name, found, "`tablemgr buttons learn` finds the right device.")
     if decoder.held:
         return fault(one.name, f"The button for {decoder.held[0]} is down.", FREE_IT)
     return fine(one.name, f"{where} opens.")

@@ -10,7 +10,7 @@ from typing import Any
 
 from drivers.input.buttons import Buttons, key_code, parse_binding
 from drivers.input.events import DEBOUNCE_MS, STUCK_MS, Decoder
-from drivers.input.touch import AS_MADE, Mounting, Range, Touch, Zone
+from drivers.input.touch import AS_MADE, Axes, Mounting, Range, Touch, Zone, axis_code
 from drivers.input.wedge import BadgeWedge, CardWedge
 from drivers.shoe.scans import DOUBLE_READ_MS
 from tablemgr.files import Section
@@ -24,10 +24,22 @@ NAME = re.compile(r"\w[\w .'-]{0,39}")
 # These act in the journal under their own names.
 TAKEN_NAMES = ("shoe", "table", "journal", "console")
 
+MOST_NODES = 64
+_COMMON = ("name", "kind", "device", "phys", "node")
 _PRESSED = ("seat", "guard_ms", "debounce_ms", "stuck_ms")
 _KEYS_BY_KIND = {
     "buttons": ("keys", *_PRESSED),
-    "touch": ("zones", "swap", "invert_x", "invert_y", "x_range", "y_range", *_PRESSED),
+    "touch": (
+        "zones",
+        "swap",
+        "invert_x",
+        "invert_y",
+        "x_range",
+        "y_range",
+        "x_axis",
+        "y_axis",
+        *_PRESSED,
+    ),
     "scanner": ("reads", "code_map", "double_read_ms", "suppress_ms"),
 }
 
@@ -38,6 +50,7 @@ class InputSettings:
     kind: str
     device: str | None = None
     phys: str | None = None
+    node: int | None = None
     seat: int | None = None
     keys: Mapping[str, str] = field(default_factory=dict)
     zones: tuple[Zone, ...] = ()
@@ -67,26 +80,45 @@ def read_inputs(top: Section, folder: Path, game: Game) -> tuple[InputSettings, 
         for other in inputs:
             if one.name.lower() == other.name.lower():
                 raise section.wrong("name", f'must be its own: another input is "{other.name}"')
-            # One plug may make devices of several kinds, all with one physical path.
-            if (one.device or (one.phys, one.kind)) == (other.device or (other.phys, other.kind)):
-                problem = f'is also that of "{other.name}": list a device once, with all its keys'
+            if _same_device(one, other):
+                problem = (
+                    f'is also that of "{other.name}": list a device once, with all its keys. '
+                    "If one plug makes several, give each its phys and node"
+                )
                 raise section.wrong("device" if one.device else "phys", problem)
         inputs.append(one)
     return tuple(inputs)
 
 
-def _read_input(section: Section, folder: Path, game: Game) -> InputSettings:
-    kind = section.choice("kind", list(_KEYS_BY_KIND))
-    section.only("name", "kind", "device", "phys", *_KEYS_BY_KIND[kind])
-    name, device, phys = section.text("name"), section.text("device", ""), section.text("phys", "")
+def _same_device(one: InputSettings, other: InputSettings) -> bool:
+    if one.device or other.device or one.phys != other.phys:
+        return bool(one.device) and one.device == other.device
+    # One plug may make several devices, all with one physical path.
+    return one.node == other.node if one.node and other.node else one.kind == other.kind
+
+
+def check_name(name: str) -> None:
     if not NAME.fullmatch(name) or name.lower() in TAKEN_NAMES:
         rule = f"1 to 40 letters, digits, spaces and dashes, and none of {', '.join(TAKEN_NAMES)}"
-        raise section.wrong("name", f"must be {rule}")
+        raise ValueError(f"must be {rule}")
+
+
+def _read_input(section: Section, folder: Path, game: Game) -> InputSettings:
+    kind = section.choice("kind", list(_KEYS_BY_KIND))
+    section.only(*_COMMON, *_KEYS_BY_KIND[kind])
+    name, device, phys = section.text("name"), section.text("device", ""), section.text("phys", "")
+    try:
+        check_name(name)
+    except ValueError as error:
+        raise section.wrong("name", str(error)) from None
     if bool(device) == bool(phys) or "\0" in device:
         problem = "or phys must name the device, but not both. `tablemgr buttons list` shows them"
         raise section.wrong("device", problem)
+    node = section.integer("node", 1, MOST_NODES) if "node" in section else None
+    if node and device:
+        raise section.wrong("node", "goes with phys, not with device")
     own = _scanner(section, folder) if kind == "scanner" else _pressed(section, kind, game)
-    settings = InputSettings(name, kind, device or None, phys or None, **own)
+    settings = InputSettings(name, kind, device or None, phys or None, node, **own)
     with _blaming(section, _KEYS_BY_KIND[kind][0]):
         settings.decoder()
     return settings
@@ -94,7 +126,7 @@ def _read_input(section: Section, folder: Path, game: Game) -> InputSettings:
 
 def _scanner(section: Section, folder: Path) -> dict[str, Any]:
     if section.choice("reads", ("cards", "badges")) == "badges":
-        section.only("name", "kind", "device", "phys", "reads")
+        section.only(*_COMMON, "reads")
         return {"reads": "badges"}
     return {
         "reads": "cards",
@@ -118,7 +150,8 @@ def _pressed(section: Section, kind: str, game: Game) -> dict[str, Any]:
     swap, invert_x, invert_y = flags
     ranges = _range(section, "x_range"), _range(section, "y_range")
     zones = tuple(_zone(zone, seat, game) for zone in section.sections("zones"))
-    return shared | {"zones": zones, "mounting": Mounting(swap, invert_x, invert_y, *ranges)}
+    mounting = Mounting(swap, invert_x, invert_y, *ranges, axes=_axes(section))
+    return shared | {"zones": zones, "mounting": mounting}
 
 
 def _seat(section: Section, game: Game) -> int | None:
@@ -156,6 +189,19 @@ def _range(section: Section, key: str) -> Range | None:
     if [type(end) for end in ends] != [int, int] or ends[0] >= ends[1]:
         raise section.wrong(key, "must be two whole numbers: [lowest, highest]")
     return ends[0], ends[1]
+
+
+def _axes(section: Section) -> Axes | None:
+    if "x_axis" not in section and "y_axis" not in section:
+        return None
+    codes = []
+    for key in ("x_axis", "y_axis"):
+        name = section.text(key)
+        with _blaming(section, key):
+            codes.append(axis_code(name))
+    if codes[0] == codes[1]:
+        raise section.wrong("y_axis", "must be another axis than x_axis")
+    return Axes(*codes)
 
 
 @contextmanager

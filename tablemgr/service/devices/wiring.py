@@ -55,6 +55,7 @@ class Devices:
             on_link,
             device=one.device,
             phys=one.phys,
+            node=one.node,
             stuck_ms=one.stuck_ms,
         )
 
