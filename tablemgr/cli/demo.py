@@ -26,7 +26,7 @@ USUAL_PORT = 8000
 @click.option("--seed", type=int, help="The same seed deals the same cards.")
 @click.option(
     "--tables",
-    type=click.IntRange(len(GAMES), 200),
+    type=click.IntRange(2, 200),
     help="Also run a floor with this many tables. Those without a tablet play by themselves.",
 )
 def demo(auto: bool, port: int | None, seed: int | None, tables: int | None) -> None:
@@ -41,7 +41,7 @@ def demo(auto: bool, port: int | None, seed: int | None, tables: int | None) -> 
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="tablemgr-demo-")))
         demos = []
-        for number, game in enumerate(GAMES):
+        for number, game in enumerate(list(GAMES)[:tables]):
             at = _if_free(first + number) if first and number else first
             table = demo_table(scratch / game, game, f"T{number + 1}", at, seed)
             demos.append(stack.enter_context(table))

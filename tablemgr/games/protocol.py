@@ -42,6 +42,8 @@ class Procedure(Struct, frozen=True):
     # If it is given, a new shoe's first card is shown, and its rank says how many more to burn.
     burns_by_rank: Mapping[str, int] | None = None
     rounds_after_cut: int = 0  # How many may still start once the cut card is out.
+    # A card too many that was seen goes to the next hand that draws. If not, it is burned.
+    exposed_card_plays: bool = False
 
     @classmethod
     def of_the_house(cls, house: House, decks: int, reserve: int) -> "Procedure":
@@ -117,6 +119,7 @@ class Choice(Struct, frozen=True):
     by_drawing: Move | None = None
     hand: str = ONLY_HAND
     window: bool = False  # Any seat may act, in any order, until `seat` ends it.
+    window_actions: tuple[str, ...] = ()  # What the window is for, even if no seat can do it now.
 
 
 Need = Draw | Reveal | Peek | MoveCard | Choice

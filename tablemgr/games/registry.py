@@ -1,5 +1,6 @@
 """The games that a table can run."""
 
+from tablemgr.games.blackjack import Blackjack
 from tablemgr.games.protocol import Game
 from tablemgr.games.quick_seven import QuickSeven
 from tablemgr.games.stud import Stud
@@ -7,6 +8,7 @@ from tablemgr.games.stud import Stud
 GAMES: dict[str, type[Game]] = {
     QuickSeven.name: QuickSeven,
     Stud.name: Stud,
+    Blackjack.name: Blackjack,
 }
 
 # The games of the demo's pit, table by table, over and over.

@@ -9,17 +9,20 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct
 
 from tablemgr.cards import DECK, card_name
-from tablemgr.games.protocol import DEALER
+from tablemgr.games.protocol import DEALER, Choice
 from tablemgr.journal.entries import play
 from tablemgr.journal.reader import Journal
+from tablemgr.journal.record import Record
 from tablemgr.journal.wagers import MAIN
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
 from tablemgr.table import seats
 from tablemgr.table.forms import move_body
 from tablemgr.table.screen import Prompt
+from tablemgr.table.work_out import work_out
 from tablemgr.training.rehearse.script import ScriptedRound, Step
-from tablemgr.training.rig.full_table import TrainingTable, training_settings, training_table
+from tablemgr.training.rig.base import Rig
+from tablemgr.training.rig.full_table import training_settings, training_table
 from tablemgr.training.rig.staff import SUPERVISOR
 
 
@@ -45,10 +48,10 @@ def rehearse(rounds: Sequence[ScriptedRound], protocol: str = "beetek") -> Itera
         with training_table(folder, settings, protocol=protocol) as rig, Journal(folder) as journal:
             rig.send("count", count="opener", chips={}, box="1", approver=SUPERVISOR)
             for scripted in rounds:
-                yield _result(rig, journal, scripted)
+                yield play_scripted(rig, journal, scripted)
 
 
-def _result(rig: TrainingTable, journal: Journal, scripted: ScriptedRound) -> Result:
+def play_scripted(rig: Rig, journal: Record, scripted: ScriptedRound) -> Result:
     number, problem = rig.state.rounds + 1, None
     try:
         _set_table(rig, scripted)
@@ -88,7 +91,7 @@ def _result(rig: TrainingTable, journal: Journal, scripted: ScriptedRound) -> Re
     )
 
 
-def _set_table(rig: TrainingTable, scripted: ScriptedRound) -> None:
+def _set_table(rig: Rig, scripted: ScriptedRound) -> None:
     game = scripted.game
     if game != rig.state.game:
         rig.send("change-rules", by=SUPERVISOR, rules=game.to_settings())
@@ -108,7 +111,7 @@ def _set_table(rig: TrainingTable, scripted: ScriptedRound) -> None:
         rig.draw(burn)
 
 
-def _play(rig: TrainingTable, scripted: ScriptedRound) -> None:
+def _play(rig: Rig, scripted: ScriptedRound) -> None:
     cards, steps = deque(scripted.cards), deque(scripted.steps)
 
     def where() -> str:
@@ -118,7 +121,7 @@ def _play(rig: TrainingTable, scripted: ScriptedRound) -> None:
     while (prompt := rig.view.prompt).kind != "pay":
         if prompt.kind in ("ready", "draw") and cards:
             rig.draw(cards.popleft())
-        elif prompt.kind == "choice" and _is_chore(prompt, steps):
+        elif prompt.kind == "choice" and _is_chore(rig, prompt, steps):
             rig.press(prompt.actions[0])
         elif prompt.kind == "choice" and steps:
             _act(rig, steps.popleft(), len(scripted.steps) - len(steps))
@@ -132,17 +135,17 @@ def _play(rig: TrainingTable, scripted: ScriptedRound) -> None:
         raise Mismatch(f"{where()} the round was over, with this left over: {', '.join(left)}")
 
 
-def _is_chore(prompt: Prompt, steps: deque[Step]) -> bool:
+def _is_chore(rig: Rig, prompt: Prompt, steps: deque[Step]) -> bool:
     """The dealer's own steps, and showing a hand unless the script has something else for it."""
-    if prompt.window:  # It stays open while the next step is one that it offers.
-        offered = {action.body.get("action") for action in prompt.actions[1:]}
-        return not steps or steps[0].move.action not in offered
+    need = work_out(rig.state.round.script).play.need if rig.state.round else None
+    if isinstance(need, Choice) and need.window:  # It stays open for the steps that belong to it.
+        return not steps or steps[0].move.action not in need.window_actions
     scripted = steps and steps[0].move.seat == prompt.seat and steps[0].move.action
     shows = prompt.actions[0].body["action"] == "show"
     return (prompt.seat == DEALER and not scripted) or (shows and scripted not in ("muck", "show"))
 
 
-def _act(rig: TrainingTable, step: Step, number: int) -> None:
+def _act(rig: Rig, step: Step, number: int) -> None:
     asked, named = rig.view.prompt.text, f'action {number}, "{step.text}",'
     try:
         rig.answer("decide", **move_body(step.move))
@@ -154,7 +157,7 @@ def _act(rig: TrainingTable, step: Step, number: int) -> None:
             raise Mismatch(f'{named} should be refused, but was accepted at "{asked}"')
 
 
-def _clear_table(rig: TrainingTable) -> None:
+def _clear_table(rig: Rig) -> None:
     """Rounds are independent, also after one that went wrong."""
     if rig.state.round:
         rig.rule("void-round", reason="The rehearsal could not go on")

@@ -91,7 +91,9 @@ class ToyPlay(BankedPlay):
         middle["right"].append(down := (yield Draw("board", face_up=False, hand="right")))
         for seat in self.lineup.seats * 2:
             self.hands[seat][ONLY_HAND].append((yield Draw("seat", seat)))
-        while (move := (yield Choice(DEALER, window=True))).action == "insure":
+        while (
+            move := (yield Choice(DEALER, window=True, window_actions=("insure",)))
+        ).action == "insure":
             self.insured.append(move.seat)
         self.ace = yield Peek(down.id, "A")
         for seat in self.lineup.seats:
