@@ -6,7 +6,15 @@ from typing import Any, NamedTuple
 from tablemgr.audit.findings import Log
 from tablemgr.audit.games.registry import second_opinion
 from tablemgr.audit.signers import Handlers
-from tablemgr.journal.accounts import DRIFT, DROP, PLAYERS, TIPS, TRAY, seat_account
+from tablemgr.journal.accounts import (
+    DRIFT,
+    DROP,
+    PLAYERS,
+    TIPS,
+    TRAY,
+    commission_account,
+    seat_account,
+)
 from tablemgr.journal.entries import Entry, lifecycle, pit, play
 
 
@@ -42,6 +50,7 @@ class Ledger:
             play.Mispaid: self._mispaid,
             pit.Exchanged: self._exchanged,
             pit.Tipped: self._tipped,
+            pit.CommissionSettled: self._commission_settled,
             pit.StackCorrected: self._stack_corrected,
             lifecycle.Accepted: self._command_ended,
             lifecycle.Seal: self._command_ended,
@@ -106,6 +115,11 @@ class Ledger:
     def _tipped(self, entry: Entry[pit.Tipped]) -> None:
         source = seat_account(entry.data.seat) if self.poker else PLAYERS
         self.expect(source, TIPS, entry.data.amount, "tip")
+
+    def _commission_settled(self, entry: Entry[pit.CommissionSettled]) -> None:
+        settled = entry.data
+        destination = PLAYERS if settled.waived else TRAY
+        self.expect(commission_account(settled.seat), destination, settled.amount, "commission")
 
     def _stack_corrected(self, entry: Entry[pit.StackCorrected]) -> None:
         change, stack = entry.data, seat_account(entry.data.seat)

@@ -3,7 +3,14 @@
 from collections import defaultdict
 
 from tablemgr.audit.recorded_round import Item, Money
-from tablemgr.journal.accounts import PLAYERS, TIPS, TRAY, bet_account, seat_account
+from tablemgr.journal.accounts import (
+    PLAYERS,
+    TIPS,
+    TRAY,
+    bet_account,
+    commission_account,
+    seat_account,
+)
 from tablemgr.journal.wagers import ONLY_HAND, Wager, WagerOnHand
 
 
@@ -14,6 +21,9 @@ class Owed:
         self.why: dict[WagerOnHand, str] = {}
         self.settled_at_once: set[WagerOnHand] = set()
         self.void_seats: set[int] = set()
+        self.commission: dict[Wager, int] = {}
+        self.winner = ""  # In a game where a round ends alike for every seat.
+        self.marks: set[str] = set()
 
     def move(
         self, staked: WagerOnHand, source: str, destination: str, amount: int, purpose: str = ""
@@ -43,3 +53,10 @@ class Owed:
         self.why[staked] = why
         if at_once:
             self.settled_at_once.add(staked)
+
+    def take_commission(self, wager: Wager, amount: int, *, later: bool) -> None:
+        """Out of a win that `against_the_house` has paid in full."""
+        winner = TIPS if wager.for_dealer else seat_account(wager.seat)
+        house = commission_account(wager.seat) if later else TRAY
+        self.move(WagerOnHand(wager), winner, house, amount)
+        self.commission[wager] = amount

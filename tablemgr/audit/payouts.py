@@ -57,6 +57,8 @@ def check(log: Log, round_: Round) -> None:
         _check_totals(log, round_, totals, where)
         if due == moved:
             _check_bets(log, round_, totals, owed.bets, where)
+            _check_commission(log, totals, {} if round_.voided else owed.commission, where)
+        _check_ending(log, totals, Owed() if round_.voided else owed, where)
 
 
 def check_standing(log: Log, round_: Round, voided: play.RoundVoided, hands_stand: bool) -> None:
@@ -152,6 +154,20 @@ def _check_bets(
     for one in totals.by_wager:
         why = f"A bet in the round's totals is wrong{_which(one.wager)}"
         log.compare("totals", why, bets.get(one.wager, 0), one.bet, seat=one.seat, **where)
+
+
+def _check_commission(log: Log, totals: play.Outcome, due: dict[Wager, int], where: Any) -> None:
+    for one in totals.by_wager:
+        why = f"The commission in the round's totals is wrong{_which(one.wager)}"
+        log.compare("totals", why, due.get(one.wager, 0), one.commission, seat=one.seat, **where)
+
+
+def _check_ending(log: Log, totals: play.Outcome, owed: Owed, where: Any) -> None:
+    """Where no bets are tracked, this is all that the table told the players."""
+    due, given = [owed.winner, *sorted(owed.marks)], [totals.winner, *sorted(totals.marks)]
+    if due != given:
+        by_rules, recorded = (", ".join(words) or "none" for words in (due, given))
+        log.find("payout", f"By the rules the result is {by_rules}, not {recorded}", **where)
 
 
 def _compare_by_seat(

@@ -25,6 +25,7 @@ class Signers:
             play.Ruling: self._ruling,
             play.Mispaid: lambda _: self.need_ruling("A mispay"),
             pit.Exchanged: self._exchanged,
+            pit.CommissionSettled: self._commission_settled,
             pit.DaySigned: lambda entry: self.need(entry.actor, ("auditor",), "sign a day off"),
         }
 
@@ -75,6 +76,10 @@ class Signers:
         if entry.data.tender.startswith("marker"):
             self.need(entry.data.approver, SUPERVISORS, "approve a marker")
             self.need_two(entry.actor, entry.data.approver, "enter and approve a marker")
+
+    def _commission_settled(self, entry: Entry[pit.CommissionSettled]) -> None:
+        if entry.data.waived:
+            self.need_ruling("Writing off commission")
 
     def _command_ended(self, _: Entry[lifecycle.Accepted]) -> None:
         self.ruling = None

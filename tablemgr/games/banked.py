@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from tablemgr.games.protocol import VOID, Payment, Payout, Play, Result, Stake
-from tablemgr.journal.accounts import PLAYERS, TIPS, TRAY, bet_account, seat_account
+from tablemgr.journal.accounts import (
+    PLAYERS,
+    TIPS,
+    TRAY,
+    bet_account,
+    commission_account,
+    seat_account,
+)
 
 VOIDED = Result(0, "Void", at_once=True, void=True)
 
@@ -39,7 +46,9 @@ def _payments(stake: Stake) -> Iterator[Payment]:
         lost = max(-result.net, 0)
         moves.append((felt, TRAY, lost, "loss"))
         moves.append((felt, owner, stake.amount - lost, "stake"))
-        moves.append((TRAY, owner, max(result.net, 0), "win"))
+        moves.append((TRAY, owner, max(_handed_over(result), 0), "win"))
+        if result.deferred:
+            moves.append((owner, commission_account(wager.seat), result.commission, "commission"))
     for source, destination, amount, reason in moves:
         if amount:
             yield Payment(source, destination, amount, reason, *wager, stake.hand)
@@ -55,6 +64,10 @@ def _payout(stake: Stake, result: Result) -> Payout:
     rest = (stake.amount, why, result.at_once, spot, for_dealer, stake.hand)
     if result.void:
         return Payout(seat, "return", stake.amount, *rest)
-    if result.net == 0:
+    if (change := _handed_over(result)) == 0:
         return Payout(seat, "push", 0, *rest)
-    return Payout(seat, "pay" if result.net > 0 else "take", abs(result.net), *rest)
+    return Payout(seat, "pay" if change > 0 else "take", abs(change), *rest)
+
+
+def _handed_over(result: Result) -> int:
+    return result.net + result.commission if result.deferred else result.net

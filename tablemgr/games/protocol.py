@@ -5,13 +5,14 @@ a face-down card: it holds the card's id, and asks with `Reveal` when the dealer
 So nothing that a game says or shows can give a secret away.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Literal, Protocol, Self
 
 from msgspec import Struct
 
 from tablemgr.cards import DECK, Card
 from tablemgr.files import Section
+from tablemgr.games.scoreboard import Colour, Scoreboard
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.wagers import MAIN, ONLY_HAND, Wager
 
@@ -29,10 +30,20 @@ class Spot(Struct, frozen=True):
     step: int = 1
     needs: str = ""  # Another spot, without which this one takes no bet.
     excludes: str = ""  # Another spot, beside which this one takes no bet.
+    opposite: str = ""  # Another spot, to which one tap moves a bet.
+    colour: Colour = ""
+
+
+class Ending(Struct, frozen=True):
+    """How a round ended, in a game where it ends alike for every seat."""
+
+    winner: str  # The name of a hand, or "tie".
+    marks: tuple[str, ...] = ()  # What else a scoreboard notes: "natural".
+    call: str = ""  # "Banker wins, 7 over 5". The journal does not keep it.
 
 
 class Procedure(Struct, frozen=True):
-    """How the cards are handled between rounds."""
+    """How the table is run between rounds."""
 
     decks: int
     fresh_each_round: bool = False  # If not, the game is dealt on through a shoe.
@@ -44,6 +55,10 @@ class Procedure(Struct, frozen=True):
     rounds_after_cut: int = 0  # How many may still start once the cut card is out.
     # A card too many that was seen goes to the next hand that draws. If not, it is burned.
     exposed_card_plays: bool = False
+    void_if_empty: bool = False  # If not, a round in which the shoe runs out uses the discards.
+    tracks_bets: bool = True  # If not, nobody keys a bet, and the next card ends a round.
+    # Lays out the shoe's results so far, in a game whose players follow them.
+    scoreboard: Callable[[tuple[Ending, ...]], Scoreboard] | None = None
 
     @classmethod
     def of_the_house(cls, house: House, decks: int, reserve: int) -> "Procedure":
@@ -202,6 +217,8 @@ class Result(Struct, frozen=True):
     why: str  # "Challenge wins 2 to 1"
     at_once: bool = False  # Settled when the hand ended, not at the end of the round.
     void: bool = False
+    commission: int = 0  # What the house keeps of a win. `net` is what is left.
+    deferred: bool = False  # The win is paid in full, and the commission is owed.
 
 
 class Stake(Struct, frozen=True):
@@ -223,6 +240,7 @@ class Felt(Struct, frozen=True):
     pots: tuple[Pot, ...] = ()
     payouts: tuple[Payout, ...] = ()
     stage: str = ""  # "Fifth street"
+    ending: Ending | None = None
 
 
 class Play(Protocol):

@@ -1,5 +1,6 @@
 """The games that a table can run."""
 
+from tablemgr.games.baccarat import Baccarat
 from tablemgr.games.blackjack import Blackjack
 from tablemgr.games.protocol import Game
 from tablemgr.games.quick_seven import QuickSeven
@@ -8,6 +9,7 @@ from tablemgr.games.stud import Stud
 GAMES: dict[str, type[Game]] = {
     QuickSeven.name: QuickSeven,
     Stud.name: Stud,
+    Baccarat.name: Baccarat,
     Blackjack.name: Blackjack,
 }
 

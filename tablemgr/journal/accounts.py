@@ -21,3 +21,8 @@ def seat_account(seat: int) -> str:
 def bet_account(seat: int) -> str:
     """A seat's wager on the felt, in a banked game."""
     return f"bet:{seat}"
+
+
+def commission_account(seat: int) -> str:
+    """The commission that a seat owes, and has yet to hand over."""
+    return f"commission:{seat}"

@@ -20,6 +20,7 @@ _IN_INTERVALS: tuple[type[Data], ...] = (
     play.RoundAmended,
     play.Mispaid,
     pit.Exchanged,
+    pit.CommissionSettled,
     pit.DealerChanged,
     pit.BoxPulled,
 )
@@ -96,7 +97,8 @@ class Books:
                     figures.rounds += 1
                     figures.rake += data.rake
                     figures.results += players_lost
-                    figures.dealer_bets += data.house + data.rake - players_lost
+                    figures.commission -= (marked := _marked(data))
+                    figures.dealer_bets += data.house + data.rake - players_lost + marked
                     self.rounds[span] = self.rounds.get(span, (data.round,))[0], data.round
                 case play.RoundAmended():
                     house, rake = self._amended_by(entry.seq, data)
@@ -106,6 +108,8 @@ class Books:
                     figures.mispays -= data.amount
                 case pit.Exchanged() if self.source.banked:
                     _exchange(figures, data)
+                case pit.CommissionSettled(waived=False):
+                    figures.commission += data.amount
                 case pit.BoxPulled():
                     box_to = self.intervals.index(span, box_from) + 1
                     spans, box_from = self.intervals[box_from:box_to], box_to
@@ -209,6 +213,11 @@ class Books:
         mounted = self.source.latest(pit.BoxMounted, before=pulled) or pulled
         counts = self.source.record.among(pit.Counted, first=mounted.seq, last=pulled.seq)
         return any(count.data.count == "pause" for count in counts)
+
+
+def _marked(outcome: play.Outcome) -> int:
+    """Commission that is in the round's results, but has not reached the tray."""
+    return -sum(one.result for one in outcome.by_wager) - outcome.house if outcome.by_wager else 0
 
 
 def _exchange(figures: Figures, exchange: pit.Exchanged) -> None:

@@ -27,6 +27,7 @@ class Figures(Struct):
     amendments: int = 0
     mispays: int = 0
     untracked: int = 0  # Play without the system.
+    commission: int = 0  # What was collected, less what was marked as owed.
 
     @property
     def drop(self) -> int:
@@ -38,7 +39,7 @@ class Figures(Struct):
 
     @property
     def unexplained(self) -> int:
-        owed = self.results + self.dealer_bets + self.amendments
+        owed = self.results + self.dealer_bets + self.amendments + self.commission
         return self.win - owed - self.mispays - self.untracked
 
 

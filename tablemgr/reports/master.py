@@ -32,6 +32,7 @@ SHIFTS = (
 CAUSES = {
     "results": "Rounds' results",
     "dealer_bets": "Bets for the dealer",
+    "commission": "Commission collected, less marked",
     "amendments": "Amendments",
     "mispays": "Declared mispays",
     "untracked": "Without the system",

@@ -134,6 +134,13 @@ def closing_entry(round_: Round, kind: type[Totals]) -> Totals:
     """The outcome as it is journaled. A void round may be one on which the rules fail."""
     if round_.voided:
         return outcome(round_, kind)
-    hands = work_out(round_.script).play.felt().hands
-    discarded = (card.id for hand in hands for card in hand.cards if card.mark == "discarded")
-    return replace(outcome(round_, kind), discarded=tuple(sorted(discarded)))
+    felt, totals = work_out(round_.script).play.felt(), outcome(round_, kind)
+    discarded = (card.id for hand in felt.hands for card in hand.cards if card.mark == "discarded")
+    commission: Counter[Wager] = Counter()
+    for stake in felt.stakes:
+        commission[stake.wager] += stake.result.commission if stake.result else 0
+    by_wager = tuple(replace(one, commission=commission[one.wager]) for one in totals.by_wager)
+    totals = replace(totals, discarded=tuple(sorted(discarded)), by_wager=by_wager)
+    if felt.ending is None:
+        return totals
+    return replace(totals, winner=felt.ending.winner, marks=felt.ending.marks)

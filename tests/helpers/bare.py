@@ -24,6 +24,7 @@ from tablemgr.training.robot.days import SimClock
 RULES = {
     "quick-seven": {"decks": 6, "min_bet": 5, "max_bet": 500},
     "stud": {"preset": "cardroom", "ante": 1, "bring_in": 5, "small_bet": 20, "big_bet": 40},
+    "baccarat": {"min_bet": 5, "max_bet": 5000},
     "blackjack": {"min_bet": 5, "max_bet": 500},
 }
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)

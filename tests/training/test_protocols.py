@@ -26,7 +26,7 @@ def journaled(folder, kind):
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
-@pytest.mark.parametrize("name", ["quick-seven-rules.toml", "stud-rules.toml"])
+@pytest.mark.parametrize("name", sorted(path.name for path in REHEARSALS.iterdir()))
 def test_the_rules_hold_on_every_protocol(name, protocol):
     rounds = run("rehearse", REHEARSALS / name, "--protocol", protocol)["rounds"]
     assert rounds

@@ -1,6 +1,6 @@
 """The second opinion on each game, and the games that have hand histories."""
 
-from tablemgr.audit.games import blackjack, quick_seven
+from tablemgr.audit.games import baccarat, blackjack, quick_seven
 from tablemgr.audit.games.opinion import SecondOpinion
 from tablemgr.audit.games.stud import phh as hand_histories
 from tablemgr.audit.games.stud import replay as stud
@@ -14,6 +14,7 @@ __all__ = ["SECOND_OPINIONS", "hand_histories", "history_writer", "second_opinio
 SECOND_OPINIONS: dict[str, SecondOpinion] = {
     "quick-seven": quick_seven.OPINION,
     "stud": stud.OPINION,
+    "baccarat": baccarat.OPINION,
     "blackjack": blackjack.OPINION,
 }
 

@@ -118,6 +118,17 @@ class Tipped(Data, frozen=True):
     seat: int = 0
 
 
+class CommissionSettled(Data, frozen=True):
+    """A seat handed over the commission that it owed. Below zero, the house gave some back."""
+
+    kind = "commission-settled"
+
+    seat: int
+    amount: int
+    player: str
+    waived: bool = False  # It was written off, and no chips moved.
+
+
 class SeatChanged(Data, frozen=True):
     """Who is at a seat now; `player` is None when it is empty. Unnamed ids start with "~"."""
 

@@ -287,6 +287,7 @@ class WagerResult(Struct, frozen=True, omit_defaults=True):
     result: int
     spot: str = MAIN
     for_dealer: bool = False
+    commission: int = 0  # Kept from the win, or owed on it. `result` is what is left.
 
     @property
     def wager(self) -> Wager:
@@ -304,6 +305,8 @@ class Outcome(Data, frozen=True):
     voided: bool
     discarded: tuple[int, ...] = ()  # Card ids, for a replay: a forced discard is no decision.
     by_wager: tuple[WagerResult, ...] = ()  # In a banked game. Format 1 has none.
+    winner: str = ""  # In a game where a round ends alike for every seat.
+    marks: tuple[str, ...] = ()
 
     def players_wagers(self) -> list[WagerResult]:
         """Without the bets for the dealer. In format 1 and in poker, there is one for each seat."""

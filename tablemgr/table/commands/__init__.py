@@ -2,6 +2,7 @@
 
 from tablemgr.table.commands import (
     alerts,
+    commission,
     corrections,
     dealing,
     duty,
@@ -15,7 +16,18 @@ from tablemgr.table.commands.base import Command
 
 COMMANDS: dict[str, type[Command]] = {
     command.name: command
-    for module in (dealing, corrections, rulings, players, tray, slips, sign_off, duty, alerts)
+    for module in (
+        dealing,
+        corrections,
+        rulings,
+        players,
+        tray,
+        slips,
+        sign_off,
+        duty,
+        alerts,
+        commission,
+    )
     for command in vars(module).values()
     if isinstance(command, type) and issubclass(command, Command) and hasattr(command, "name")
 }

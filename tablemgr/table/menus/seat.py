@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tablemgr.money import money
-from tablemgr.table import forms, seats
+from tablemgr.table import commission, forms, seats
 from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
 from tablemgr.table.state import State
 from tablemgr.table.work_out import work_out
@@ -63,6 +63,10 @@ def _money(state: State, seat: int) -> Iterator[Action]:
     banked, who, at = state.game.banked, state.seats.get(seat), {"seat": seat}
     if not banked and seats.in_round(state, seat):
         return
+    if owed := commission.owed(state).get(seat):
+        yield Action("Collect the commission", "collect-commission", at, note=money(owed))
+        why = Field("reason", "text", "Why?", suggestions=("The player has gone",))
+        yield Action("Write it off", "waive-commission", at, (why,), signer=forms.SUPERVISOR)
     step = state.game.chip
     amount = forms.amount("How much?", step=step)
     yield Action("Buy-in", "exchange", at, (forms.amount("Cash", step=step),))

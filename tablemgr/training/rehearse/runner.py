@@ -16,7 +16,7 @@ from tablemgr.journal.record import Record
 from tablemgr.journal.wagers import MAIN
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
-from tablemgr.table import seats
+from tablemgr.table import commission, seats
 from tablemgr.table.forms import move_body
 from tablemgr.table.screen import Prompt
 from tablemgr.table.work_out import work_out
@@ -164,6 +164,7 @@ def _clear_table(rig: Rig) -> None:
         rig.answer("paid")
     if rig.state.game.banked:
         rig.answer("clear-bets")
-    else:
-        for seat in rig.state.seats:
-            rig.send("leave", seat=seat)
+    if commission.owed(rig.state):
+        rig.send("collect-commission")
+    for seat in rig.state.seats:
+        rig.send("leave", seat=seat)

@@ -37,6 +37,7 @@ class Crowd:
                 if rng.random() < (0.6 if len(rig.state.seats) < min(4, len(game.seats)) else 0.02):
                     self._sit(seat)
             elif rng.random() < 0.015:
+                self.crew.collect_commission(seat)
                 rig.send("leave", seat=seat)
             elif game.banked:
                 self._between_bets(seat)

@@ -62,6 +62,7 @@ class Robot:
             rig.answer("set-keying", on=False)
         elif prompt.kind == "shuffle":
             self.wait(90)
+            self.crew.collect_commission()
             rig.answer("shuffle")
         elif prompt.kind == "seats" or not (round_ or self._prepared_for > rig.state.rounds):
             self._prepare()
@@ -76,6 +77,7 @@ class Robot:
 
     def close(self) -> None:
         if self.rig.state.books.status == "open":
+            self.crew.collect_commission()
             self.crew.count("closer")
 
     def _prepare(self) -> None:
@@ -115,7 +117,12 @@ class Robot:
         options = work_out(round_.script).play.options()
         move = self.crowd.choose(options)
         wrong = next((o.move for o in options if o.move != move and not o.amounts), None)
-        if roll < WRONG_TAP and wrong and wrong.action != "show" and not rig.state.held:
+        if (
+            roll < WRONG_TAP
+            and wrong
+            and not wrong.action.startswith("show")
+            and not rig.state.held
+        ):
             rig.answer("decide", **move_body(wrong))
             if roll < WRONG_TAP / 2 and not rig.state.stops:
                 rig.answer("undo")

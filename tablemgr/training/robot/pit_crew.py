@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from tablemgr.games.protocol import Payout
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries.pit import Capacity, CountKind, SlipKind
+from tablemgr.table import commission
 from tablemgr.table.commands.sign_off import signable_days
 from tablemgr.training.rig import staff
 from tablemgr.training.rig.base import Rig
@@ -35,6 +36,12 @@ class PitCrew:
                 self.box += payout.amount
             elif self.rig.state.game.banked and payout.verb in ("take", "pay"):
                 self.tray += payout.amount if payout.verb == "take" else -payout.amount
+
+    def collect_commission(self, seat: int | None = None) -> None:
+        for owing, amount in commission.owed(self.rig.state).items():
+            if seat in (None, owing):
+                self.rig.send("collect-commission", seat=owing)
+                self.tray += amount
 
     def buy_in(self, seat: int, amount: int, tender: str = "cash") -> None:
         banked, marker = self.rig.state.game.banked, tender == "marker"

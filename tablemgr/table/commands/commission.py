@@ -1,0 +1,50 @@
+"""Collecting the commission that was marked."""
+
+from tablemgr.journal.entries import play
+from tablemgr.money import money
+from tablemgr.refusal import Refusal
+from tablemgr.table import commission
+from tablemgr.table.commands.base import Command, SeatNumber, Text, check_open
+from tablemgr.table.draft import Draft
+
+
+def _owed(draft: Draft, seat: int | None) -> dict[int, int]:
+    check_open(draft.state)
+    owed = {one: n for one, n in commission.owed(draft.state).items() if seat in (None, one)}
+    if not owed:
+        raise Refusal(f"Seat {seat} owes no commission" if seat else "No commission is owed")
+    return owed
+
+
+class CollectCommission(Command, frozen=True, kw_only=True):
+    """The dealer has taken all the commission that a seat owes, or that every seat owes."""
+
+    name = "collect-commission"
+
+    seat: SeatNumber | None = None
+
+    def run(self, draft: Draft) -> str:
+        owed = _owed(draft, self.seat)
+        for seat, amount in owed.items():
+            commission.settle(draft, seat, amount)
+        each = (f"{money(amount)} from seat {seat}" for seat, amount in owed.items())
+        return f"Commission collected: {', '.join(each)}."
+
+
+class WaiveCommission(Command, frozen=True, kw_only=True):
+    """A supervisor writes off what a seat owes, as when its player has gone without paying."""
+
+    name = "waive-commission"
+
+    seat: SeatNumber
+    reason: Text
+
+    def run(self, draft: Draft) -> str:
+        amount, reason = _owed(draft, self.seat)[self.seat], self.reason.strip()
+        if not reason:
+            raise Refusal("A ruling needs a reason", "invalid")
+        text = f"Seat {self.seat}'s commission of {money(amount)} is written off"
+        approver = draft.supervisor()
+        draft.add(play.Ruling(self.name, text, None, self.seat, approver, reason, "override"))
+        commission.settle(draft, self.seat, amount, waived=True)
+        return f"{text}."
