@@ -156,7 +156,7 @@ def test_the_demo_is_ready_to_deal_and_plays_by_itself_on_request(tmp_path):
     command = [sys.executable, "-m", "tablemgr", "demo", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as demo:
         try:
-            for game in ("quick-seven", "stud"):
+            for game in ("quick-seven", "stud", "baccarat"):
                 url = re.search(r"http://[\d.:]+", demo.stdout.readline())[0]
                 with closing(Client(url)) as client:
                     client.sign_in(DEALER, PIN)

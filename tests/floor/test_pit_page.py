@@ -24,11 +24,11 @@ def demo(tables):
 
 
 def test_a_supervisor_works_the_demos_pit(visit):  # noqa: F811
-    with demo(3) as floor:
+    with demo(5) as floor:
         pit = visit(floor, "/pit", SUPERVISOR)
-        page, tile = pit.page, pit.page.get_by_label("Table T3", exact=True)
-        expect(page.locator(".tile")).to_have_count(3)
-        for shown in ("Quick Seven", "Bets 25 to 2,500", "/h", "Devices up", "Live"):
+        page, tile = pit.page, pit.page.get_by_label("Table T5", exact=True)
+        expect(page.locator(".tile")).to_have_count(5)
+        for shown in ("Quick Seven", "Bets 10 to 1,000", "/h", "Devices up", "Live"):
             expect(tile).to_contain_text(shown)
         expect(page.locator(".training-mark")).to_be_visible()
 
@@ -37,7 +37,7 @@ def test_a_supervisor_works_the_demos_pit(visit):  # noqa: F811
         pit.tap("Next", "Any limit")
         expect(page.locator("#waiting li").last).to_contain_text("<b>Red jacket")
 
-        page.get_by_label("Find").fill("stud")
+        page.get_by_label("Find").fill("baccarat")
         expect(page.locator(".tile")).to_have_count(1)
         page.get_by_label("Find").fill("")
         tile.tap()

@@ -23,6 +23,7 @@ COMMANDS = {
     **dict.fromkeys(("sign-slip", "void-slip"), ALL - {"auditor"}),
     **dict.fromkeys(("add-staff", "change-staff"), frozenset({"manager"})),
     **dict.fromkeys(("acknowledge-alert", "close-alert"), OVERSIGHT),
+    **dict.fromkeys(("collect-commission", "waive-commission"), DEALERS),
     "count-box": COUNT_TEAM,
     "sign-day": {"auditor"},
 }

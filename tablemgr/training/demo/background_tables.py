@@ -106,7 +106,7 @@ class BackgroundTable:
     def _stage(self) -> bool:
         """Something for each of the floor's pages to show. True if it closes the table."""
         rig, number = self.rig, self.number
-        if number in (3, 5):  # Neither table alone sees enough for a report.
+        if number in (5, 6):  # Neither table alone sees enough for a report.
             seat = min(rig.state.seats)
             rig.send("leave", seat=seat)
             rig.send("sit", seat=seat, player=BIG_SPENDER, player_name=f"Guest {BIG_SPENDER}")

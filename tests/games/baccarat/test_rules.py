@@ -11,13 +11,13 @@ from tablemgr.audit.games import baccarat as second_opinion
 from tablemgr.files import Section
 from tablemgr.games.baccarat import Baccarat, coup, settle
 from tablemgr.games.baccarat.rules import Rules
-from tablemgr.games.protocol import Lineup
+from tablemgr.games.protocol import Draw, Lineup, Reveal
 from tablemgr.journal.entries import pit, play
 from tablemgr.refusal import BadInput
+from tablemgr.training.rehearse.script import read_rehearsal
 from tests.audit.records import forged
 from tests.audit.records import play as play_by_robot
 from tests.games.baccarat.tables import EVERY_SIDE_BET, bet
-from tests.helpers.casino import tablemgr
 from tests.helpers.reference import reference
 
 LIMITS = {"min_bet": 5, "max_bet": 500}
@@ -63,8 +63,21 @@ def test_the_two_tableaux_agree():
 
 
 def test_the_mixed_cases_pass():
-    result = tablemgr("rehearse", reference("cases/baccarat-mixed.toml"), "--json")
-    assert {one["problem"] for one in json.loads(result.stdout)["rounds"]} == {None}
+    """On the game alone. The file of rules goes through the whole table, on every protocol."""
+    for scripted in read_rehearsal(reference("cases/baccarat-mixed.toml")):
+        seats = tuple(sorted({wager.seat for wager in scripted.stakes}))
+        dealing = scripted.game.start(Lineup(seats, tuple(scripted.stakes.items())))
+        cards = list(enumerate(scripted.cards))
+        while (need := dealing.need) is not None:
+            if isinstance(need, Draw):
+                card_id, card = cards.pop(0)
+                dealing.take(card_id, card if need.face_up else None)
+            elif isinstance(need, Reveal):
+                dealing.take(need.card_id, scripted.cards[need.card_id])
+            else:
+                dealing.move(dealing.options()[0].move)
+        won = {stake.wager: stake.result.net for stake in dealing.stakes()}
+        assert (won, cards) == (scripted.net_by_spot, []), scripted.name
 
 
 @pytest.mark.parametrize("rules", Baccarat.examples)
