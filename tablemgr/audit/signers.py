@@ -27,6 +27,9 @@ class Signers:
             pit.Exchanged: self._exchanged,
             pit.CommissionSettled: self._commission_settled,
             pit.DaySigned: lambda entry: self.need(entry.actor, ("auditor",), "sign a day off"),
+            pit.DifferenceAnswered: lambda entry: self.need(
+                entry.actor, ("auditor", *SUPERVISORS), "answer for a difference"
+            ),
         }
 
     @property

@@ -248,8 +248,14 @@ def report(name: str, where: str, **options: Any) -> None:
     listing(name)
     with _opened(where) as database:
         from tablemgr.floor.archive import records
+        from tablemgr.floor.lags import lags
 
-        write_report(name, lambda query: nullcontext(records(database, query.table)), **options)
+        write_report(
+            name,
+            lambda query: nullcontext(records(database, query.table)),
+            lags=lambda query: lags(database, query),
+            **options,
+        )
 
 
 @floor.command()

@@ -14,6 +14,7 @@ from tablemgr.refusal import BadInput
 from tablemgr.reports.catalogue import REPORTS, run_report
 from tablemgr.reports.exports import as_csv, as_xlsx
 from tablemgr.reports.journals import opened
+from tablemgr.reports.lag import Lag
 from tablemgr.reports.query import CHOICES, Query, read_query
 
 TERMS = {
@@ -85,6 +86,7 @@ def write_report(
     csv_file: Path | None,
     section: str,
     xlsx_file: Path | None,
+    lags: Callable[[Query], Sequence[Lag]] = lambda _: (),
     **terms: Any,
 ) -> None:
     files = {form: file for form, file in (("csv", csv_file), ("xlsx", xlsx_file)) if file}
@@ -98,8 +100,12 @@ def write_report(
     if section and not csv_file:
         raise BadInput("--section goes with --csv")
     query = read_query({term: text for term, text in terms.items() if text})
+    behind = lags(query)
     with records(query) as found:
-        made = run_report(name, found, query)
+        made = run_report(name, found, query, lags=behind)
+    if csv_file:  # It has no place for notes.
+        for note in made.notes:
+            click.echo(note, err=True)
     for form, file in files.items():
         _write(file, as_csv(made, section) if form == "csv" else as_xlsx(made))
     if as_json:

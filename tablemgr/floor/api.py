@@ -9,14 +9,16 @@ from flask import current_app, request
 from msgspec import Struct
 from sqlalchemy import select
 
-from tablemgr.floor import board, commands, desks, orders, schema, staff
+from tablemgr.floor import board, commands, desks, orders, schema, sign_off, staff
 from tablemgr.floor.current import current_database
 from tablemgr.link import wire
 from tablemgr.pit import roles
 from tablemgr.refusal import Refusal
 from tablemgr.staff.commands import StaffCommand
 from tablemgr.table.commands.base import Command
+from tablemgr.table.commands.sign_off import SignDay
 from tablemgr.table.screen import Menu
+from tablemgr.table.sign_off import SignOffPreview
 from tablemgr.web.shared import openapi
 from tablemgr.web.shared.app import STATUS, current_person
 from tablemgr.web.shared.routes import API, OPEN, Route, Routes
@@ -71,6 +73,14 @@ def table_menu(table: str) -> Menu:
     """More of one table, and what can be done about it from here."""
     with current_database().reading() as db:
         return desks.table_menu(db, current_person(), table)
+
+
+@routes.add(
+    "POST", f"{API}/previews/sign-day/<table>", SignDay.roles, body=SignDay, answer=SignOffPreview
+)
+def preview_sign_off(table: str, body: SignDay) -> SignOffPreview:
+    """The day's figures at that table, and what is still open. It changes nothing."""
+    return sign_off.preview(current_database(), table, body.day)
 
 
 def _menu(desk: desks.Desk) -> Menu:

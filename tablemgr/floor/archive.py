@@ -3,16 +3,20 @@
 import threading
 import time
 
+import msgspec
 from sqlalchemy import select
 
 from tablemgr.floor import logbook
 from tablemgr.floor.database import Database
+from tablemgr.floor.lags import lags
 from tablemgr.floor.merged_record import merged_record
 from tablemgr.floor.schema import floor, tables
+from tablemgr.floor.slip_papers import open_slip
 from tablemgr.journal.record import Record
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.reports import jobs
+from tablemgr.reports.slips import SlipPaper
 
 MOST_JOBS = 2  # In each worker. Its other threads stay free for the tables' calls.
 LIMIT_S = 45.0
@@ -48,19 +52,33 @@ class FloorArchive:
             return bool(db.scalar(select(floor.c.training)))
 
     def ask(self, job: jobs.Job) -> bytes:
-        if isinstance(job, jobs.SlipJob):
-            table = job.serial.rsplit("-", 2)[0]
-        else:
-            table = (
-                job.query.table if isinstance(job, jobs.ReportJob | jobs.ExportJob) else job.table
-            )
         if not self._places.acquire(blocking=False):
             raise Refusal("Other reports are being worked out: try again in a moment", "busy")
         try:
-            found = records(self._database, table, time.monotonic() + LIMIT_S)
-            return jobs.answer(job, found)
+            if isinstance(job, jobs.SlipJob):
+                return msgspec.json.encode(self._slip(job))
+            if isinstance(job, jobs.ReportJob | jobs.ExportJob):
+                # Asked first, so that a table which catches up meanwhile is not called complete.
+                behind = lags(self._database, job.query)
+                return jobs.answer(job, self._records(job.query.table), behind)
+            return jobs.answer(job, self._records(job.table))
         finally:
             self._places.release()
+
+    def _records(self, table: str) -> list[Record]:
+        return records(self._database, table, time.monotonic() + LIMIT_S)
+
+    def _slip(self, job: jobs.SlipJob) -> SlipPaper:
+        try:
+            answer = jobs.answer(job, self._records(job.serial.rsplit("-", 2)[0]))
+        except Refusal as refusal:
+            if refusal.code == "not-found" and (
+                told := open_slip(self._database, job.serial, None)
+            ):
+                return told
+            raise
+        shipped = msgspec.json.decode(answer, type=SlipPaper)
+        return open_slip(self._database, job.serial, shipped) or shipped
 
     def note_look(self, person: Person, table: str, number: int) -> None:
         with self._database.writing() as db:

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 from tablemgr.floor import figures, schema
 from tablemgr.floor.notices import Level, Notice, notices
 from tablemgr.floor.table_status import Heard, table_statuses
-from tablemgr.pit.roles import SUPERVISORS, Person
+from tablemgr.pit.roles import COUNT_TEAM, SUPERVISORS, Person
 from tablemgr.table.screen import Action, Device, Field, Pick
 
 MOST_NOTICES = 100
@@ -34,7 +34,8 @@ class Tile(Struct, frozen=True, omit_defaults=True):
     seats: tuple[str | None, ...] = ()
     pace: int | None = None
     rounds: int = 0  # In this gaming day, like the win.
-    win: int | None = None
+    win: int | None = None  # By the rounds' results. The reports' win is by count.
+    currency: str = ""
     tray: int | None = None
     low_tray: bool = False
     devices: tuple[Device, ...] = ()
@@ -48,7 +49,9 @@ class Totals(Struct, frozen=True):
     seats: int
     rounds: int
     pace: int
-    win: int
+    win: int  # Of the tiles in `currency`, which most of them have.
+    currency: str
+    other_wins: dict[str, int]  # By currency.
 
 
 class Waiter(Struct, frozen=True):
@@ -85,6 +88,12 @@ def board(db: Connection, person: Person) -> Board:
     tiles = [_tile(one, person, worst.get(one.id), *sums.get(one.id, (0, 0))) for one in heard]
     counted = [tile for tile in tiles if not tile.apart]
     running = [tile for tile in counted if tile.state == "open"]
+    currencies = Counter(tile.currency for tile in counted if tile.currency).most_common()
+    wins = {
+        currency: sum(tile.win or 0 for tile in counted if tile.currency == currency)
+        for currency, _ in currencies
+    }
+    usual = next(iter(wins), "")
     totals = Totals(
         tables=len(counted),
         open=len(running),
@@ -92,7 +101,9 @@ def board(db: Connection, person: Person) -> Board:
         seats=sum(len(tile.seats) for tile in running),
         rounds=sum(tile.rounds for tile in counted),
         pace=sum(tile.pace or 0 for tile in counted),
-        win=sum(tile.win or 0 for tile in counted),
+        win=wins.get(usual, 0),
+        currency=usual,
+        other_wins={currency: win for currency, win in wins.items() if currency != usual},
     )
     more = max(len(listed) - MOST_NOTICES, 0)
     return Board(tiles, totals, listed[:MOST_NOTICES], more, _waiting(db, running, person))
@@ -107,6 +118,7 @@ def _tile(heard: Heard, person: Person, notice: Notice | None, rounds: int, win:
     if status is None:
         return tile
     blind = person.id == status.dealer  # Whoever deals also counts the tray.
+    hides_rake = not status.banked and person.role in COUNT_TEAM  # It is the box's figure.
     dealing = status.status == "open" and not heard.cut_off
     return replace(
         tile,
@@ -118,7 +130,8 @@ def _tile(heard: Heard, person: Person, notice: Notice | None, rounds: int, win:
         seats=status.seats,
         pace=figures.pace(row.recent_rounds, time.time()) if dealing else None,
         rounds=rounds,
-        win=None if blind else win,
+        win=None if blind or hides_rake else win,
+        currency=status.house.currency,
         tray=None if blind or status.status == "closed" else status.tray,
         low_tray=dealing and status.banked and status.tray < status.house.low_tray,
         devices=status.devices,

@@ -9,13 +9,13 @@ from tablemgr.floor import logbook, notices, players
 from tablemgr.floor.commands import SetPlayer
 from tablemgr.floor.copies import last_round
 from tablemgr.floor.staff import roster
-from tablemgr.floor.table_status import Heard, own_orders, table_statuses
+from tablemgr.floor.table_status import Heard, own_orders, table_status, table_statuses
 from tablemgr.journal import chain
 from tablemgr.pit import roles
 from tablemgr.pit.roles import Person
-from tablemgr.refusal import Refusal
 from tablemgr.staff.commands import staff_menu
 from tablemgr.table.menus.pit import cage_menu, count_room_menu
+from tablemgr.table.menus.sign_off import sign_off_actions
 from tablemgr.table.screen import Action, Field, Link, Menu, Panel
 
 MOST_SHOWN = 60
@@ -56,10 +56,8 @@ def _sign_off(db: Connection, person: Person, words: str) -> Menu:
 
 
 def _days(table: Heard) -> tuple[Panel, ...]:
-    note = (Field("note", "text", "Note", optional=True),)
     days = table.status.days if table.status else ()
-    signs = tuple(Action(f"Sign off {day}", "sign-day", {"day": day}, note) for day in days)
-    return (Panel(f"Table {table.label}", actions=signs),) if days else ()
+    return (Panel(f"Table {table.label}", actions=sign_off_actions(days)),) if days else ()
 
 
 def _staff(db: Connection, person: Person, words: str) -> Menu:
@@ -120,9 +118,7 @@ def _log(db: Connection, person: Person, words: str) -> Menu:
 
 def table_menu(db: Connection, person: Person, table_id: str) -> Menu:
     """One table's sheet on the pit page."""
-    table = next((one for one in table_statuses(db) if one.id == table_id), None)
-    if table is None:
-        raise Refusal("No such table is enrolled", "not-found")
+    table = table_status(db, table_id)
     panels = [notice.panel for notice in notices.of_table(table, person)]
     if status := table.status:
         seats = tuple(

@@ -16,6 +16,7 @@ from tablemgr.pit import cash
 from tablemgr.pit.roles import MANAGERS, SUPERVISORS, Person
 from tablemgr.reports.source import natural
 from tablemgr.table.menus.alerts import open_alerts
+from tablemgr.table.menus.sign_off import open_differences
 from tablemgr.table.screen import Action, Field, Panel
 
 Level = Literal["alarm", "call", "alert", "watch", "note"]
@@ -78,6 +79,12 @@ def of_table(table: Heard, person: Person) -> Iterator[Notice]:
         yield notice("call", "Stopped", Panel("Play is stopped", tuple(sorted(causes))))
     for panel in open_alerts(table.state(), person) if status.alerts else ():
         yield notice("alert", "Alert", panel)
+    for panel in _differences(table, person):
+        yield notice("alert", "Count", panel)
+    for serial, slip in status.slips.items():
+        title = f"{slip.request.slip.capitalize()} of {money(slip.request.total)}"
+        line = f"{serial} waits for the {' and the '.join(slip.due)}."
+        yield notice("note", slip.request.slip.capitalize(), Panel(title, (line,)))
     if status.status == "closed":
         return
     if table.cut_off:
@@ -86,17 +93,17 @@ def of_table(table: Heard, person: Person) -> Iterator[Notice]:
         if not device.up:
             down = Panel(f"The {device.name} is down", (device.detail,) if device.detail else ())
             yield notice("watch", "Device", down)
-    if status.count_difference and abs(status.count_difference) >= status.house.count_tolerance:
-        differs = Panel(
-            "The last count differs", (f"Unexplained: {money(status.count_difference)}",)
-        )
-        yield notice("watch", "Count", differs)
     if status.banked and status.tray < status.house.low_tray and not status.slips:
         yield notice("watch", "Low tray", Panel("The tray is low"))
-    for serial, slip in status.slips.items():
-        title = f"{slip.request.slip.capitalize()} of {money(slip.request.total)}"
-        line = f"{serial} waits for the {' and the '.join(slip.due)}."
-        yield notice("note", slip.request.slip.capitalize(), Panel(title, (line,)))
+
+
+def _differences(table: Heard, person: Person) -> Iterator[Panel]:
+    yield from open_differences(table.state(), person)
+    # A table of the first release tells only of its last count, and takes no answer.
+    if (status := table.status) and status.differences is None:
+        difference = status.count_difference
+        if difference and abs(difference) >= status.house.count_tolerance:
+            yield Panel("The last count differs", (f"Unexplained: {money(difference)}",))
 
 
 def _alarms(db: Connection, person: Person) -> Iterator[Notice]:

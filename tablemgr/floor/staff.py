@@ -21,6 +21,7 @@ _WORDS: dict[StaffEventName, str] = {
     "signed-in": "Signed in",
     "signed-out": "Signed out",
     "sign-in-failed": "A wrong PIN for {staff}",
+    "tried-while-disabled": "{staff} is disabled, and was refused",
     "locked": "Locked {staff} out",
     "added": "Added {role} {staff}, {name}",
     "role-set": "Set the role {role} for {staff}",

@@ -15,6 +15,7 @@ from tablemgr.journal import chain
 from tablemgr.link.status import Status
 from tablemgr.pit.books import Books
 from tablemgr.pit.roles import Person
+from tablemgr.refusal import Refusal
 from tablemgr.reports.source import natural
 from tablemgr.table.alerts import Alerts
 from tablemgr.table.screen import Action, Panel
@@ -45,7 +46,11 @@ class Heard:
             status=status.status, open_slips={**status.slips}, pulled_boxes={**status.boxes}
         )
         return State(
-            table=self.id, dealer=status.dealer, books=books, alerts=Alerts({**status.alerts})
+            table=self.id,
+            dealer=status.dealer,
+            books=books,
+            alerts=Alerts({**status.alerts}),
+            differences=status.differences or {},
         )
 
     def from_afar(self, panel: Panel) -> Panel:
@@ -88,6 +93,13 @@ def table_statuses(db: Connection, *, revoked: bool = False) -> list[Heard]:
         if revoked or not row.revoked
     ]
     return sorted(heard, key=lambda one: (one.apart, natural(one.id)))
+
+
+def table_status(db: Connection, table_id: str) -> Heard:
+    for table in table_statuses(db):
+        if table.id == table_id:
+            return table
+    raise Refusal("No such table is enrolled", "not-found")
 
 
 def own_orders(db: Connection, heard: Iterable[Heard], person: Person) -> Iterator[Panel]:

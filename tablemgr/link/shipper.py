@@ -170,6 +170,7 @@ class Shipper:
         elif self.problem and not problem:
             log.info("The link to the floor is back")
         self.problem = problem
+        self._table.writer.show_cut_off(bool(problem))
 
 
 def batch(record: Record, after: int, sealed: int) -> list[str]:

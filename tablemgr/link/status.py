@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries import lifecycle, pit
 from tablemgr.pit import books
+from tablemgr.pit.differences import Difference
 from tablemgr.pit.slips import Slip
 from tablemgr.table.alerts import Alert
 from tablemgr.table.commands.sign_off import signable_days
@@ -62,6 +63,7 @@ class Status(Struct, frozen=True):
     slips: dict[str, SentSlip]
     boxes: dict[int, SentBoxPulled]
     days: tuple[str, ...]  # To be signed off.
+    differences: dict[int, Difference] | None = None  # None from a table of the first release.
 
 
 def status(state: State, sealed: int, storage_problem: str = "") -> Status:
@@ -93,6 +95,7 @@ def status(state: State, sealed: int, storage_problem: str = "") -> Status:
         slips=_sent(kept.open_slips, SentSlip),
         boxes=_sent(kept.pulled_boxes, SentBoxPulled),
         days=tuple(signable_days(state)[:MOST_LISTED]),
+        differences=_sent(state.differences, Difference),
     )
 
 

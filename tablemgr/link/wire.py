@@ -34,6 +34,7 @@ FROM_AFAR: dict[str, type[Command]] = {
         slips.VoidSlip,
         tray.CountBox,
         sign_off.SignDay,
+        sign_off.AnswerDifference,
         duty.CallFloor,
         alerts.AcknowledgeAlert,
         alerts.CloseAlert,

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from tablemgr.journal.entries import Data, Entry, pit, play
 from tablemgr.money import money
 from tablemgr.reports.figures import Figures, Line
-from tablemgr.reports.intervals import Interval, holding, intervals, within
+from tablemgr.reports.intervals import ADJUSTMENT, Interval, holding, intervals, within
 from tablemgr.reports.slips import stories
 from tablemgr.reports.source import Period, Source, narrowed
 
-ADJUSTMENT = "adjustment"  # In place of a shift's name.
 _IN_INTERVALS: tuple[type[Data], ...] = (
     play.RoundFinished,
     play.RoundAmended,

@@ -40,7 +40,7 @@ def cash_report(asked: Asked) -> Report:
     people, wanted = Players(asked.sources, asked.period), asked.query.player
     days: dict[tuple[str, str], list[Exchange]] = defaultdict(list)
     for source in asked.sources:
-        since, until = asked.period.window(source.house)
+        since, until = asked.period.window()
         for entry in source.record.marked(pit.Exchanged, since=since, until=until):
             data = entry.data
             if data.tender in cash.CASH and data.day in asked.period:

@@ -10,9 +10,11 @@ from tablemgr.journal.entries import Data, pit, play
 from tablemgr.journal.record import Record
 from tablemgr.money import money
 from tablemgr.refusal import BadInput, Refusal
-from tablemgr.reports.books import ADJUSTMENT
 from tablemgr.reports.cash import cash_report
+from tablemgr.reports.currencies import in_one_currency
 from tablemgr.reports.exceptions import exceptions_report
+from tablemgr.reports.intervals import ADJUSTMENT
+from tablemgr.reports.lag import Lag, lacking
 from tablemgr.reports.master import master_report
 from tablemgr.reports.query import Query
 from tablemgr.reports.rake import rake_report
@@ -55,7 +57,15 @@ def listing(name: str) -> Listing:
     return REPORTS[name]
 
 
-def run_report(name: str, records: Sequence[Record], query: Query) -> Report:
+def run_report(
+    name: str,
+    records: Sequence[Record],
+    query: Query,
+    *,
+    blind: bool = False,
+    lags: Sequence[Lag] = (),
+) -> Report:
+    """With `blind`, it gives no figure of a drop box that is still to be counted."""
     listed, filters = listing(name), _filters(query)
     for term in filters:
         if term not in ("table", "game", *listed.terms):
@@ -68,8 +78,11 @@ def run_report(name: str, records: Sequence[Record], query: Query) -> Report:
     period = _period(sources, query, listed)
     if name == "to-date":
         period = Period(period.last, period.last)
-    report = listed.make(Asked(sources, period, query))
-    notes = report.notes
+    period, currency, notes = in_one_currency(sources, period)
+    report = listed.make(Asked(sources, period, query, blind))
+    behind = lacking(lags, sources, period)
+    gaps = [f"Incomplete: {lag.table} {lag.why}, so its newest play is not here." for lag in behind]
+    notes = [*gaps, *notes, *report.notes]
     if len({(source.house.time_zone, source.house.day_starts) for source in sources}) > 1:
         notes = [*notes, "These tables do not start their gaming day at the same moment."]
     return replace(
@@ -81,9 +94,10 @@ def run_report(name: str, records: Sequence[Record], query: Query) -> Report:
         filters={term: text for term, text in filters.items() if term not in ("table", "by")},
         tables=list(dict.fromkeys(source.table for source in sources)),
         training=sources[0].training,
-        currency=sources[0].house.currency,
+        currency=currency,
         time_zone=", ".join(sorted({source.house.time_zone for source in sources})),
         notes=notes,
+        behind=[lag.table for lag in behind],
     )
 
 
@@ -113,8 +127,6 @@ def _chosen(records: Sequence[Record], query: Query) -> list[Source]:
             f"Training tables ({', '.join(training)}) never add up with live ones: "
             "report on them apart"
         )
-    if len(currencies := sorted({source.house.currency for source in sources})) > 1:
-        raise BadInput(f"Tables in {' and '.join(currencies)} never add up: report on them apart")
     return sources
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tablemgr.journal.accounts import DRIFT
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.money import money
+from tablemgr.pit import differences
 from tablemgr.reports.played import played
 from tablemgr.reports.query import KINDS
 from tablemgr.reports.ruling_category import category
@@ -38,6 +39,7 @@ _MARKED: tuple[type[Data], ...] = (
     play.Stopped,
     pit.SlipVoided,
     pit.StackCorrected,
+    pit.DifferenceAnswered,
     lifecycle.DeviceChanged,
     lifecycle.DeviceNoted,
     lifecycle.Started,
@@ -65,7 +67,7 @@ class Case(NamedTuple):
 def exceptions_report(asked: Asked) -> Report:
     query, found = asked.query, []
     for source in asked.sources:
-        since, until = asked.period.window(source.house)
+        since, until = asked.period.window()
         entries = list(source.record.marked(*_MARKED, since=since, until=until))
         entries += _drifts(asked, source) if query.kind == "override" else ()
         for entry in entries:
@@ -132,6 +134,12 @@ def _case(source: Source, entry: Entry[Data]) -> Case | None:
             return Case("device", f"The table started, on release {data.version}")
         case lifecycle.EpochStarted():
             return Case("device", f"Epoch {data.epoch} began, after a restore", data.reason)
+        case pit.DifferenceAnswered():
+            return Case("difference", _answered(source, data), data.note)
+        case lifecycle.StaffEvent(event="tried-while-disabled"):
+            return Case("sign-in", f"{source.staff(data.staff)} is disabled, and was refused")
+        case lifecycle.StaffEvent(event="sign-in-failed", staff="?"):
+            return Case("sign-in", "A sign-in failed for an id or a badge that is not known")
         case lifecycle.StaffEvent(event="sign-in-failed"):
             return Case("sign-in", f"A sign-in failed for {source.staff(data.staff)}")
         case lifecycle.StaffEvent(event="locked"):
@@ -141,6 +149,13 @@ def _case(source: Source, entry: Entry[Data]) -> Case | None:
         case lifecycle.CardsLooked():
             return Case("cards-looked", "An auditor saw the cards that were never shown")
     return None
+
+
+def _answered(source: Source, answer: pit.DifferenceAnswered) -> str:
+    count = source.record.entry(answer.at)
+    raised = differences.after({}, source.house_at(count), count) if count else {}
+    what = next((f"{one} at {one.time}" for one in raised.values()), "A count differed")
+    return f"{what}, and the pit answered"
 
 
 def _drifts(asked: Asked, source: Source) -> Iterator[Entry[Data]]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from tablemgr.cards import Card, card_name
 from tablemgr.games.protocol import Move
 from tablemgr.games.wording import describe
-from tablemgr.journal.accounts import POT, seat_account
+from tablemgr.journal.accounts import POT, bet_account, seat_account
 from tablemgr.journal.entries import Data, Entry, lifecycle, play
 from tablemgr.journal.wagers import ONLY_HAND, Wager
 from tablemgr.money import money
@@ -34,6 +34,7 @@ class ReplayHand(Struct, frozen=True):
     move: str  # The seat's last one, if it has only this hand.
     net: int  # What has left or reached the seat for this hand so far.
     hand: str = ONLY_HAND
+    staked: int = 0  # The part of what has left the seat that is still on the felt.
 
 
 class ReplayStep(Struct):
@@ -73,6 +74,7 @@ class Felt:
         self._faces: dict[int, Card] = {}
         self._decisions: dict[int, play.Decided] = {}
         self._nets: Counter[Place] = Counter()
+        self._staked: Counter[Place] = Counter()
         self._pot = 0
         # These are laid out from the start, so that the seats do not shift as cards come.
         self._middle = dict.fromkeys(
@@ -194,6 +196,8 @@ class Felt:
                 self._pot += change
             elif account == seat_account(data.seat):
                 self._nets[Place("seat", data.seat, data.hand)] += change
+            elif account == bet_account(data.seat) and not data.for_dealer:
+                self._staked[Place("seat", data.seat, data.hand)] += change
         self.steps[-1].details.append(wording.movement(data, self.spots))
 
     def _described(self, data: play.Decided) -> str:
@@ -240,9 +244,9 @@ class Felt:
                 else:
                     cards.append(ReplayCard(card_id, face))
         move = wording.short_move(moves[-1]) if moves else ""
-        return ReplayHand(
-            place.label, place.seat, tuple(cards), move, self._nets[place], place.hand
-        )
+        net = self._nets[place]
+        staked = max(-net, 0) if self._pot else self._staked[place]
+        return ReplayHand(place.label, place.seat, tuple(cards), move, net, place.hand, staked)
 
 
 def _place_of(placed: play.CardPlaced) -> Place:

@@ -10,6 +10,7 @@ from tablemgr.journal.entries import Data, Entry, pit
 from tablemgr.journal.record import LAST
 from tablemgr.reports.source import Period, Source
 
+ADJUSTMENT = "adjustment"  # In place of a shift's name.
 D = TypeVar("D", bound=Data)
 
 
@@ -35,8 +36,11 @@ class Interval:
 
 
 def intervals(source: Source, period: Period) -> list[Interval]:
-    """A gaming day's intervals are those of the shifts that its counts began, however late."""
-    since, until = period.window(source.house)
+    """A gaming day's intervals are those of the shifts that its counts began, however late.
+
+    One that ends after its day was first signed off is an adjustment, and no shift's.
+    """
+    since, until = period.window()
     near = source.record.marked(pit.Counted, since=since, until=until)
     if not (own := [count for count in near if count.data.day in period]):
         return []
@@ -46,11 +50,16 @@ def intervals(source: Source, period: Period) -> list[Interval]:
         counts.append(count)
         if count.seq > own[-1].seq and count.data.day not in period:
             break
+    signed: dict[str, int] = {}
+    for one in source.record.among(pit.DaySigned, first=first.seq):
+        signed.setdefault(one.data.day, one.seq)
     found = []
     for start, end in zip_longest(counts, counts[1:]):
         named_by = end if start.data.count == "closer" else start
         if named_by and named_by.data.day in period:
-            found.append(Interval(start, end, named_by.data.day, named_by.data.shift))
+            day = named_by.data.day
+            late = day in signed and (end is None or signed[day] < end.seq)
+            found.append(Interval(start, end, day, ADJUSTMENT if late else named_by.data.shift))
     return found
 
 

@@ -10,9 +10,11 @@ from tablemgr.journal.record import Record
 from tablemgr.refusal import Refusal
 from tablemgr.reports.catalogue import run_report
 from tablemgr.reports.exports import as_csv, as_xlsx
+from tablemgr.reports.lag import Lag
 from tablemgr.reports.query import Query
 from tablemgr.reports.recent import recent_rounds
 from tablemgr.reports.replay import replay
+from tablemgr.reports.signed import day_figures
 from tablemgr.reports.slips import slip_paper
 from tablemgr.reports.source import Source
 
@@ -45,13 +47,21 @@ class SlipJob(Struct, frozen=True, tag=True):
     serial: str
 
 
-Job = ReportJob | ExportJob | ReplayJob | RecentJob | SlipJob
+class DayJob(Struct, frozen=True, tag=True):
+    """The figures that a sign-off would record."""
+
+    table: str
+    day: str
 
 
-def answer(job: Job, records: Sequence[Record]) -> bytes:
+Job = ReportJob | ExportJob | ReplayJob | RecentJob | SlipJob | DayJob
+
+
+def answer(job: Job, records: Sequence[Record], lags: Sequence[Lag] = ()) -> bytes:
     """JSON; or for an export, the file's name, a newline, and the file."""
     if isinstance(job, ReportJob | ExportJob):
-        report = run_report(job.name, records, job.query)
+        # Every role that reads reports is also in the count team.
+        report = run_report(job.name, records, job.query, blind=True, lags=lags)
         if isinstance(job, ReportJob):
             return msgspec.json.encode(report.page(job.page, job.page_size))
         file = as_csv(report, job.section) if job.form == "csv" else as_xlsx(report)
@@ -61,6 +71,7 @@ def answer(job: Job, records: Sequence[Record]) -> bytes:
             report.name,
             job.section if job.form == "csv" else "",
             *days,
+            "INCOMPLETE" if report.behind else "",
         )
         return f"{'_'.join(filter(None, parts))}.{job.form}\n".encode() + file
     sources = [Source(record) for record in records]
@@ -69,6 +80,8 @@ def answer(job: Job, records: Sequence[Record]) -> bytes:
     if isinstance(job, ReplayJob):
         return msgspec.json.encode(replay(sources, job.table, job.round, unshown=job.unshown))
     for source in sources:
+        if source.table == job.table and isinstance(job, DayJob):
+            return msgspec.json.encode(day_figures(source.record, job.day))
         if source.table == job.table:
             return msgspec.json.encode(recent_rounds(source))
     raise Refusal(f"There is no table {job.table[:40]}", "not-found")

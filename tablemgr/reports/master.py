@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from tablemgr.journal.entries import Entry, pit
 from tablemgr.money import money
-from tablemgr.reports.books import ADJUSTMENT, Books
+from tablemgr.reports.blind import Blind
+from tablemgr.reports.books import Books
 from tablemgr.reports.figures import Line, summed, takings
-from tablemgr.reports.intervals import Interval
-from tablemgr.reports.revenue import headlines, trend
+from tablemgr.reports.intervals import ADJUSTMENT, Interval
+from tablemgr.reports.revenue import headlines, is_adjusted, other_currency, shown_lines, trend
 from tablemgr.reports.sheet import (
     Cells,
     Report,
@@ -19,7 +21,9 @@ from tablemgr.reports.sheet import (
     report_link,
     round_link,
 )
+from tablemgr.reports.signed import as_now, shift_figures
 from tablemgr.reports.source import Asked
+from tablemgr.table.sign_off import left_open
 
 WHERE = (*columns("day", day="Day"), *columns("text", table="Table", shift="Shift"))
 SHIFTS = (
@@ -64,14 +68,17 @@ SIGN_OFFS = (
     *columns("text", table="Table", by="Auditor"),
     *columns("time", time="Signed"),
     *columns("text", note="Note"),
+    *columns("money", drop="Drop", rake="Rake", win="Win", unexplained="Unexplained"),
+    *columns("text", open="Open at signing", status="Status"),
 )
 
 
 def master_report(asked: Asked) -> Report:
     every = [Books(source, asked.period) for source in asked.sources]
+    blind = Blind(asked)
     shifts, explained, drops, lines = [], [], [], []
     for books in every:
-        for (day, shift), (spans, own) in _by_shift(books).items():
+        for (day, shift), (spans, own) in _by_shift(books, blind).items():
             if asked.query.shift in ("", shift):
                 where: Cells = {"day": day, "table": books.source.table, "shift": shift}
                 shifts.append(_shift_row(books, where, spans, own))
@@ -87,13 +94,13 @@ def master_report(asked: Asked) -> Report:
     waiting = "These count towards the win once the tray is counted."
     sections = [
         Section("shifts", "Shifts", SHIFTS, shifts, total, formula),
-        Section("in-play", "In play", IN_PLAY, list(_in_play(every)), note=waiting),
+        Section("in-play", "In play", IN_PLAY, list(_in_play(every, blind)), note=waiting),
         Section("explained", "What explains the win", EXPLAINED, explained, causes, meaning),
         Section("drop", "What is in the drop", DROP, drops, added(drops, *TENDERS, "drop")),
-        adjustments(every),
-        Section("sign-offs", "Signed off", SIGN_OFFS, list(_sign_offs(every))),
+        adjustments(every, blind),
+        Section("sign-offs", "Signed off", SIGN_OFFS, list(_sign_offs(every, blind))),
     ]
-    charts, notes = trend(lines, asked.period), list(_overnight(every))
+    charts, notes = trend(lines, asked.period), [*blind.notes(), *_overnight(every)]
     return Report(headlines=headlines(lines), sections=sections, charts=charts, notes=notes)
 
 
@@ -107,28 +114,26 @@ class ShiftPlay(NamedTuple):
     lines: list[Line]
 
 
-def _by_shift(books: Books) -> dict[DayShift, ShiftPlay]:
+def _by_shift(books: Books, blind: Blind) -> dict[DayShift, ShiftPlay]:
     shifts: dict[DayShift, ShiftPlay] = defaultdict(lambda: ShiftPlay([], []))
     for span in books.intervals:
         if not span.shut:
             shifts[DayShift(span.day, span.shift)].spans.append(span)
-    for line in books.lines():
+    for line in shown_lines(books, blind):
         shifts[DayShift(line.day, line.shift)].lines.append(line)
     return shifts
 
 
 def _shift_row(books: Books, where: Cells, spans: Sequence[Interval], lines: list[Line]) -> Row:
-    figures = summed(line.figures for line in lines)
     cells = where | (takings(lines) if lines else {})
     cells = {key: cell for key, cell in cells.items() if key not in ("rounds", "unexplained")}
     if not spans:
         return Row(cells | {"status": "See adjustments"})
-    # A table may open twice in a shift. Its openers and closers then add up, so that win holds.
-    openers = [span for span in spans if span is spans[0] or span.start.data.count == "opener"]
-    opener = sum(span.start.data.total for span in openers)
-    cells |= {"opener": opener, "closer": opener + figures.tray}
-    cells |= {"fills": figures.fills, "credits": figures.credits, "status": _status(books, spans)}
-    slips = report_link("slips", where)
+    shift = shift_figures(books, spans)
+    cells |= {"opener": shift.opener, "closer": shift.closer}
+    cells |= {"fills": shift.fills, "credits": shift.credits, "status": _status(books, spans)}
+    # A slip keeps the name of the shift that requested it.
+    slips = report_link("slips", where | {"shift": ""} if shift.shift == ADJUSTMENT else where)
     links = {"win": report_link("rounds", where), "closer": report_link("unexplained", where)}
     return Row(cells, links | {key: slips for key in ("fills", "credits") if cells[key]})
 
@@ -137,8 +142,8 @@ def _status(books: Books, spans: Sequence[Interval]) -> str:
     day = spans[0].day
     if spans[-1].end is None:
         return "Open: as at the last count"
-    if books.sign_off(day):
-        adjusted = any(change.of_day == day for change in books.adjustments)
+    if any(signed.seq > spans[-1].last_seq for signed in books.sign_offs[day]):
+        adjusted = spans[0].shift != ADJUSTMENT and is_adjusted(books, day)
         return "Signed off, then adjusted" if adjusted else "Signed off"
     if any(box.interval in spans and not box.counted for box in books.boxes.values()):
         return "Box not counted"
@@ -166,25 +171,28 @@ def _drop_row(where: Cells, lines: list[Line]) -> Row:
     return Row(cells | {"box": figures.box or None})
 
 
-def _in_play(every: Iterable[Books]) -> Iterator[Row]:
+def _in_play(every: Iterable[Books], blind: Blind) -> Iterator[Row]:
     for books in every:
         for span, figures in books.figures.items():
             if span.end is None:
                 where: Cells = {"day": span.day, "table": books.source.table, "shift": span.shift}
                 cells = dict(where, since=books.source.local(span.start), rounds=figures.rounds)
-                cells["drop" if books.source.banked else "rake"] = figures.drop
+                if not blind.hides_span(books.source, span):
+                    cells["drop" if books.source.banked else "rake"] = figures.drop
                 links = {"rounds": report_link("rounds", where)}
                 yield Row(cells | {"results": figures.results}, links)
 
 
-def adjustments(every: Iterable[Books]) -> Section:
+def adjustments(every: Sequence[Books], blind: Blind) -> Section:
     rows = [
         Row(
             {
                 "day": change.day,
                 "table": books.source.table,
                 "of_day": change.of_day,
-                "what": change.what,
+                "what": f"{change.what}, in {other}"
+                if (other := other_currency(books, change))
+                else change.what,
                 "amount": change.amount,
                 "time": books.source.local(change.entry),
                 "by": books.source.staff(change.entry.actor),
@@ -194,17 +202,48 @@ def adjustments(every: Iterable[Books]) -> Section:
         for books in every
         for change in books.adjustments
     ]
+    rows += [row for books in every for row in _played_on(books, blind)]
     note = "A signed day's figures never change. Each of these counts on its own date."
     return Section("adjustments", "Adjustments after sign-off", ADJUSTMENTS, rows, note=note)
 
 
-def _sign_offs(every: Iterable[Books]) -> Iterator[Row]:
+def _played_on(books: Books, blind: Blind) -> Iterator[Row]:
+    """Play on a day that was already signed off."""
+    source, days = books.source, defaultdict(list)
+    for span in books.intervals:
+        if span.shift == ADJUSTMENT and not span.shut:
+            days[span.day].append(span)
+    for day, spans in days.items():
+        start = spans[0].start
+        cells: Cells = {"day": day, "table": source.table, "of_day": day}
+        cells |= {"what": "Play that was counted after the sign-off", "time": source.local(start)}
+        if not blind.hides(source, day, ADJUSTMENT):
+            cells["amount"] = shift_figures(books, spans).win
+        terms = {"day": day, "table": source.table, "shift": ADJUSTMENT}
+        yield Row(cells | {"by": source.staff(start.actor)}, {"what": report_link("rounds", terms)})
+
+
+def _sign_offs(every: Iterable[Books], blind: Blind) -> Iterator[Row]:
     for books in every:
-        source = books.source
         for day, signatures in sorted(books.sign_offs.items()):
             for signed in signatures if day in books.period else ():
-                cells: Cells = {"day": day, "table": source.table, "note": signed.data.note}
-                yield Row(cells | {"by": source.staff(signed.actor), "time": source.local(signed)})
+                yield _sign_off_row(books, signed, blind)
+
+
+def _sign_off_row(books: Books, signed: Entry[pit.DaySigned], blind: Blind) -> Row:
+    source, day, shifts = books.source, signed.data.day, signed.data.shifts
+    cells: Cells = {"day": day, "table": source.table, "note": signed.data.note}
+    cells |= {"by": source.staff(signed.actor), "time": source.local(signed)}
+    cells["open"] = left_open(signed.data)
+    if not shifts:
+        return Row(cells | {"status": "No figures were recorded"})
+    if not any(blind.hides(source, day, one.shift) for one in shifts):
+        cells["drop" if source.banked else "rake"] = sum(one.drop for one in shifts)
+        cells["win"] = sum(one.win for one in shifts)
+    cells["unexplained"] = sum(one.unexplained for one in shifts)
+    if as_now(books, signed) != shifts:
+        return Row(cells | {"status": "The shifts above differ from what was signed"}, raised=True)
+    return Row(cells | {"status": "The shifts above are as signed"})
 
 
 def _overnight(every: Iterable[Books]) -> Iterator[str]:

@@ -66,7 +66,7 @@ class Players:
         self._merged: dict[str, str] = {}
         self._names: dict[str, str] = {}
         for source in sources:
-            since, until = period.window(source.house)
+            since, until = period.window()
             for seated in source.record.marked(pit.SeatChanged, since=since, until=until):
                 if seated.data.player and seated.data.name:
                     self._names[seated.data.player] = seated.data.name

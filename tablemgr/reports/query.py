@@ -24,6 +24,7 @@ KINDS = (
     "device",
     "sign-in",
     "alert",
+    "difference",
     "cards-looked",
 )
 CHOICES: dict[str, Collection[str]] = {

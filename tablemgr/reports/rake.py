@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
+from tablemgr.reports.blind import Blind
 from tablemgr.reports.books import Books
 from tablemgr.reports.played import Played, played
-from tablemgr.reports.revenue import trend
+from tablemgr.reports.revenue import shown_lines, trend
 from tablemgr.reports.sheet import (
     Cells,
     Headline,
@@ -22,14 +24,20 @@ from tablemgr.reports.unexplained import box_section
 
 RAKE = (
     *columns("count", hands="Hands"),
-    *columns("money", pots="Pots", rake="Rake", average="Rake a hand"),
+    *columns("money", pots="Pots", rake="Rake taken", average="Rake a hand"),
     *columns("percent", share="Of the pots"),
 )
 
 
 def rake_report(asked: Asked) -> Report:
     query, poker = asked.query, [source for source in asked.sources if not source.banked]
-    hands = [hand for source in poker for hand in played(source, asked.period, query.shift)]
+    blind = Blind(replace(asked, sources=poker))
+    hands = [
+        hand
+        for source in poker
+        for hand in played(source, asked.period, query.shift)
+        if not blind.hides_span(source, hand.interval)
+    ]
     days: dict[tuple[str, str], list[Played]] = defaultdict(list)
     dealers: dict[tuple[str, str], list[Played]] = defaultdict(list)
     for hand in hands:
@@ -45,13 +53,13 @@ def rake_report(asked: Asked) -> Report:
         cells: Cells = {"dealer": own[0].source.staff(dealer), "table": table}
         by_dealer.append(Row(cells | _sums(own), {"hands": report_link("rounds", terms)}))
     every, total = [Books(source, asked.period) for source in poker], _sums(hands)
-    lines = [line for books in every for line in books.lines() if query.shift in ("", line.shift)]
-    boxes = box_section(every, query.shift)
+    lines = [line for books in every for line in shown_lines(books, blind, query.shift)]
+    boxes = box_section(every, query.shift, blind)
     over = int((boxes.total or {}).get("difference") or 0)
     day_heads = (*columns("day", day="Day"), *columns("text", table="Table"), *RAKE)
     dealer_heads = (*columns("text", dealer="Dealer", table="Table"), *RAKE)
     figures = [
-        Headline("Rake", "money", int(total["rake"] or 0)),
+        Headline("Rake taken", "money", int(total["rake"] or 0)),
         Headline("Hands", "count", len(hands)),
         Headline("Counted less recorded", "money", over, over != 0),
     ]
@@ -63,7 +71,9 @@ def rake_report(asked: Asked) -> Report:
             boxes,
         ],
         charts=trend(lines, asked.period),
-        notes=[] if poker else ["Only poker is raked, and none of these tables deals it."],
+        notes=blind.notes()
+        if poker
+        else ["Only poker is raked, and none of these tables deals it."],
     )
 
 

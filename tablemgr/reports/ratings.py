@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tablemgr.games.registry import GAMES
 from tablemgr.journal.entries import lifecycle, play
 from tablemgr.odds.registry import odds_for
+from tablemgr.reports.blind import Blind
 from tablemgr.reports.played import Played, Players, played
 from tablemgr.reports.sheet import (
     Headline,
@@ -73,10 +74,12 @@ class Rating:
 def ratings_report(asked: Asked) -> Report:
     people, query = Players(asked.sources, asked.period), asked.query
     ratings: dict[tuple[str, str], Rating] = {}
+    blind = Blind(replace(asked, sources=[one for one in asked.sources if not one.banked]))
     for source in asked.sources:
         for round_ in played(source, asked.period, query.shift):
             outcome = round_.outcome
-            shares = rake_shares(outcome.rake, outcome.wagers)
+            rake = 0 if blind.hides_span(source, round_.interval) else outcome.rake
+            shares = rake_shares(rake, outcome.wagers)
             for seat, bets in _by_seat(outcome).items():
                 player, wager = round_.players.get(seat, ""), sum(one.bet for one in bets)
                 # A seat whose wager went back has not played. In poker one can play for nothing.
@@ -111,7 +114,7 @@ def ratings_report(asked: Asked) -> Report:
     return Report(
         headlines=[Headline("Players", "count", len({player for player, _ in ratings})), *figures],
         sections=[Section("players", "Players", COLUMNS, rows, total, note)],
-        notes=_unrated(edges),
+        notes=[*blind.notes(), *_unrated(edges)],
     )
 
 

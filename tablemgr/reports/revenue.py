@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from tablemgr.reports.books import ADJUSTMENT, Books
+from tablemgr.reports.blind import Blind
+from tablemgr.reports.books import Adjustment, Books
+from tablemgr.reports.currencies import currency_on, in_one_currency
 from tablemgr.reports.figures import Line, takings
+from tablemgr.reports.intervals import ADJUSTMENT
 from tablemgr.reports.query import By
 from tablemgr.reports.sheet import (
     Cells,
@@ -37,6 +40,24 @@ GROUPS: dict[By, Callable[[Line], str]] = {
 }
 MOST_DAYS_CHARTED = 92
 COUNTED_ONLY = "Figures run to each table's last count. Hold is of the banked games alone."
+
+
+def shown_lines(books: Books, blind: Blind, shift: str = "") -> list[Line]:
+    """Without hidden shifts, and without adjustments to days in another currency."""
+    foreign = [change.figures for change in books.adjustments if other_currency(books, change)]
+    return [
+        line
+        for line in books.lines()
+        if shift in ("", line.shift)
+        and not blind.hides(line.source, line.day, line.shift)
+        and not any(line.figures is figures for figures in foreign)
+    ]
+
+
+def other_currency(books: Books, change: Adjustment) -> str:
+    """The currency of the day that it adjusts, if that is not the report's."""
+    own = currency_on(books.source, change.of_day)
+    return "" if own == currency_on(books.source, books.period.last.isoformat()) else own
 
 
 def grouped(lines: Iterable[Line], by: By) -> dict[str, list[Line]]:
@@ -84,7 +105,8 @@ def trend(lines: Sequence[Line], period: Period) -> list[Chart]:
 def revenue_report(asked: Asked) -> Report:
     query, by = asked.query, asked.query.by
     every = [Books(source, asked.period) for source in asked.sources]
-    lines = [line for books in every for line in books.lines() if query.shift in ("", line.shift)]
+    blind = Blind(asked)
+    lines = [line for books in every for line in shown_lines(books, blind, query.shift)]
     rows = []
     for name, own in grouped(lines, by).items():
         days = sorted(line.day for line in own)
@@ -101,7 +123,12 @@ def revenue_report(asked: Asked) -> Report:
     first = Column(by, by.capitalize(), "day" if by == "day" else "text")
     heads = (first, ROUNDS, *TAKINGS, Column("status", "Status"))
     section = Section("revenue", f"By {by}", heads, rows, takings(lines), COUNTED_ONLY)
-    return Report(headlines=headlines(lines), sections=[section], charts=trend(lines, asked.period))
+    return Report(
+        headlines=headlines(lines),
+        sections=[section],
+        charts=trend(lines, asked.period),
+        notes=blind.notes(),
+    )
 
 
 def _signed(every: Sequence[Books], day: str) -> str:
@@ -109,21 +136,30 @@ def _signed(every: Sequence[Books], day: str) -> str:
     signed = sum(books.sign_off(day) is not None for books in played)
     if not played:
         return "Adjustments only"
+    if any(books.sign_offs[day] and not books.sign_off(day) for books in played):
+        return "Opened again after sign-off"
     if signed < len(played):
         return f"{signed} of {len(played)} tables signed off" if signed else "Not signed off"
-    adjusted = any(change.of_day == day for books in played for change in books.adjustments)
-    return "Signed off, then adjusted" if adjusted else "Signed off"
+    if any(is_adjusted(books, day) for books in played):
+        return "Signed off, then adjusted"
+    return "Signed off"
+
+
+def is_adjusted(books: Books, day: str) -> bool:
+    reopened = any((span.day, span.shift) == (day, ADJUSTMENT) for span in books.intervals)
+    return reopened or any(change.of_day == day for change in books.adjustments)
 
 
 def to_date_report(asked: Asked) -> Report:
     last = asked.period.last
-    year = Period(last.replace(month=1, day=1), last)
+    year, _, notes = in_one_currency(asked.sources, Period(last.replace(month=1, day=1), last))
     periods = {
         "day": ("The day", replace(year, first=last)),
-        "month": ("Month to date", replace(year, first=last.replace(day=1))),
+        "month": ("Month to date", replace(year, first=max(year.first, last.replace(day=1)))),
         "year": ("Year to date", year),
     }
-    lines = [line for source in asked.sources for line in Books(source, year).lines()]
+    blind = Blind(replace(asked, period=year))
+    lines = [line for source in asked.sources for line in shown_lines(Books(source, year), blind)]
     heads = (*columns("text", game="Game", table="Table"), ROUNDS, *TAKINGS)
     sections, figures = [], []
     for name, (title, period) in periods.items():
@@ -134,7 +170,10 @@ def to_date_report(asked: Asked) -> Report:
         sections.append(Section(name, title, heads, rows, takings(own)))
         figures.append(Headline(f"Win, {periods[name][0].lower()}", "money", _win(own)))
     return Report(
-        headlines=figures, sections=sections, charts=trend(lines, year), notes=[COUNTED_ONLY]
+        headlines=figures,
+        sections=sections,
+        charts=trend(lines, year),
+        notes=[*notes, *blind.notes(), COUNTED_ONLY],
     )
 
 

@@ -1,32 +1,63 @@
 """The search of rounds, by time, seat, player, dealer or amount."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from itertools import chain
+from zoneinfo import ZoneInfo
+
+from tablemgr.journal.entries import pit, play
+from tablemgr.reports.blind import Blind
+from tablemgr.reports.intervals import holding, intervals
 from tablemgr.reports.played import Played, Players, played
 from tablemgr.reports.query import Query
 from tablemgr.reports.sheet import Headline, Report, Row, Section, added, columns, round_link
-from tablemgr.reports.source import Asked
+from tablemgr.reports.source import Asked, Period, Source
 
 COLUMNS = (
     *columns("text", table="Table"),
     *columns("number", round="Round"),
     *columns("time", time="Started"),
     *columns("text", shift="Shift", dealer="Dealer", seats="Seats", players="Players"),
-    *columns("money", wagers="Wagers", result="Players' result", house="To the tray", rake="Rake"),
+    *columns(
+        "money", wagers="Wagers", result="Players' result", house="To the tray", rake="Rake taken"
+    ),
     *columns("text", remarks="Remarks"),
+    *columns("day", day="Gaming day"),
 )
+SUMS = ("wagers", "result", "house", "rake")
+OTHER_DAYS = "Dealt in these days, but counted in another"
+LATE_COUNT = "A round belongs to the gaming day whose shift was running, however late its count."
+MINUTES_A_DAY = 24 * 60
 
 
 def rounds_report(asked: Asked) -> Report:
-    query, people = asked.query, Players(asked.sources, asked.period)
+    query, period = asked.query, asked.period
+    people = Players(asked.sources, period)
     by_seat = bool(query.seat or query.player) or (query.least, query.most) != (None, None)
-    found = []
-    for source in asked.sources:
-        for round_ in played(source, asked.period, query.shift):
+    # A shift's name asks for just what its counts enclose.
+    strays = [] if query.shift else [one for each in asked.sources for one in _strays(each, period)]
+    own = chain.from_iterable(played(source, period, query.shift) for source in asked.sources)
+    days = [period.first, period.last, *(date.fromisoformat(one.interval.day) for one in strays)]
+    poker = [source for source in asked.sources if not source.banked]
+    blind = Blind(replace(asked, sources=poker, period=Period(min(days), max(days))))
+
+    def listed(rounds: Iterable[Played]) -> list[Row]:
+        found = []
+        for round_ in rounds:
             if _matches(round_, query):
                 seats = [s for s in round_.outcome.results if _takes(round_, s, query, people)]
                 if seats or not by_seat:
-                    found.append((round_.started.time, _row(round_, seats, people, by_seat)))
-    rows = [row for _, row in sorted(found, key=lambda pair: pair[0])]
-    total = added(rows, "wagers", "result", "house", "rake")
+                    row = _row(round_, seats, people, by_seat)
+                    if blind.hides_span(round_.source, round_.interval):
+                        row.cells["rake"] = None
+                    found.append((round_.started.time, row))
+        return [row for _, row in sorted(found, key=lambda pair: pair[0])]
+
+    # A search by the time of day is by the clock. Any other keeps the totals that link to it.
+    by_clock = query.since or query.until
+    rows, others = (listed(chain(own, strays)), []) if by_clock else (listed(own), listed(strays))
+    total = added(rows, *SUMS)
     note = "Rounds are shown as they now stand, with any amendments."
     if by_seat:
         note += " Wagers and results are those of the seats that match."
@@ -36,8 +67,32 @@ def rounds_report(asked: Asked) -> Report:
             Headline("Wagers", "money", int(total["wagers"] or 0)),
             Headline("Players' result", "money", int(total["result"] or 0)),
         ],
-        sections=[Section("rounds", "Rounds", COLUMNS, rows, total, note)],
+        sections=[
+            Section("rounds", "Rounds", COLUMNS, rows, total, note),
+            Section("other-days", OTHER_DAYS, COLUMNS, others, added(others, *SUMS), LATE_COUNT),
+        ],
+        notes=blind.notes(),
     )
+
+
+def _strays(source: Source, period: Period) -> Iterator[Played]:
+    """The rounds that the clock puts in these days, and the counts in others."""
+    since, until = period.window()
+    spans = intervals(source, period)
+    wanted = {
+        started.seq: started
+        for started in source.record.marked(play.RoundStarted, since=since, until=until)
+        if not holding(spans, started.seq) and source.day_of(started) in period
+    }
+    while wanted:
+        started = next(iter(wanted.values()))
+        if count := source.latest(pit.Counted, before=started):
+            day = date.fromisoformat(count.data.day)
+            for round_ in played(source, Period(day, day)):
+                if round_.started.seq in wanted:
+                    del wanted[round_.started.seq]
+                    yield round_
+        wanted.pop(started.seq, None)  # It may still be in play.
 
 
 def _matches(round_: Played, query: Query) -> bool:
@@ -49,18 +104,27 @@ def _matches(round_: Played, query: Query) -> bool:
         for one in round_.dealers
     ):
         return False
-    if not (query.since or query.until):
-        return True
-    # The hours before the gaming day's start are its last ones.
-    day_starts = f"{source.house_at(round_.started).day_starts:02}:00"
-    since, until = query.since or day_starts, query.until
-    clocks = [source.local(entry)[11:16] for entry in (round_.started, round_.finished)]
-    start, end = ((clock < since, clock) for clock in clocks)
-    in_time = (
-        start <= (until < since, until) if until else start < (day_starts <= since, day_starts)
+    return not (query.since or query.until) or _in_hours(round_, query)
+
+
+def _in_hours(round_: Played, query: Query) -> bool:
+    """Whether it was in play at any minute that is asked for. The hours may pass midnight."""
+    house = round_.source.house_at(round_.started)
+    since = _minute(query.since) if query.since else house.day_starts * 60
+    until = _minute(query.until) if query.until else house.day_starts * 60 - 1
+    # Each real minute is tried, since the wall clock may jump either way during a round.
+    start, end = (datetime.fromisoformat(one.time) for one in (round_.started, round_.finished))
+    length = min(int((end - start).total_seconds()) // 60, MINUTES_A_DAY)
+    moments = [start, *(start + timedelta(minutes=n + 1) for n in range(length)), end]
+    clocks = (f"{moment.astimezone(ZoneInfo(house.time_zone)):%H:%M}" for moment in moments)
+    return any(
+        (_minute(clock) - since) % MINUTES_A_DAY <= (until - since) % MINUTES_A_DAY
+        for clock in clocks
     )
-    # A round that began just before the first minute was still in play at it.
-    return in_time or end < start
+
+
+def _minute(clock: str) -> int:
+    return int(clock[:2]) * 60 + int(clock[3:])
 
 
 def _takes(round_: Played, seat: int, query: Query, people: Players) -> bool:
@@ -89,6 +153,7 @@ def _row(round_: Played, seats: list[int], people: Players, by_seat: bool) -> Ro
             "table": source.table,
             "round": outcome.round,
             "time": source.local(round_.started),
+            "day": round_.interval.day,
             "shift": round_.interval.shift,
             "dealer": ", ".join(map(source.staff, round_.dealers)),
             "seats": " ".join(map(str, seats)),

@@ -85,6 +85,7 @@ class Report(Struct, kw_only=True):
     sections: list[Section]
     charts: list[Chart] = []
     notes: list[str] = []
+    behind: list[str] = []  # Tables of which the floor may lack play in these days.
 
     def section(self, name: str) -> Section:
         return next(section for section in self.sections if section.name == name)

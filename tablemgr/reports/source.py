@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from typing import TypeVar
 
 from tablemgr.games.protocol import Game
 from tablemgr.games.registry import GAMES
-from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play, timestamp
 from tablemgr.journal.record import LAST, Record
-from tablemgr.pit.gaming_day import day_start, gaming_day, local_time
+from tablemgr.pit.gaming_day import gaming_day, local_time
 from tablemgr.refusal import BadInput
 from tablemgr.reports.query import Query
 
@@ -94,7 +94,7 @@ class Source:
 
     def first_seq(self, period: "Period", *kinds: type[Data]) -> int:
         """The seq of the first count or entry of these kinds near the period, or else LAST."""
-        since, until = period.window(self.house)
+        since, until = period.window()
         found = self.record.marked(pit.Counted, *kinds, since=since, until=until)
         return next((entry.seq for entry in found), LAST)
 
@@ -123,9 +123,12 @@ class Period:
     def __contains__(self, day: str) -> bool:
         return self.first.isoformat() <= day <= self.last.isoformat()
 
-    def window(self, house: lifecycle.House) -> tuple[str, str]:
-        """A day wider at each end, in case the day's start or the time zone has changed since."""
-        return day_start(house, self.first - DAY), day_start(house, self.last + 2 * DAY)
+    def window(self) -> tuple[str, str]:
+        """The timestamps between which these days lie, in any time zone and from any hour."""
+        first, last = (datetime.combine(day, time(), UTC) for day in (self.first, self.last))
+        return timestamp(first - timedelta(hours=14)), timestamp(
+            last + timedelta(hours=24 + 23 + 12)
+        )
 
     def terms(self) -> dict[str, str]:
         return {"from": self.first.isoformat(), "to": self.last.isoformat()}
@@ -142,3 +145,4 @@ class Asked:
     sources: list[Source]
     period: Period
     query: Query
+    blind: bool = False  # Its reader may count drop boxes.

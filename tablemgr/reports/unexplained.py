@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from tablemgr.reports.blind import Blind
 from tablemgr.reports.books import Books, Box
 from tablemgr.reports.intervals import Interval
 from tablemgr.reports.master import adjustments
@@ -41,8 +42,9 @@ MOST_CHARTED = 200
 
 def unexplained_report(asked: Asked) -> Report:
     every = [Books(source, asked.period) for source in asked.sources]
+    blind = Blind(asked)
     rows = [
-        _interval_row(books, span)
+        _interval_row(books, span, blind)
         for books in every
         for span in books.intervals
         if span.end and asked.query.shift in ("", span.shift)
@@ -53,7 +55,7 @@ def unexplained_report(asked: Asked) -> Report:
         "A difference belongs to the interval and to everyone who dealt in it, never to one name. "
         "Below the house's tolerance it is listed, and not raised."
     )
-    boxes = box_section(every, asked.query.shift)
+    boxes = box_section(every, asked.query.shift, blind)
     trays, in_boxes = (int(cells.get("unexplained") or 0) for cells in (total, boxes.total or {}))
     raised = sum(row.raised for row in rows + boxes.rows)
     return Report(
@@ -66,9 +68,10 @@ def unexplained_report(asked: Asked) -> Report:
         sections=[
             Section("intervals", "Between counts", INTERVALS, rows, total, note),
             boxes,
-            adjustments(every),
+            adjustments(every, blind),
         ],
         charts=_chart(rows),
+        notes=blind.notes(),
     )
 
 
@@ -82,7 +85,7 @@ def _verdict(difference: int, tolerance: int) -> str:
     return "Raised" if abs(difference) >= tolerance else "Within tolerance"
 
 
-def _interval_row(books: Books, span: Interval) -> Row:
+def _interval_row(books: Books, span: Interval, blind: Blind) -> Row:
     source, figures, start, end = (
         books.source,
         books.figures[span],
@@ -91,6 +94,7 @@ def _interval_row(books: Books, span: Interval) -> Row:
     )
     dealers = [] if span.shut else books.dealers[span] or [start.data.dealer]
     status = _verdict(figures.unexplained, source.house_at(end).count_tolerance)
+    no_win = span.shut or blind.hides_span(source, span)
     cells: Cells = {
         "table": source.table,
         "start": source.local(start),
@@ -98,8 +102,8 @@ def _interval_row(books: Books, span: Interval) -> Row:
         "counts": f"{start.data.count} to {end.data.count}",
         "dealers": _names(source, dealers),
         "rounds": figures.rounds,
-        "win": None if span.shut else figures.win,
-        "explained": None if span.shut else figures.win - figures.unexplained,
+        "win": None if no_win else figures.win,
+        "explained": None if no_win else figures.win - figures.unexplained,
         "unexplained": figures.unexplained,
         "status": "Without the system" if span.paused and source.banked else status,
     }
@@ -114,9 +118,9 @@ def _interval_row(books: Books, span: Interval) -> Row:
     return Row(cells, links, status == "Raised")
 
 
-def box_section(every: Iterable[Books], shift: str) -> Section:
+def box_section(every: Iterable[Books], shift: str, blind: Blind) -> Section:
     rows = [
-        _box_row(books.source, box)
+        _box_row(books.source, box, blind)
         for books in every
         for box in books.boxes.values()
         if shift in ("", box.interval.shift)
@@ -126,13 +130,15 @@ def box_section(every: Iterable[Books], shift: str) -> Section:
     return Section("boxes", "Drop boxes", BOXES, rows, total, note)
 
 
-def _box_row(source: Source, box: Box) -> Row:
+def _box_row(source: Source, box: Box, blind: Blind) -> Row:
     pulled, span = box.pulled, box.interval
     cells: Cells = {"table": source.table, "box": pulled.data.box, "pulled": source.local(pulled)}
     cells |= {"dealers": _names(source, box.dealers), "recorded": pulled.data.cash}
     terms = {"day": span.day, "table": source.table, "shift": span.shift}
     links = {"recorded": report_link("rounds", terms)}
     if box.counted is None:
+        if blind.hides_span(source, span):
+            del cells["recorded"]
         return Row(cells | {"status": "Not counted"}, links)
     count = box.counted.data
     cells |= {"counted": count.counted, "difference": count.counted - pulled.data.cash}

@@ -15,7 +15,9 @@ from tablemgr.journal import chain
 from tablemgr.journal.entries import Data, Entry, lifecycle, timestamp
 from tablemgr.journal.writer import JournalWriter, StorageError
 from tablemgr.refusal import BadInput, Refusal
+from tablemgr.reports.signed import day_figures
 from tablemgr.table.apply import apply, recall
+from tablemgr.table.commands.sign_off import SignDay, signable_days
 from tablemgr.table.decide import Happening, Request, decide, record_only
 from tablemgr.table.draft import Draft
 from tablemgr.table.preview import preview
@@ -107,7 +109,11 @@ class TableStore:
                 log.warning("No snapshot was saved, so the next start is slower: %s", error)
 
     def _with_past(self, request: Request) -> Request:
-        number = getattr(request.command, "round", None)
+        command = request.command
+        if isinstance(command, SignDay) and command.day in signable_days(self.state):
+            # Read here, between two commits, so that nothing can change them before the signature.
+            return replace(request, day_figures=day_figures(self.journal, command.day))
+        number = getattr(command, "round", None)
         return request if number is None else replace(request, past=self.finished_round(number))
 
     def _commit(self, draft: Draft) -> list[Entry[Data]]:

@@ -20,9 +20,10 @@ from tablemgr.service.feed import Feed
 from tablemgr.service.table_store import TableStore
 from tablemgr.table.decide import Happening, Request
 from tablemgr.table.inputs import StorageBack
-from tablemgr.table.screen import Prompt, Receipt
+from tablemgr.table.screen import Prompt, Receipt, View
 from tablemgr.table.state import State
 
+CUT_OFF = "No link to the floor: deal on, but call a supervisor by voice"
 RETRY_S = 0.5
 SCREEN_FIRST_S = 0.001  # Work that can wait leaves the interpreter to the streams for this long.
 Result = TypeVar("Result")
@@ -42,6 +43,7 @@ class Writer:
         # Told how many seconds each device's report took to be stored and shown.
         self.timers: list[Callable[[float], None]] = []
         self._store = store
+        self._cut_off = False
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._unstored: deque[Job] = deque()  # From devices, while the journal is failing.
         self._stopping = threading.Lock()
@@ -75,6 +77,18 @@ class Writer:
     def read(self, work: Callable[[TableStore], Result]) -> Result:
         """Look at the journal and the state between two commits."""
         return self._wait(partial(work, self._store))
+
+    def show_cut_off(self, cut_off: bool) -> None:
+        """Tell the dealer whether the floor can be reached."""
+
+        def show() -> None:
+            self._cut_off = cut_off
+            if not self.problem:
+                self.feed.publish(self._view())
+
+        if cut_off != self._cut_off:
+            with suppress(Refusal):  # The table is shutting down.
+                self._wait(show)
 
     def stop(self) -> None:
         with self._stopping:
@@ -148,16 +162,22 @@ class Writer:
 
     def _show(self, entries: list[Entry[Data]]) -> None:
         if entries:
-            self.feed.publish(self._store.view())
+            self.feed.publish(self._view())
             for listener in self.listeners:
                 listener(entries)
+
+    def _view(self) -> View:
+        view = self._store.view()
+        if not self._cut_off:
+            return view
+        return replace(view, cut_off=True, warnings=(CUT_OFF, *view.warnings))
 
     def _fail(self, error: StorageError) -> None:
         if self.problem:
             return
         self.problem = str(error)
         log.error("Play is stopped: the journal cannot be written: %s", error)
-        shown = self._store.view()
+        shown = self._view()
         detail = f"{self.problem.capitalize()}. Deal no card. Play goes on once this is mended."
         stop = Prompt(shown.prompt.id, "stopped", "The journal cannot be written", detail)
         seats = tuple(replace(seat, tap=None) for seat in shown.seats)

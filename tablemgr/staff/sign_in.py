@@ -36,6 +36,8 @@ class Credentials:
             with self._writing() as records:
                 if record is None:
                     records.note_stranger(self._now_s(), badge=False)
+                elif not record.enabled:
+                    records.note(_tried_while_disabled(record))
                 elif right:
                     records.update(record.id, failures=0, locked_until=0)
                     return record.person
@@ -55,7 +57,12 @@ class Credentials:
             for holder in records.find(badge=hashed, enabled=True):
                 if holder.locked_until <= now_s:
                     return holder.person
-            records.note_stranger(now_s, badge=True)
+            if disabled := records.find(badge=hashed, enabled=False):
+                # A try is counted, so that one badge cannot fill the journal.
+                self._count_try(records, disabled[0].id)
+                records.note(_tried_while_disabled(disabled[0]))
+            else:
+                records.note_stranger(now_s, badge=True)
         raise Refusal("That badge is not known", "signed-out")
 
     def approver(self, approval: Approval) -> Person:
@@ -91,7 +98,7 @@ class Credentials:
     def _count_try(self, records: Records, staff_id: str) -> Record | None:
         """The record as it was before."""
         record = records.hold(staff_id)
-        if record is None or not record.enabled:
+        if record is None:
             return None
         if (left_s := record.locked_until - self._now_s()) > 0:
             wait = f"{math.ceil(left_s / 60)} minutes" if left_s > 60 else "a minute"
@@ -101,6 +108,10 @@ class Credentials:
         else:
             records.update(staff_id, failures=record.failures + 1)
         return record
+
+
+def _tried_while_disabled(record: Record) -> StaffEvent:
+    return StaffEvent("tried-while-disabled", record.id, record.name)
 
 
 def token_digest(token: str) -> str:

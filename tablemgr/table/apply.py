@@ -6,6 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
+from tablemgr.pit import differences
 from tablemgr.pit.books import record
 from tablemgr.table.apply_play import PLAY, apply_play
 from tablemgr.table.script import Rules
@@ -21,6 +22,11 @@ def apply(state: State, entry: Entry[Data]) -> State:
             return state
     elif not data.routine:
         state = _apply_to_table(state, entry)
+        # Format 1 had no way to answer one, so an upgrade must not raise years of them again.
+        if state.format > 1 and isinstance(data, differences.KINDS):
+            state = replace(
+                state, differences=differences.after(state.differences, state.house, entry)
+            )
     else:
         return state
     return replace(state, books=record(state.books, state.house, entry))

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from tablemgr.journal.entries import lifecycle, play
+from tablemgr.pit.day_figures import DayFigures
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.table import flow, stops
@@ -22,6 +23,7 @@ class Request(Struct, frozen=True):
     past: Round | None = None  # The finished round that it names.
     actor: str | None = None  # A seat's button, acting under the dealer.
     listed_name: str = ""  # The floor's name for the player's card that it gives.
+    day_figures: DayFigures = DayFigures()  # Of the day that it signs off.
 
 
 class Happening(Struct, frozen=True):
@@ -42,6 +44,7 @@ def decide(
     command, person = cause.command, cause.person
     draft = Draft(state, time, cause.actor or person.id, person, cause.approver, cause.past)
     draft.listed_name = cause.listed_name
+    draft.day_figures = cause.day_figures
     if person.role not in command.roles:
         raise Refusal(f"A {person.role} cannot do this", "forbidden")
     if command.by_dealer:

@@ -2,6 +2,7 @@
 
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.journal.wagers import Wager
+from tablemgr.pit.day_figures import DayFigures
 from tablemgr.pit.roles import SUPERVISORS, Person
 from tablemgr.refusal import Refusal
 from tablemgr.table.apply import apply
@@ -29,6 +30,7 @@ class Draft:
         self.approver = approver
         self.past = past  # The finished round that the command names.
         self.listed_name = ""  # The floor's name for the player that the command names.
+        self.day_figures = DayFigures()  # Of the day that the command signs off.
         self.head_start: HeadStart | None = None
         self.entries: list[Entry[Data]] = []
 

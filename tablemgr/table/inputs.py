@@ -9,6 +9,7 @@ from tablemgr.cards import Card
 from tablemgr.games.protocol import Game
 from tablemgr.journal.entries import FORMAT, Data, lifecycle, play
 from tablemgr.table import flow, stops
+from tablemgr.table.currency import check_currency
 from tablemgr.table.draft import Draft
 from tablemgr.table.rules import set_rules
 from tablemgr.table.script import Rules
@@ -105,6 +106,7 @@ class Start(Input, frozen=True):
             draft.add(lifecycle.FormatRaised(FORMAT))
         draft.add(lifecycle.Started(self.version))
         state = draft.state
+        check_currency(state, self.house, draft.time)
         if self.house != state.house or not state.rules_seq:
             draft.add(lifecycle.HouseSet(self.house))
         # Limits changed on the tablet stay until table.toml itself changes.

@@ -175,6 +175,7 @@ class View(Struct, frozen=True):
     warnings: tuple[str, ...]
     head: Head | None = None
     hands: tuple[Hand, ...] = ()  # All that are no seat's, if there is more than one.
+    cut_off: bool = False  # It has a floor, and cannot reach it.
 
 
 class Preview(Struct, frozen=True):

@@ -10,6 +10,7 @@ from tablemgr.games.protocol import Game, Procedure
 from tablemgr.journal.entries import lifecycle, pit, play
 from tablemgr.journal.wagers import Wager, WagerOnHand
 from tablemgr.pit.books import Books
+from tablemgr.pit.differences import Difference
 from tablemgr.table.alerts import Alerts
 from tablemgr.table.script import Dealt, Placement, Rules, Script, game_under
 
@@ -116,6 +117,7 @@ class State(Struct, frozen=True):
     floor_called: bool = False
     books: Books = Books()
     alerts: Alerts = Alerts()
+    differences: dict[int, Difference] = field(default_factory=dict)  # Not yet answered.
 
     @property
     def game(self) -> Game:

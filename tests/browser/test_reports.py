@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tablemgr.training.rig.staff import AUDITOR, SUPERVISOR
 from tests.browser.screen import SMALL
-from tests.helpers.pit_work import misdeal
+from tests.helpers.pit_work import count_box, misdeal
 
 
 def one_round(rig):
@@ -18,6 +18,7 @@ def one_round(rig):
 def test_an_auditor_follows_a_win_to_the_card_that_was_never_shown(quick_seven, visit):
     one_round(quick_seven)
     quick_seven.send("count", approver=SUPERVISOR, count="closer", chips={10_000: 199})
+    count_box(quick_seven, 0)
     page = visit(quick_seven, "/pit", AUDITOR).page
     page.get_by_role("link", name="Reports").click()
     page.emulate_media(media="print")

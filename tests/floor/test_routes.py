@@ -35,6 +35,7 @@ COMMANDS = {
     **dict.fromkeys(("request-slip/<table>", "call-floor/<table>"), SUPERVISORS),
     **dict.fromkeys(("sign-slip/<table>", "void-slip/<table>"), CAGE),
     **dict.fromkeys(("acknowledge-alert/<table>", "close-alert/<table>"), OVERSIGHT),
+    "answer-difference/<table>": OVERSIGHT,
     "count-box/<table>": COUNT_TEAM,
     "sign-day/<table>": {"auditor"},
 }
@@ -48,6 +49,7 @@ EXPECTED = {
     "POST /api/v1/session": OPEN,
     "GET /api/v1/session": ALL,
     "GET /api/v1/board": OVERSIGHT,
+    "POST /api/v1/previews/sign-day/<table>": {"auditor"},
     "GET /api/v1/board/<table>": OVERSIGHT,
     **{f"GET /api/v1/menus/{name}": roles for name, roles in DESKS.items()},
     **{f"POST /api/v1/commands/{name}": roles for name, roles in COMMANDS.items()},
@@ -69,7 +71,9 @@ def test_each_role_gets_just_its_own_routes(floor):
             method, path = re.sub(r"<.*?>", "1", route).split()
             response = floor.request(method, path, staff, json={})
             assert response.status_code < 500, (role, route)
-            admitted = response.status_code not in (401, 403) and response.location != "/pit"
+            admitted = response.status_code not in (401, 403) and not (
+                response.location or ""
+            ).startswith("/pit")
             assert admitted == (roles is OPEN or role in roles), (role, route)
 
 

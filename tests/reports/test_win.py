@@ -238,11 +238,10 @@ def test_a_signed_day_never_changes_and_later_changes_have_their_own_date(bare):
     assert (month["win"], month["unexplained"]) == (-6500, -1000)
 
 
-def test_a_day_that_opens_again_is_no_longer_signed_off(bare):
+def test_openers_and_closers_add_up_when_a_table_opens_twice_in_a_shift(bare):
     table = bare().open()
     count(table, "closer", 20_000)
     count_box(table, 0)
-    table.send("sign-day", by=AUDITOR, day="2026-03-02")
     count(table, "opener", 20_100, box="2")
     count(table, "closer", 20_130)
     count_box(table, 0)

@@ -15,7 +15,7 @@ from tablemgr.training.rig.full_table import training_settings, training_table
 from tablemgr.training.rig.staff import AUDITOR, DEALER, MANAGER, PIN, RUNNER, SUPERVISOR
 from tablemgr.training.robot.days import SimClock
 from tests.helpers.bare import NOON
-from tests.helpers.pit_work import count, exchange, misdeal, request, sign, void
+from tests.helpers.pit_work import count, count_box, exchange, misdeal, request, sign, void
 
 MARKUP = "<script>alert(1)</script>"
 
@@ -40,7 +40,11 @@ def rig(tmp_path_factory):
         void(rig, request(rig, "credit", 100), MARKUP)
         clock.wait(24 * 3600)
         count(rig, "shift", 16_460, box="2")
+        count_box(rig, 4_000)
         count(rig, "spot", 16_460)
+        clock.wait(3 * 3600)
+        count(rig, "shift", 16_460, box="3")
+        count_box(rig, 0)
         rig.draw("7d")
         rig.draw("4d")
         yield rig
@@ -156,3 +160,26 @@ def test_no_card_is_given_if_the_look_cannot_be_journaled(rig, monkeypatch):
 def test_the_tables_own_process_loads_no_spreadsheet_or_terminal_library():
     code = "import sys, tablemgr.web.table.server; print({'xlsxwriter', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_link_that_needs_a_sign_in_is_kept(rig):
+    answer = rig.app.test_client().get("/reports/rounds?day=2026-03-02&seat=1")
+    assert answer.location == "/pit?next=%2Freports%2Frounds%3Fday%3D2026-03-02%26seat%3D1"
+
+
+def test_a_disabled_persons_attempt_is_listed_under_their_name(training):
+    rig = training("quick-seven")
+    rig.table.staff.roster.set_badge(RUNNER, "BADGE-9", MANAGER)
+    rig.table.staff.roster.set_enabled(RUNNER, False, MANAGER)
+    for staff in (RUNNER, "nobody"):
+        answer = rig.app.test_client().post("/api/v1/session", json={"staff": staff, "pin": PIN})
+        assert answer.json["error"]["message"] == "The id or the PIN is wrong"
+    with pytest.raises(Refusal, match="badge is not known"):
+        rig.table.staff.credentials.check_badge("BADGE-9")
+    made = signed_in(rig, AUDITOR).get("/api/v1/reports/exceptions?kind=sign-in").json
+    refused = f"Training runner ({RUNNER}) is disabled, and was refused"
+    assert [row["cells"]["what"] for row in made["sections"][0]["rows"]] == [
+        refused,
+        "A sign-in failed for an id or a badge that is not known",
+        refused,
+    ]

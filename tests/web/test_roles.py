@@ -26,6 +26,7 @@ COMMANDS = {
     **dict.fromkeys(("collect-commission", "waive-commission"), DEALERS),
     "count-box": COUNT_TEAM,
     "sign-day": {"auditor"},
+    "answer-difference": {"supervisor", "manager", "auditor"},
 }
 READERS = {"manager", "auditor"}
 ROUND = "/rounds/<table>/<int:number>"
@@ -46,6 +47,7 @@ EXPECTED = {
     "GET /api/v1/menus/<name>": ALL,
     **{f"POST /api/v1/commands/{name}": roles for name, roles in COMMANDS.items()},
     **{f"POST /api/v1/previews/{name}": DEALERS for name in CORRECTIONS},
+    "POST /api/v1/previews/sign-day": {"auditor"},
     **{f"GET /reports{path}": READERS for path in ("", "/<name>", "/<name>/csv", "/<name>/xlsx")},
     **{f"GET /api/v1/reports{path}": READERS for path in ("", "/<name>")},
     **{f"GET {top}/slips/<serial>": ALL for top in ("", "/api/v1/reports")},
@@ -79,7 +81,9 @@ def signed_in(app, role):
 def admitted(client, method, path):
     with client.open(path, method=method, json={}) as response:
         assert response.status_code < 500
-        return response.status_code not in (401, 403) and response.location != "/pit"
+        return response.status_code not in (401, 403) and not (response.location or "").startswith(
+            "/pit"
+        )
 
 
 def test_every_route_has_a_line_here(app):

@@ -27,6 +27,7 @@ export function drawBoard(board, words, act) {
 
 function drawTotals(element, totals) {
   if (!changed(element, totals)) return;
+  const others = Object.entries(totals.other_wins);
   const figure = (label, value, of) =>
     el("div", {}, el("dt", {}, label), el("dd", {}, value, of && el("small", {}, ` of ${of}`)));
   fill(
@@ -35,7 +36,8 @@ function drawTotals(element, totals) {
     figure("Seats taken", count(totals.players), count(totals.seats)),
     figure("Rounds an hour", count(totals.pace)),
     figure("Rounds today", count(totals.rounds)),
-    figure("Win today", signed(totals.win)),
+    figure(`Results today${others.length ? `, ${totals.currency}` : ""}`, signed(totals.win)),
+    others.map(([currency, win]) => figure(`Results today, ${currency}`, signed(win))),
   );
 }
 

@@ -5,7 +5,7 @@ import { drawBanners } from "../shared/banners.js";
 import { byId, changed, el, fill, settle } from "../shared/dom.js";
 import { perform } from "../shared/forms.js";
 import { drawPanels } from "../shared/menu.js";
-import { askSignIn, meetTable, signOut } from "../shared/session.js";
+import { askSignIn, goOnIfAsked, meetTable, signOut } from "../shared/session.js";
 import { drawBoard } from "./board.js";
 
 const LINK_LOST = "No link to the floor service. This screen may be out of date. Reconnecting…";
@@ -86,6 +86,7 @@ byId("sign-out").addEventListener("click", signOut);
 await meetTable(() => showFault(LINK_LOST));
 showFault(null);
 const session = await requireSession();
+await goOnIfAsked();
 drawBar(session);
 if (session.pages.some((page) => page.href === location.pathname)) await follow();
 else if (session.pages.length) location.replace(session.pages[0].href);

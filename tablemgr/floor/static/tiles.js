@@ -71,7 +71,7 @@ function inside(tile, heard) {
       ),
       figure(
         "win",
-        tile.banked === false ? "Rake" : "Win",
+        tile.banked === false ? "Rake taken" : "Results",
         tile.win == null ? null : signed(tile.win),
       ),
     ),

@@ -112,6 +112,7 @@ StaffEventName = Literal[
     "signed-in",
     "signed-out",
     "sign-in-failed",
+    "tried-while-disabled",
     "locked",
     "added",
     "role-set",

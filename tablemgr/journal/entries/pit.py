@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import Struct
+
 from tablemgr.journal.entries.base import Data
 
 # A pause and a return bound a period of play without the system.
@@ -155,7 +157,35 @@ class PlayersMerged(Data, frozen=True):
     name: str
 
 
+class DifferenceAnswered(Data, frozen=True):
+    """What the pit found out about a count of the tray or of a box that it was told of."""
+
+    kind = "difference-answered"
+    at: int  # The seq of the count.
+    note: str
+
+
+class SignedShift(Struct, frozen=True, forbid_unknown_fields=True):
+    """A shift's figures. Where a table opened twice in it, its openers and closers add up."""
+
+    shift: str
+    opener: int
+    fills: int
+    credits: int
+    closer: int
+    drop: int
+    win: int
+    unexplained: int
+
+
 class DaySigned(Data, frozen=True):
+    """The day's figures, and what was still open. Format 1 recorded neither."""
+
     kind = "day-signed"
     day: str
     note: str = ""
+    shifts: tuple[SignedShift, ...] = ()
+    boxes: tuple[str, ...] = ()
+    slips: tuple[str, ...] = ()
+    open_alerts: int = 0
+    open_differences: int = 0

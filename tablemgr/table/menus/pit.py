@@ -11,6 +11,7 @@ from tablemgr.table import forms
 from tablemgr.table.commands.sign_off import signable_days
 from tablemgr.table.commands.tray import COUNTS
 from tablemgr.table.menus.alerts import closed_alerts, open_alerts
+from tablemgr.table.menus.sign_off import open_differences, sign_off_actions
 from tablemgr.table.screen import Action, Field, Link, Menu, Panel
 from tablemgr.table.script import game_under
 from tablemgr.table.state import State
@@ -48,9 +49,7 @@ def pit_menu(state: State, person: Person) -> Menu:
     panels = [*_calls(state, person), Panel(f"Table {state.table}", tuple(lines), acts, (RECALL,))]
     panels += [_slip(slip, ()) for slip in books.open_slips.values()]
     if person.role in AUDITORS and (days := signable_days(state)):
-        note = (Field("note", "text", "Note", optional=True),)
-        signs = (Action(f"Sign off {day}", "sign-day", {"day": day}, note) for day in days[-31:])
-        panels.append(Panel("Days to sign off", actions=tuple(signs)))
+        panels.append(Panel("Days to sign off", actions=sign_off_actions(days[-31:])))
     return Menu("Pit", (*panels, *closed_alerts(state, person)))
 
 
@@ -89,11 +88,7 @@ def _calls(state: State, person: Person) -> Iterator[Panel]:
     if state.stops:
         yield Panel("Play is stopped", tuple(stop.text for stop in state.stops.values()))
     yield from open_alerts(state, person)
-    count = state.books.last_count
-    if count and count.expected is not None and count.count != "return":
-        difference = count.total - count.expected
-        if difference and abs(difference) >= state.house.count_tolerance:
-            yield Panel("The last count differs", (f"Unexplained: {money(difference)}",))
+    yield from open_differences(state, person)
 
 
 def _supervisor_acts(state: State, signer: str) -> Iterator[Action]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import urlencode
 
 import msgspec
 from flask import Flask, Response, g, redirect, render_template, request
@@ -122,5 +123,7 @@ def _failed(error: Exception) -> ResponseReturnValue:
     if request.path.startswith(API):
         return json_response(Failure(problem), status), headers
     if status == HTTPStatus.UNAUTHORIZED:
-        return redirect("/pit")
+        # The page that signs people in leads on to the one that was asked for.
+        wanted = {"next": request.full_path.rstrip("?")} if request.method == "GET" else {}
+        return redirect(f"/pit?{urlencode(wanted)}".rstrip("?"))
     return render_template("error.html", message=problem.message), status, headers

@@ -8,16 +8,22 @@ from flask import Response, current_app
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tablemgr.pit.day_figures import DayFigures
 from tablemgr.pit.roles import DEALERS, EVERYONE, Person
 from tablemgr.refusal import Refusal
+from tablemgr.reports.jobs import DayJob
 from tablemgr.service.running import Table
 from tablemgr.staff.commands import STAFF_COMMANDS, staff_menu
+from tablemgr.table import sign_off
 from tablemgr.table.commands import COMMANDS
 from tablemgr.table.commands.base import Command
 from tablemgr.table.commands.corrections import Correction
+from tablemgr.table.commands.sign_off import SignDay, check_signable, signable_days
 from tablemgr.table.decide import Request
 from tablemgr.table.menus import pit, rulings, seat
 from tablemgr.table.screen import Device, Menu, Preview, Receipt, View
+from tablemgr.table.sign_off import SignOffPreview
+from tablemgr.web.reports.archive import asked
 from tablemgr.web.shared import openapi
 from tablemgr.web.shared.app import current_person, json_response
 from tablemgr.web.shared.routes import API, OPEN, Route, Routes
@@ -105,6 +111,15 @@ def menu(name: str) -> Menu:
     if past is None:
         raise Refusal(f"Round {number} is not a finished round", "not-found")
     return rulings.finished_menu(table.writer.state, past)
+
+
+@routes.add("POST", f"{API}/previews/sign-day", SignDay.roles, body=SignDay, answer=SignOffPreview)
+def preview_sign_off(body: SignDay) -> SignOffPreview:
+    """The day's figures, and what is still open. It changes nothing."""
+    table = current_table()
+    state = table.writer.state
+    check_signable(body.day, signable_days(state))
+    return sign_off.preview(state, body.day, asked(DayJob(state.table, body.day), DayFigures))
 
 
 def _command(body: Command) -> Receipt:

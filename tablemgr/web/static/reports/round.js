@@ -10,10 +10,13 @@ const steps = [...byId("steps").querySelectorAll("button")];
 const last = steps.length - 1;
 let at = last;
 
-function drawPlace({ place, cards, move, net }, dealt) {
+function drawPlace({ place, cards, move, net, staked }, dealt) {
   const hand = drawHand(cards);
   hand.children[cards.findIndex(({ id }) => id === dealt)]?.classList.add("current");
-  const sum = net ? `${net > 0 ? "+" : "−"}${money(Math.abs(net))}` : "";
+  // Chips that are still on the felt are not lost.
+  const result = net + staked;
+  const signed = `${result > 0 ? "+" : "−"}${money(Math.abs(result))}`;
+  const sum = [staked && `Bet ${money(staked)}`, result && signed].filter(Boolean).join(" · ");
   return el(
     "div.place",
     { "data-place": place },

@@ -139,6 +139,8 @@ class Form {
   async preview() {
     const path = `/previews/${this.action.command}`;
     const preview = await post(path, { ...this.body(), id: this.id });
+    // A preview may name what it showed, so that the command acts on just that.
+    this.action = { ...this.action, body: { ...this.action.body, ...preview.body } };
     this.review({ ...preview, signer: preview.signer || this.action.signer });
   }
 

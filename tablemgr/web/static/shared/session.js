@@ -50,8 +50,17 @@ export async function requireSession(health) {
       help: "Enter your own staff id and PIN.",
     });
   }
+  await goOnIfAsked();
   document.addEventListener("signed-out", confirmSignedOut);
   return session;
+}
+
+/** Leads on to the page of this site that sent someone to sign in. It then never resolves. */
+export async function goOnIfAsked() {
+  const next = new URLSearchParams(location.search).get("next");
+  if (!next || !URL.canParse(next, location.origin)) return;
+  const page = new URL(next, location.origin);
+  if (page.origin === location.origin) await new Promise(() => location.replace(page));
 }
 
 // A wrong PIN on a pad is answered like a session that has ended, so ask which it was.

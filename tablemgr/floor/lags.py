@@ -1,0 +1,36 @@
+"""The tables of which the floor's copy is not up to date."""
+
+from datetime import UTC, datetime
+
+from tablemgr.floor.database import Database
+from tablemgr.floor.table_status import Heard, table_statuses
+from tablemgr.games.registry import GAMES
+from tablemgr.journal.entries import timestamp
+from tablemgr.pit.gaming_day import local_time
+from tablemgr.reports.lag import Lag
+from tablemgr.reports.query import Query
+
+
+def lags(database: Database, query: Query) -> list[Lag]:
+    """Among the tables that a report is asked about."""
+    with database.reading() as db:
+        heard = table_statuses(db)
+    return [lag for table in heard if _is_asked(table, query) and (lag := lag_of(table))]
+
+
+def lag_of(table: Heard) -> Lag | None:
+    row, status = table.row, table.status
+    if status is None:
+        return Lag(table.id, "has not called since it was enrolled")
+    if table.cut_off:
+        seen = local_time(status.house, timestamp(datetime.fromtimestamp(row.seen, UTC)))
+        return Lag(table.id, f"has been cut off since {seen:%Y-%m-%d %H:%M}")
+    if row.sealed > row.seq:
+        return Lag(table.id, f"is {row.sealed - row.seq:,} entries behind")
+    return None
+
+
+def _is_asked(table: Heard, query: Query) -> bool:
+    if query.game and table.status and table.status.title != GAMES[query.game].title:
+        return False
+    return query.table.casefold() == table.id.casefold() if query.table else not table.apart

@@ -1,0 +1,42 @@
+"""Counts that differ by the tolerance or more. Each is raised with the pit until it is answered."""
+
+from msgspec import Struct
+
+from tablemgr.journal.entries import Data, Entry, pit
+from tablemgr.journal.entries.lifecycle import House
+from tablemgr.money import money
+from tablemgr.pit.gaming_day import gaming_day, local_time
+
+KINDS = (pit.Counted, pit.BoxCounted, pit.DifferenceAnswered)
+_COUNTS = {"opener": "The opener", "closer": "The closer"}
+
+
+class Difference(Struct, frozen=True):
+    what: str  # "The closer", "Box 7".
+    amount: int  # Over, or short if below zero.
+    day: str
+    time: str  # Local, to the minute.
+    dealer: str = ""  # Who counted the tray, and so may not answer for it.
+
+    def __str__(self) -> str:
+        side = "over" if self.amount > 0 else "short"
+        return f"{self.what} was {money(abs(self.amount))} {side}"
+
+
+def after(raised: dict[int, Difference], house: House, entry: Entry[Data]) -> dict[int, Difference]:
+    """Those that are unanswered, by the seq of their count."""
+    match data := entry.data:
+        case pit.Counted() if data.expected is not None and data.count != "return":
+            what = _COUNTS.get(data.count, f"The {data.count} count")
+            amount, day, dealer = data.total - data.expected, data.day, data.dealer
+        case pit.BoxCounted():
+            what, amount = f"Box {data.box}", data.counted - data.recorded
+            day, dealer = gaming_day(house, entry.time).isoformat(), ""
+        case pit.DifferenceAnswered():
+            return {seq: one for seq, one in raised.items() if seq != data.at}
+        case _:
+            return raised
+    if not amount or abs(amount) < house.count_tolerance:
+        return raised
+    time = f"{local_time(house, entry.time):%Y-%m-%d %H:%M}"
+    return raised | {entry.seq: Difference(what, amount, day, time, dealer)}

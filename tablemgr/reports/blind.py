@@ -1,0 +1,60 @@
+"""Keeping a drop box's figure from those who may count it, until it is counted."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+
+from tablemgr.journal.entries import pit
+from tablemgr.reports.intervals import Interval, intervals
+from tablemgr.reports.source import Asked, Source
+
+
+def uncounted(source: Source, spans: Sequence[Interval]) -> dict[Interval, str]:
+    """The intervals whose cash is in a box that is not counted, with that box's number."""
+    if not spans:
+        return {}
+    record, first = source.record, spans[0].start.seq
+    pulls = list(record.among(pit.BoxPulled, first=first))
+    counted = {one.data.pulled for one in record.among(pit.BoxCounted, first=first)}
+    found = {}
+    for span in spans:
+        at = bisect_left(pulls, span.start.seq, key=lambda pull: pull.seq)
+        if span.shut:
+            continue
+        if at == len(pulls):
+            mounted = source.latest(pit.BoxMounted)
+            found[span] = mounted.data.box if mounted else ""
+        elif pulls[at].seq not in counted:
+            found[span] = pulls[at].data.box
+    return found
+
+
+class Blind:
+    """The shifts whose takings one report leaves out."""
+
+    def __init__(self, asked: Asked) -> None:
+        self._shifts: set[tuple[Source, str, str]] = set()
+        self._boxes: dict[str, None] = {}
+        for source in asked.sources if asked.blind else ():
+            for span, box in uncounted(source, intervals(source, asked.period)).items():
+                self._shifts.add((source, span.day, span.shift))
+                self._boxes[f"box {box} of {source.table}"] = None
+
+    def hides(self, source: Source, day: str, shift: str) -> bool:
+        return (source, day, shift) in self._shifts
+
+    def hides_span(self, source: Source, span: Interval) -> bool:
+        return self.hides(source, span.day, span.shift)
+
+    def notes(self) -> list[str]:
+        if not self._boxes:
+            return []
+        return [
+            f"Not yet counted: {_few(self._boxes)}. Boxes are counted blind, so the drop, rake "
+            "and win of their shifts are hidden until then, and are in no total."
+        ]
+
+
+def _few(names: Iterable[str]) -> str:
+    listed = list(names)
+    more = f" and {len(listed) - 8} more" if len(listed) > 8 else ""
+    return ", ".join(listed[:8]) + more
