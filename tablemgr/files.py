@@ -41,20 +41,25 @@ def read_text(path: Path, kind: str = "text") -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """Fractions come back as Decimal, so that money never passes through a float."""
-    text = read_text(path)
+    return parse_toml(read_text(path), str(path))
+
+
+def parse_toml(text: str, where: str, lines_above: int = 0) -> dict[str, Any]:
+    """`text` may be a part of a file, with `lines_above` it."""
     try:
         if _LONG_KEY.search(text):
             raise RecursionError
         values = tomllib.loads(text, parse_float=Decimal)
         _check_size(values, MAX_DEPTH)
     except RecursionError:
-        raise BadInput(f"{path}: is nested more than {MAX_DEPTH} deep") from None
+        raise BadInput(f"{where}: is nested more than {MAX_DEPTH} deep") from None
     except tomllib.TOMLDecodeError as error:
         hint = ' Use straight quotes ("), not curly ones.' if set(text) & set("“”‘’") else ""
         hint += " It has a no-break space: type a plain one." if "\xa0" in text else ""
-        raise BadInput(f"{path}: is not valid TOML: {error}.{hint}") from None
+        why = re.sub(r"(?<=\(at line )\d+", lambda n: str(int(n[0]) + lines_above), str(error))
+        raise BadInput(f"{where}: is not valid TOML: {why}.{hint}") from None
     except (ValueError, ArithmeticError):
-        raise BadInput(f"{path}: has a number of more than {MAX_DIGITS} digits") from None
+        raise BadInput(f"{where}: has a number of more than {MAX_DIGITS} digits") from None
     return values
 
 

@@ -61,6 +61,7 @@ class Verdict(Struct):
     findings: list[Finding] = field(default_factory=list)
     unlisted: int = 0
     notes: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)  # Why, for each hand of a history.
 
     def add(self, finding: Finding) -> None:
         self.ok = False

@@ -5,6 +5,7 @@ import signal
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from tablemgr.audit.journal import PROGRESS_EVERY
 from tablemgr.cli._shared import json_option, print_json, some
 from tablemgr.journal.reader import FILE_NAME, Journal
 from tablemgr.journal.record import LAST, Record
-from tablemgr.money import money, parse_amount
+from tablemgr.money import MINOR, money, parse_amount
 from tablemgr.refusal import BadInput
 
 MOST_PRINTED = 200
@@ -46,6 +47,10 @@ no_warnings_option = click.option(
     help="The rules of hand histories.  [default: tournament, or those that an export carries]",
 )
 @click.option("--chip", metavar="AMOUNT", help="The smallest chip of hand histories.")
+@click.option(
+    "--rake", metavar="PERCENT", help="Check that hand histories were raked so: 5, or 0 for none."
+)
+@click.option("--rake-cap", metavar="AMOUNT", help="With --rake, the most taken from one hand.")
 @no_warnings_option
 @json_option
 def audit(
@@ -54,6 +59,8 @@ def audit(
     keys: tuple[str, ...],
     preset: str | None,
     chip: str | None,
+    rake: str | None,
+    rake_cap: str | None,
     no_warnings: bool,
     as_json: bool,
 ) -> None:
@@ -69,26 +76,58 @@ def audit(
         raise BadInput("--head and --fingerprint are for journals: hand histories are not signed")
     if (smallest := parse_amount(chip) if chip else None) is not None and smallest < 1:
         raise BadInput("--chip must be above 0")
+    if rake is not None and len(journals) == len(files):
+        raise BadInput("--rake is for hand histories: a journal holds its own rules")
+    histories = partial(
+        hand_histories.audit_histories, preset=preset, chip=smallest, rake=_rake(rake, rake_cap)
+    )
     known = [*map(parse_head, heads)], [*map(parse_fingerprint, keys)]
     results = [
         _audit_journal(file, *known, warn=not no_warnings)
         if file in journals
-        else (hand_histories.audit_histories(file, preset, smallest), [])
+        else (histories(file) if len(files) == 1 else _among_others(histories, file), [])
         for file in files
     ]
     conclude(results, as_json)
 
 
+def _rake(percent: str | None, cap: str | None) -> hand_histories.Rake | None:
+    if percent is None:
+        if cap is not None:
+            raise BadInput("--rake-cap goes with --rake")
+        return None
+    try:
+        basis_points = parse_amount(percent.strip().removesuffix("%"))  # Hundredths, like money.
+    except BadInput:
+        basis_points = -1
+    if not 0 <= basis_points <= 100 * MINOR:
+        raise BadInput(f"--rake is a percentage from 0 to 100, like 5 or 4.5, not {percent[:30]!r}")
+    if (most := None if cap is None else parse_amount(cap)) is not None and most < 0:
+        raise BadInput("--rake-cap must be 0 or more")
+    return hand_histories.Rake(basis_points, most)
+
+
+def _among_others(audit_file: Callable[[Path], Verdict], file: Path) -> Verdict:
+    """A file of histories that cannot be read hides nothing in the rest."""
+    try:
+        return audit_file(file)
+    except BadInput as refusal:
+        why = str(refusal).removeprefix(f"{file}: ")
+        return Verdict(str(file), ok=False, table=file.name, unchecked=[why])
+
+
 def conclude(results: list[tuple[Verdict, Warnings]], as_json: bool) -> None:
-    """Print the results, and exit with 1 if there is a finding."""
+    """Print the results. Exit with 1 for a finding, or else with 2 for a hand not checked."""
     if as_json:
         print_json(_document(results))
     else:
         for line in (line for result in results for line in _lines(*result)):
             # A file's text must not be able to steer the terminal.
             click.echo("".join(sign if sign.isprintable() else "?" for sign in line))
-    if not all(verdict.ok for verdict, _ in results):
+    if any(verdict.findings or verdict.unlisted for verdict, _ in results):
         raise SystemExit(1)
+    if any(verdict.unchecked for verdict, _ in results):
+        raise SystemExit(2)
 
 
 def _files(path: Path) -> list[Path]:
@@ -181,6 +220,8 @@ def _lines(verdict: Verdict, warnings: Warnings) -> Iterator[str]:
     if verdict.entries:
         checked = f"table {verdict.table}, {checked} in {verdict.entries:,} entries"
     found = some(count, "finding") if count else "no findings"
+    if verdict.unchecked:
+        found += f", and {len(verdict.unchecked):,} not checked"
     yield f"{verdict.source}: {'TRAINING, ' * verdict.training}{checked}: {found}"
     if verdict.altered:
         yield "  It cannot be trusted to be the journal that the table wrote."
@@ -191,8 +232,10 @@ def _lines(verdict: Verdict, warnings: Warnings) -> Iterator[str]:
         yield f"  {describe(finding, history=not verdict.entries)}"
     if count > MOST_PRINTED:
         yield f"  And {count - MOST_PRINTED:,} more: see --json"
-    for note in verdict.notes:
-        yield f"  Note: {note}"
+    for label, texts in {"Not checked": verdict.unchecked, "Note": verdict.notes}.items():
+        yield from (f"  {label}: {text}" for text in texts[:MOST_PRINTED])
+        if len(texts) > MOST_PRINTED:
+            yield f"  And {len(texts) - MOST_PRINTED:,} more: see --json"
     for warning in warnings[:MOST_PRINTED]:
         yield f"  Warning ({warning['detector']}): {warning['text']}"
         yield from (f"    {line}" for line in warning["evidence"])

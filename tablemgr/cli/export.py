@@ -12,10 +12,12 @@ from typing import TextIO
 import click
 
 from tablemgr.audit.games.registry import history_writer
-from tablemgr.cli._shared import json_option, print_json
+from tablemgr.cli._shared import json_option, print_json, some
 from tablemgr.journal.entries import Data, Entry, lifecycle, timestamp
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import BadInput
+
+MOST_NAMED = 10
 
 
 @click.command()
@@ -56,17 +58,46 @@ def export(
         if unshown:
             _allow_look(journal.path.parent, auditor, numbers)
         file = stack.enter_context(_created(output)) if output and one_file else sys.stdout
+        left_out: dict[int, str] = {}
+        nonstandard: dict[int, str] = {}
         for hand in history_writer.finished_hands(journal, first, numbers[-1]):
-            text = history_writer.hand_history(journal, hand, unshown=unshown)
+            try:
+                text, why = history_writer.hand_history(journal, hand, unshown=unshown)
+            except history_writer.NotLegal as illegal:
+                left_out[hand.number] = str(illegal)
+                continue
+            if why:
+                nonstandard[hand.number] = why
             if output and not one_file:
                 with _created(output / f"{hand.number}.phh") as own:
                     own.write(text)
             else:
                 file.write(text if single else f"[{hand.number}]\n{text}\n")
+        _warn("Left out", left_out, " Run tablemgr audit.")
+        if not (written := len(numbers) - len(left_out)):
+            raise BadInput(f"{journal.name}: has no legal hand to export")
+        if one_file:
+            file.writelines(f"# Round {n} is left out: {why}\n" for n, why in left_out.items())
+    _warn("Other tools, such as PokerKit, may refuse", nonstandard)
     if as_json:
-        print_json({"hands": len(numbers), "output": str(output)})
+        causes = {"left_out": _listed(left_out), "nonstandard": _listed(nonstandard)}
+        print_json({"hands": written, "output": str(output), **causes})
     elif output:
-        click.echo(f"Hands written to {output}: {len(numbers):,}")
+        click.echo(f"Hands written to {output}: {written:,}")
+
+
+def _warn(what: str, causes: dict[int, str], advice: str = "") -> None:
+    """One line for each cause."""
+    for cause in dict.fromkeys(causes.values()):
+        numbers = [number for number, why in causes.items() if why == cause]
+        named = ", ".join(map(str, numbers[:MOST_NAMED]))
+        more = " and more" if len(numbers) > MOST_NAMED else ""
+        hands = f"{some(len(numbers), 'hand')} ({named}{more})"
+        click.echo(f"{what} {hands}: {cause}.{advice}", err=True)
+
+
+def _listed(causes: dict[int, str]) -> list[dict[str, object]]:
+    return [{"round": number, "why": why} for number, why in causes.items()]
 
 
 def _span(text: str | None) -> tuple[int, int | None]:

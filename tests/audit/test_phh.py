@@ -1,6 +1,7 @@
 import random
 import re
 import warnings
+from contextlib import suppress
 
 import pytest
 from pokerkit import HandHistory
@@ -12,6 +13,7 @@ from tablemgr.journal.entries import play as entries
 from tablemgr.refusal import BadInput
 from tests.audit.mischief import Mischief, stud_rules
 from tests.audit.records import play
+from tests.helpers.bare import RULES
 from tests.helpers.reference import reference
 
 THIRD = "d dh p1 AsKs2c, d dh p2 ????9d, p1 pb, p2 cbr 20"
@@ -118,7 +120,7 @@ def test_an_empty_file_does_not_pass(tmp_path, name):
 
 def exported(table, **options):
     return {
-        one.number: hand_history(table.journal, one, **options)
+        one.number: hand_history(table.journal, one, **options).text
         for one in finished_hands(table.journal)
     }
 
@@ -167,3 +169,38 @@ def test_exports_of_any_rules_audit_clean_and_give_only_shown_cards(bare, tmp_pa
         assert verdict.findings == []
         checked, interrupted = checked + verdict.rounds, interrupted + len(verdict.notes)
     assert checked > interrupted > 0
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"preset": "classic"},
+        {"preset": "cardroom", "seats": 8},
+        {"preset": "tournament", "max_raises": 9},
+        {"preset": "tournament", "bring_in": 20},
+        {"opening": "high-card"},
+        {"spread": [[5, 20]] * 5},
+    ],
+    ids=str,
+)
+def test_each_export_that_pokerkit_refuses_says_so(bare, monkeypatch, rules):
+    if "spread" in rules:
+        fixed = ("small_bet", "big_bet")
+        monkeypatch.setitem(
+            RULES, "stud", {k: v for k, v in RULES["stud"].items() if k not in fixed}
+        )
+    table = bare("stud", **rules)
+    Mischief(table, seed=2, rate=0.005).play(12)
+    for round_ in finished_hands(table.journal):
+        text, why = hand_history(table.journal, round_)
+        assert ("_nonstandard" in text) == bool(why)
+        assert why or pokerkit_finishes(text), text
+        assert why or "preset" in rules
+
+
+def pokerkit_finishes(text):
+    with warnings.catch_warnings(), suppress(ValueError, KeyError, AssertionError):
+        warnings.simplefilter("ignore")  # Of fields that it does not know.
+        *_, state = HandHistory.loads(text)
+        return not state.status
+    return False

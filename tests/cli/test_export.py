@@ -83,3 +83,48 @@ def test_unusable_requests_are_refused(folder, bare, tmp_path):
         result = run("export", *words)
         assert result.exit_code == 2
         assert message in result.stderr
+
+
+def play_to_the_end(table, cards):
+    """Everyone calls and shows. A supervisor lets play go on after a card too many."""
+    cards = iter(cards.split())
+    table.deal(next(cards))
+    while table.state.round:
+        prompt = table.view.prompt
+        if prompt.cause == "copies":
+            table.rule("play-on", stop=next(iter(table.state.stops)))
+        elif prompt.actions:
+            wanted = ("Open", "Bring", "Check", "Call", "Show", "Turn", "Paid")
+            table.press(next(one for one in prompt.actions if one.label.startswith(wanted)))
+        else:
+            table.deal(next(cards))
+
+
+def test_a_hand_with_one_card_twice_stops_no_other(bare, tmp_path):
+    table = bare("stud", preset="tournament", burns=False).open({1: 9000, 2: 9000})
+    for twice in ("3s 4s", "As 4s", "3s As"):
+        play_to_the_end(table, f"As Kd Ah Kh 2c 9d 5h 6h 7c 8c Jd Qd {twice}")
+    table.close()
+    result = run("export", table.folder, "-o", tmp_path / "all.phhs", "--json")
+    document = json.loads(result.stdout)
+    assert (result.exit_code, document["hands"]) == (0, 2)
+    assert [[one["round"] for one in document[key]] for key in ("left_out", "nonstandard")] == [
+        [2],
+        [3],
+    ]
+    assert "Left out 1 hand (2): Seat 1 holds one card twice" in result.stderr
+    assert "# Round 2 is left out" in (tmp_path / "all.phhs").read_text()
+    assert "2 hands: 1 finding" in run("audit", tmp_path / "all.phhs").stdout
+    alone = run("export", table.folder, "--rounds", "2", "-o", tmp_path / "2.phh")
+    assert (alone.exit_code, (tmp_path / "2.phh").exists()) == (2, False)
+
+
+def test_an_export_that_other_tools_cannot_read_says_so(bare):
+    table = bare("stud", opening="high-card").open({1: 9000, 2: 9000})
+    table.deal("As Kd Ah Kh 2c 9d")
+    table.answer("decide", seat=2, action="open")
+    table.answer("decide", seat=1, action="fold")
+    table.answer("paid")
+    result = run("export", table.folder)
+    assert "PokerKit, may refuse 1 hand (1): the high card opens" in result.stderr
+    assert '_nonstandard = "the high card opens' in result.stdout

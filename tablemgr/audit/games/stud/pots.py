@@ -20,7 +20,7 @@ def pay(rules: Rules, seats: list[Seat], board: list[int], value: Callable[[int]
     won = dict.fromkeys(seats, 0)
     paid = raked = 0
     for top in tops:
-        so_far = sum(min(seat.total, top) for seat in seats)
+        so_far = sum(seat.dead_ante + min(seat.total, top) for seat in seats)
         rake = so_far * rules.rake_basis_points // 10_000 // rules.chip * rules.chip
         rake = rake if rules.rake_cap is None else min(rake, rules.rake_cap)
         pot = (so_far - paid) - (rake - raked)

@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from tablemgr.audit.script import Illegal
 from tablemgr.cards import RANKS, SUITS, Card
 
+HAND_CARDS = 5
+# Below every hand: in a history, a player may keep too many cards hidden to make one.
+NO_HAND = -10_000
+
 
 @dataclass(eq=False)
 class Seat:
@@ -13,6 +17,7 @@ class Seat:
     stack: int
     total: int = 0  # All that it has put in.
     bet: int = 0  # On this street.
+    dead_ante: int = 0  # In a history: an ante that goes to the main pot, outside `total`.
     cards: list[int] = field(default_factory=list)  # Positions in the deal.
     up: list[int] = field(default_factory=list)
     live: bool = True
@@ -53,6 +58,8 @@ def hand_strength(seat: Seat, cards: list[Card]) -> int:
     """Ranked by a library, so that the table's own ranking is not taken on trust."""
     from phevaluator.evaluator import evaluate_cards
 
+    if len(cards) < HAND_CARDS:
+        return NO_HAND
     if len(set(cards)) < len(cards):
         raise Illegal(f"Seat {seat.number} holds one card twice, so its hand has no rank")
     return -int(evaluate_cards(*cards))

@@ -2,66 +2,66 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tablemgr.audit.findings import Finding, Verdict
 from tablemgr.audit.games.stud.phh.play import Replay, Unknown
-from tablemgr.audit.games.stud.phh.read import PRESETS, UNKNOWN_STACK, History, read_histories
+from tablemgr.audit.games.stud.phh.read import PRESETS, History, read_history
+from tablemgr.audit.games.stud.phh.results import Rake, compare
+from tablemgr.audit.games.stud.phh.split import split_hands
 from tablemgr.audit.script import Illegal
 from tablemgr.refusal import BadInput
 
-__all__ = ["PRESETS", "SUFFIXES", "audit_histories"]
+__all__ = ["PRESETS", "SUFFIXES", "Rake", "audit_histories"]
 
 SUFFIXES = (".phh", ".phhs")
 
 
-def audit_histories(path: Path, preset: str | None = None, chip: int | None = None) -> Verdict:
-    """Without a preset, a hand is played under its own `_rules`, or else under `tournament`."""
-    verdict = Verdict(str(path), table=path.name, game="stud")
-    for history in read_histories(path, preset, chip):
-        if history.interrupted:
-            verdict.notes.append(
-                f"Hand {history.number} is not checked: PHH cannot express its interruptions"
-            )
-            continue
-        verdict.rounds += 1
-        verdict.training |= history.training
-        replay = Replay(history)
-        if _play(replay, history, verdict):
-            _compare(replay, history, verdict)
+def audit_histories(
+    path: Path, preset: str | None = None, chip: int | None = None, rake: Rake | None = None
+) -> Verdict:
+    """Without a preset, a hand is played under its own `_rules`, or else under `tournament`.
+
+    A hand that cannot be checked is listed. If the file has no other, it is refused.
+    """
+    verdict, hands = Verdict(str(path), table=path.name, game="stud"), 0
+    for number, fields in split_hands(path):
+        hands += 1
+        try:
+            if isinstance(fields, BadInput):
+                raise fields
+            _audit(read_history(number, fields, preset, chip), rake, verdict)
+        except BadInput as refusal:
+            verdict.ok = False
+            verdict.unchecked.append(str(refusal).removeprefix(f"{path}: "))
+    if len(verdict.unchecked) == hands:
+        others = f". Nor can the other {hands - 1:,} be checked" if hands > 1 else ""
+        raise BadInput(f"{path}: {verdict.unchecked[0]}{others}")
     return verdict
 
 
-def _play(replay: Replay, history: History, verdict: Verdict) -> bool:
+def _audit(history: History, rake: Rake | None, verdict: Verdict) -> None:
+    if history.interrupted:
+        verdict.notes.append(
+            f"Hand {history.number} is not checked: PHH cannot express its interruptions"
+        )
+        return
+    if rake is not None:  # The auditor's word goes before the file's own.
+        rules = replace(history.rules, rake_basis_points=0)
+        history = history._replace(rules=rules, rake_known=False)
+    replay = Replay(history)
     where, at = f"hand {history.number}", None
     try:
         for action in history.actions:
             where, at = f"hand {history.number}, {action.label}", action.number
             replay.play(action)
-        if history.finishing_stacks or history.winnings:
-            replay.show_the_rest()
+        replay.finish()
     except Unknown as unknown:
-        raise BadInput(f"{verdict.source}: {where}: cannot be checked: {unknown}") from None
+        raise BadInput(f"{where}: cannot be checked: {unknown}") from None
     except Illegal as illegal:
         why = f"{where[0].upper()}{where[1:]}: {illegal}"
         verdict.add(Finding("action", why, verdict.table, at, round=history.number))
-        return False
-    return True
-
-
-def _compare(replay: Replay, history: History, verdict: Verdict) -> None:
-    hand = replay.hand
-    stops = "" if hand.over else ", where the history stops in mid-hand"
-    if stops:
-        verdict.notes.append(f"Hand {history.number} stops before its end")
-
-    def differs(why: str, seat: int, owed: int, recorded: int) -> None:
-        where = (verdict.table, None, None, history.number, None, seat)
-        verdict.add(Finding("payout", why + stops, *where, owed, recorded))
-
-    for seat, stack in zip(hand.seats, history.finishing_stacks, strict=False):
-        known = UNKNOWN_STACK not in (stack, history.stacks[seat.number - 1])
-        if known and stack != seat.stack:
-            differs("The finishing stack is wrong", seat.number, seat.stack, stack)
-    for seat, won in zip(hand.seats, history.winnings, strict=False):
-        # Files differ on whether a bet that nobody called is part of the winnings.
-        if won not in (seat.won, seat.won + seat.uncalled):
-            differs("The winnings are wrong", seat.number, seat.won, won)
+    else:
+        compare(replay.hand, history, rake, verdict)
+    verdict.rounds += 1
+    verdict.training |= history.training

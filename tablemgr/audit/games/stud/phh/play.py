@@ -3,7 +3,7 @@
 from tablemgr.audit.games.stud.betting import Betting
 from tablemgr.audit.games.stud.hand import Hand
 from tablemgr.audit.games.stud.phh.read import Action, History
-from tablemgr.audit.games.stud.seats import Seat
+from tablemgr.audit.games.stud.seats import HAND_CARDS, Seat
 from tablemgr.audit.script import Illegal
 from tablemgr.cards import Card
 
@@ -15,11 +15,14 @@ class Unknown(Exception):
 class Replay:
     def __init__(self, history: History) -> None:
         seats = [Seat(number, stack) for number, stack in enumerate(history.stacks, 1)]
-        for seat, ante in zip(seats, history.antes, strict=True):
-            seat.put_in(ante)
+        _post_antes(seats, history)
         self.cards: list[Card | None] = []
         self.hand = Hand(history.rules, seats, self._value)
-        self.shown_early: list[Seat] = []
+        self._claims_result = bool(history.finishing_stacks or history.winnings)
+        self._shown: list[Seat] = []
+        # For each player who wrote ?? in showing: the cards that they did show. None if that was
+        # before the showdown, when holding a card back does not yet give it up.
+        self._partly_shown: dict[Seat, list[Card | None] | None] = {}
 
     def play(self, action: Action) -> None:
         hand = self.hand
@@ -35,13 +38,22 @@ class Replay:
             self._bet(hand.betting, seat, action)
         else:
             raise Illegal(self._expected())
-        if hand.showdown is not None:
-            self._show(self.shown_early)
 
-    def show_the_rest(self) -> None:
-        """Some histories leave the showing out."""
-        if self.hand.showdown is not None:
-            self._show(self.hand.live)
+    def finish(self) -> None:
+        """Hands are compared only now, since a player may show again, or leave the showing out."""
+        hand = self.hand
+        if hand.over or hand.showdown is None:
+            return
+        for seat in hand.live if self._claims_result else self._shown:
+            seat.shown = True
+        for seat, shown in self._partly_shown.items():
+            seat.cards = [at for at in seat.cards if self.cards[at]]
+            if shown is not None:
+                seat.cards = [at for at in seat.cards if at in seat.up or self.cards[at] in shown]
+        hand.go_on()
+        no_hand = [seat for seat in hand.live if len(seat.cards + hand.board) < HAND_CARDS]
+        if sum(seat.won > 0 for seat in no_hand) > 1:
+            raise Unknown("nobody showed enough cards to make a hand")
 
     def _value(self, position: int) -> Card:
         if (card := self.cards[position]) is None:
@@ -49,6 +61,8 @@ class Replay:
         return card
 
     def _expected(self) -> str:
+        if self.hand.showdown is not None:
+            return "The betting was already over"
         if self.hand.turn:
             return f"It was p{self.hand.turn.number}'s turn"
         seat = next((due.seat for due in self.hand.due if due.to != "burn"), None)
@@ -78,7 +92,13 @@ class Replay:
     def _bet(self, betting: Betting, seat: Seat, action: Action) -> None:
         if action.verb != "cbr":
             call = "call" if seat.bet < betting.to_call else "check"
-            self.hand.act(seat, {"pb": "open", "f": "fold", "cc": call}[action.verb])
+            # If the low card is all in for the ante, the next player's call is the bring-in.
+            inherited = not (
+                self.hand.street or betting.opener or any(o.bet for o in betting.seats)
+            )
+            self.hand.act(
+                seat, {"pb": call if inherited else "open", "f": "fold", "cc": call}[action.verb]
+            )
             return
         amount = action.amount
         covered = max(other.bet + other.stack for other in self.hand.live if other is not seat)
@@ -90,14 +110,18 @@ class Replay:
         """The order of showing moves no chips, and files are loose about it."""
         hand = self.hand
         self._see(seat, action.cards)
-        if hand.over:
+        all_shown = hand.showdown is not None and set(hand.live) <= set(self._shown)
+        if hand.over or (all_shown and action.verb == "muck"):
             return
         all_in = hand.turn is None and hand.street and sum(o.stack > 0 for o in hand.live) < 2
         if not seat.live or (hand.showdown is None and not all_in):
             raise Illegal(self._expected())
         if action.verb == "sm":
-            self.shown_early.append(seat)
-        elif seat in self.shown_early:
+            self._shown.append(seat)
+            self._partly_shown.pop(seat, None)
+            if None in action.cards:
+                self._partly_shown[seat] = None if hand.showdown is None else action.cards
+        elif seat in self._shown:
             raise Illegal(f"p{seat.number} had already shown")
         else:
             hand.act(seat, "muck")
@@ -112,8 +136,15 @@ class Replay:
         for position, card in zip(unknown, new, strict=False):
             self._learn(position, card)
 
-    def _show(self, seats: list[Seat]) -> None:
-        if not self.hand.over:
-            for seat in seats:
-                seat.shown = True
-            self.hand.go_on()
+
+def _post_antes(seats: list[Seat], history: History) -> None:
+    for seat, ante in zip(seats, history.antes, strict=True):
+        if history.antes_trimmed:
+            seat.put_in(ante)
+        else:
+            seat.dead_ante = min(ante, seat.stack)
+            seat.stack -= seat.dead_ante
+    if history.antes_trimmed and len(set(history.antes)) > 1:
+        # What nobody matched comes back at once, and can be bet.
+        *_, second, most = sorted(seats, key=lambda seat: seat.total)
+        most.stack, most.total = most.stack + most.total - second.total, second.total

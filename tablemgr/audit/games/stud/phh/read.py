@@ -1,16 +1,14 @@
-"""From a .phh or .phhs file to hands. What cannot be read is refused by hand and action."""
+"""From the fields of one hand to a history. What cannot be read is refused by hand and action."""
 
 import re
-from collections.abc import Iterator
 from decimal import Decimal
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
 from tablemgr.audit.games.stud.rules import Rules
 from tablemgr.cards import Card, parse_card
-from tablemgr.files import Section, read_toml
+from tablemgr.files import Section
 from tablemgr.money import MAX_AMOUNT, MINOR
 from tablemgr.refusal import BadInput
 
@@ -54,21 +52,11 @@ class History(NamedTuple):
     winnings: list[int]
     interrupted: bool
     training: bool
+    antes_trimmed: bool  # Whether a player wins no more of each ante than their own.
+    rake_known: bool  # Whether `rules` has the house's rake, as those of an export do.
 
 
-def read_histories(path: Path, preset: str | None, chip: int | None) -> Iterator[History]:
-    if not (top := read_toml(path)):
-        raise BadInput(f"{path}: is empty: it holds no hand")
-    many = path.suffix.lower() == ".phhs" or all(type(v) is dict for v in top.values())
-    hands = top if many and "variant" not in top else {"1": top}
-    for count, (name, fields) in enumerate(hands.items(), 1):
-        if not isinstance(fields, dict):
-            raise BadInput(f"{path}: {name} is outside any hand. Hands are headed [1], [2] and on")
-        number = int(name) if re.fullmatch(r"[0-9]{1,15}", name) else count
-        yield _history(number, Section(fields, f"{path}: hand {number}"), preset, chip)
-
-
-def _history(number: int, hand: Section, preset: str | None, chip: int | None) -> History:
+def read_history(number: int, hand: Section, preset: str | None, chip: int | None) -> History:
     if (variant := hand.text("variant")).upper() != "F7S":
         raise hand.wrong("variant", f"is {variant[:20]}: only Seven-Card Stud, F7S, is audited")
     players = len(hand.items("starting_stacks"))
@@ -84,7 +72,14 @@ def _history(number: int, hand: Section, preset: str | None, chip: int | None) -
     lines = enumerate(hand.items("actions"), 1)
     actions = [action for n, line in lines if (action := _action(hand, n, line, players))]
     limits = {key: _limit(hand, key) for key in ("bring_in", "small_bet", "big_bet")}
-    amounts = [*stacks, *antes, *finishing, *limits.values(), *(one.amount for one in actions)]
+    amounts = [
+        *stacks,
+        *antes,
+        *finishing,
+        *winnings,
+        *limits.values(),
+        *(one.amount for one in actions),
+    ]
     values: dict[str, Any] = USUAL | {"chip": 1 if any(a % MINOR for a in amounts) else MINOR}
     values |= {key: row[PRESETS.index(preset or "tournament")] for key, row in BY_PRESET.items()}
     if preset is None:
@@ -93,8 +88,19 @@ def _history(number: int, hand: Section, preset: str | None, chip: int | None) -
     if any(amount % rules.chip for amount in (*antes, *limits.values())):
         raise hand.wrong("antes", "and the limits must be multiples of the smallest chip")
     antes = antes[::-1] if players == 2 else antes
-    flags = hand.flag("_interrupted", False), hand.flag("_training", False)
-    return History(number, rules, antes, stacks, actions, finishing, winnings, *flags)
+    return History(
+        number,
+        rules,
+        antes,
+        stacks,
+        actions,
+        finishing,
+        winnings,
+        interrupted=hand.flag("_interrupted", False),
+        training=hand.flag("_training", False),
+        antes_trimmed=hand.flag("ante_trimming_status", False),
+        rake_known=preset is None and "rake_basis_points" in hand.section("_rules"),
+    )
 
 
 def _rules(hand: Section, values: dict[str, Any]) -> Rules:

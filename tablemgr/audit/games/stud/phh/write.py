@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from tablemgr.audit.games.stud import replay
 from tablemgr.audit.games.stud.hand import Event, Hand
+from tablemgr.audit.games.stud.phh.standard import why_not_standard
 from tablemgr.audit.recorded_round import Round, recall
 from tablemgr.audit.script import Illegal, Script, Waiting
 from tablemgr.journal.accounts import seat_account
@@ -16,13 +17,31 @@ from tablemgr.journal.wagers import Wager
 from tablemgr.money import MINOR
 from tablemgr.refusal import BadInput
 
+NO_SENSE = "Its entries do not make a whole hand"
 VERBS = {"open": "pb", "check": "cc", "call": "cc", "fold": "f", "muck": "sm"}
 PLAIN = (*VERBS, "deal", "bet", "raise", "show")
 # PHH has fields of its own for these, or no use for them.
 NOT_IN_RULES = ("seats", "ante", "bring_in", "small_bet", "big_bet", "rotating_button")
 
 
-def finished_hands(record: Record, first: int = 1, last: int | None = None) -> Iterator[Round]:
+class Unreadable(NamedTuple):
+    """A finished round whose entries make no sense."""
+
+    number: int
+
+
+class Exported(NamedTuple):
+    text: str
+    nonstandard: str | None  # Why other tools may refuse it.
+
+
+class NotLegal(Exception):
+    """The round cannot be played through, so it has no history."""
+
+
+def finished_hands(
+    record: Record, first: int = 1, last: int | None = None
+) -> Iterator[Round | Unreadable]:
     """Those that were finished by the last seal, as amended by then. Void hands are left out."""
     if (game := record.created().game) != "stud":
         raise BadInput(f"{record.name}: plays {game}, and hand histories are of stud")
@@ -33,7 +52,8 @@ def finished_hands(record: Record, first: int = 1, last: int | None = None) -> I
             try:
                 round_ = _as_amended(record, number, sealed)
             except (LookupError, ValueError):
-                raise _not_legal(record, number) from None
+                yield Unreadable(number)
+                continue
             if not round_.voided:
                 yield round_
 
@@ -49,14 +69,18 @@ def _as_amended(record: Record, number: int, sealed: int) -> Round:
     return round_
 
 
-def hand_history(record: Record, round_: Round, *, unshown: bool = False) -> str:
+def hand_history(record: Record, round_: Round | Unreadable, *, unshown: bool = False) -> Exported:
     """Cards that nobody saw are ?? unless `unshown`."""
+    if isinstance(round_, Unreadable):
+        raise NotLegal(NO_SENSE)
     script = Script(round_, replay.INTERRUPTING)
     try:
         hand = replay.start(round_, script)
         replay.play(hand, script)
-    except (Illegal, Waiting, LookupError, ValueError):
-        raise _not_legal(record, round_.number) from None
+    except Illegal as illegal:
+        raise NotLegal(str(illegal)) from None
+    except (Waiting, LookupError, ValueError):
+        raise NotLegal(NO_SENSE) from None
     faces = [
         (round_.cards[card_id] if unshown or card_id in round_.shown else None) or "??"
         for card_id in round_.order
@@ -89,7 +113,9 @@ def hand_history(record: Record, round_: Round, *, unshown: bool = False) -> str
         fields["_interrupted"] = "true"
     if created.training:
         fields["_training"] = "true"
-    return "".join(f"{key} = {value}\n" for key, value in fields.items())
+    text = "".join(f"{key} = {value}\n" for key, value in fields.items())
+    why = why_not_standard(text)
+    return Exported(f"{text}_nonstandard = {_text(why)}\n" if why else text, why)
 
 
 def _actions(hand: Hand, faces: list[str]) -> Iterator[str]:
@@ -98,11 +124,14 @@ def _actions(hand: Hand, faces: list[str]) -> Iterator[str]:
         # The upcard is written last, even if it was exposed and came first.
         if cards := sorted(seat.cards[:3], key=lambda card: card in seat.up):
             yield f"d dh {name} {''.join(faces[card] for card in cards)}"
+    first_move = next((event for event in hand.events if event.action != "deal"), None)
     for event in hand.events:
         if event.seat is None:
             yield f"d db {faces[event.amount or 0]}"
         elif event.action == "show":
             yield f"{names[event.seat]} sm {''.join(faces[card] for card in event.seat.cards)}"
+        elif event is first_move and event.action == "call":
+            yield f"{names[event.seat]} pb"  # In place of a low card that is all in.
         elif event.action != "deal":
             yield _move(names[event.seat], event)
         elif event.amount not in event.seat.cards[:3]:
@@ -141,7 +170,3 @@ def _text(text: str) -> str:
 
 def _list(items: Iterable[str]) -> str:
     return f"[{', '.join(items)}]"
-
-
-def _not_legal(record: Record, number: int) -> BadInput:
-    return BadInput(f"{record.name}: round {number} is not a legal hand: run tablemgr audit")
