@@ -256,6 +256,7 @@ def test_headings_as_toml_allows_them(audit):
     assert (verdict.rounds, {finding.round for finding in verdict.findings}) == (2, {7})
     assert verdict.unchecked == ["hand 1: its heading is used twice"]
     assert audit(f"{RIGHT}[_rules]\nchip = 100\n").rounds == 1
+    assert [one.round for one in audit(f"{RIGHT}[2]\n{MISPAID}", "two.phhs").findings] == [2, 2]
 
 
 def test_too_many_hands_are_refused_before_any_is_parsed(audit, monkeypatch):

@@ -21,7 +21,7 @@ TABLES = "".join(f"k{n}.a = 1\n" for n in range(MAX_HAND_CHARS // 14))
 BODIES = {
     "real hands": HAND.removeprefix("[1]\n") + "\n",
     "empty hands": "",
-    "as many unreadable hands as are allowed": f"a = '{'x' * (MAX_FILE_BYTES // MAX_HANDS - 14)}'\n",
+    "unreadable hands": f"a = '{'x' * (MAX_FILE_BYTES // MAX_HANDS - 14)}'\n",
     "long hands of tiny tables": TABLES,
 }
 
@@ -32,8 +32,9 @@ def fill(path, body):
         for number in count(1):
             size += len(text := f"[{number}]\n{body}")
             if size > MAX_FILE_BYTES:
-                return number - 1
+                break
             file.write(text)
+    return number - 1
 
 
 def measure(code, path):

@@ -33,15 +33,11 @@ class Piece(NamedTuple):
 
 def split_hands(path: Path) -> Iterator[Piece]:
     text = read_text(path)
-    headings = (match.start() for match in HEADING.finditer(text) if match["name"])
-    starts = list(islice(headings, MAX_HANDS + 1))
+    starts = list(islice(_hand_starts(text), MAX_HANDS + 1))
     if len(starts) > MAX_HANDS:
         raise BadInput(f"{path}: holds more than {MAX_HANDS:,} hands: split it")
-    top = text[: starts[0]] if starts else text
-    # A single hand may have tables of its own, such as [_rules].
-    single = re.search(r"(?im)^[ \t]*+variant[ \t]*+=", top)
     count, lines_above, seen = 0, 0, set()
-    for start, end in pairwise(chain([0], () if single else starts, [len(text)])):
+    for start, end in pairwise(chain([0], starts, [len(text)])):
         part = text[start:end]
         for name, fields in _hands_in(part, path, lines_above):
             count += 1
@@ -54,6 +50,17 @@ def split_hands(path: Path) -> Iterator[Piece]:
         lines_above += part.count("\n")
     if not count:
         raise BadInput(f"{path}: is empty: it holds no hand")
+
+
+def _hand_starts(text: str) -> Iterator[int]:
+    headings = (match for match in HEADING.finditer(text) if match["name"])
+    if (first := next(headings, None)) is None:
+        return
+    # A hand with no heading may have tables of its own, such as [_rules]. Numbers are still hands.
+    unheaded = re.search(r"(?im)^[ \t]*+variant[ \t]*+=", text[: first.start()])
+    for heading in chain([first], headings):
+        if not unheaded or heading["name"].isdecimal():
+            yield heading.start()
 
 
 def _hands_in(
