@@ -3,10 +3,10 @@
 Run: python -m tests.bench.bench_histories. Exits with 1 if an audit takes more than MOST_MB.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from itertools import count
 from pathlib import Path
 
@@ -37,15 +37,20 @@ def fill(path, body):
     return number - 1
 
 
+def cpu_seconds():
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def measure(code, path):
-    """Seconds, megabytes and the first line of what it says."""
-    started = time.perf_counter()
+    """CPU seconds, megabytes and the first line of what it says."""
+    before = cpu_seconds()
     done = subprocess.run(
         [sys.executable, "-c", code, "audit", path], capture_output=True, text=True
     )
     *errors, peak_kb = done.stderr.splitlines()
     said = next(iter(done.stdout.splitlines() + errors), "")
-    return time.perf_counter() - started, int(peak_kb) / 1024, said
+    return cpu_seconds() - before, int(peak_kb) / 1024, said
 
 
 def main():
