@@ -79,7 +79,8 @@ class Table:
         self.tray = Tray(log, ledger, signers)
         self.shoe = Shoe(log, signers, self.tray)
         self.rounds = Rounds(log, record, self.shoe, ledger, signers, self.tray)
-        checks = (self.shoe, self.rounds, ledger, self.tray, Slips(log, ledger, signers), signers)
+        slips, late = Slips(log, ledger, signers), self.rounds.late_rulings
+        checks = (self.shoe, self.rounds, late, ledger, self.tray, slips, signers)
         self.handlers: dict[type, list[Callable[[Any], None]]] = {
             kind: [check.handlers[kind] for check in checks if kind in check.handlers]
             for kind in KINDS.values()

@@ -31,6 +31,7 @@ OWN_CHIPS = {
     (PLAYERS, "seat", "add-chips"),
     ("seat", PLAYERS, "leave"),
     ("seat", "seat", "move"),
+    ("seat", "seat", "amendment"),
     (PLAYERS, "seat", "amendment"),
     ("seat", PLAYERS, "amendment"),
 }
@@ -68,7 +69,7 @@ class Ledger:
             self.log.find("ledger", "A transfer moves an amount above zero between two accounts")
         balances[source] -= amount
         balances[destination] += amount
-        if moved.reason in ("cash", "rake") and DROP in (source, destination):
+        if moved.reason in ("cash", "rake", "rake-refund") and DROP in (source, destination):
             self.box_cash += amount if destination == DROP else -amount
         if self.poker and balances[source] < 0 and source.startswith("seat:"):
             self._overdrawn.add(source)
@@ -81,7 +82,7 @@ class Ledger:
         if movement in self._due:
             self._due.remove(movement)
         elif movement in self._allowed:
-            self._allowed.remove(movement)
+            self._allowed = []
         elif not (self.poker and route in OWN_CHIPS):
             why = f"Nothing calls for this transfer from {source} to {destination}"
             self.log.find("ledger", why, seat=seat or None, owed=0, recorded=amount)
@@ -129,8 +130,9 @@ class Ledger:
 
     def _mispaid(self, entry: Entry[play.Mispaid]) -> None:
         seat, amount = seat_account(entry.data.seat), entry.data.amount
-        if self.poker:  # The stack changes only if that player still has the seat.
-            self._allowed.append(_movement(DRIFT, seat, amount, "mispay"))
+        if self.poker:  # A stack changes only if that player still has one, at whichever seat.
+            stacks = [account for account in self.balances if account.startswith("seat:")]
+            self._allowed = [_movement(DRIFT, stack, amount, "mispay") for stack in stacks]
         else:
             self.expect(TRAY, seat, amount, "mispay")
 

@@ -11,6 +11,7 @@ from tablemgr.journal.accounts import (
     commission_account,
     seat_account,
 )
+from tablemgr.journal.entries.play import Opening
 from tablemgr.journal.wagers import ONLY_HAND, Wager, WagerOnHand
 
 
@@ -24,6 +25,8 @@ class Owed:
         self.commission: dict[Wager, int] = {}
         self.winner = ""  # In a game where a round ends alike for every seat.
         self.marks: set[str] = set()
+        self.openings: list[Opening] = []  # In poker.
+        self.betting_waits = False  # It stands, but lies beyond a card that is missing or unshown.
 
     def move(
         self, staked: WagerOnHand, source: str, destination: str, amount: int, purpose: str = ""

@@ -24,6 +24,7 @@ def work_out(round_: Round) -> tuple[Owed, str | None]:
         script = Script(round_, opinion.interrupting)
         opinion.replay(round_, script, owed)
     except Waiting as need:
+        owed.betting_waits = bool(round_.openings and script.decisions)
         return owed, f"By the rules the round was not over: it needed {need}"
     except Illegal as breach:
         return owed, str(breach)
@@ -47,6 +48,8 @@ def check(log: Log, round_: Round) -> None:
         due = _after_void(round_, round_.voided, owed, due)
     elif problem and round_.finished:
         log.find("payout", problem, **where)
+        return
+    elif owed.betting_waits:
         return
     elif not round_.finished:
         due, moved = _without_open_dealer_bets(due), _without_open_dealer_bets(moved)
@@ -78,7 +81,7 @@ def check_standing(log: Log, round_: Round, voided: play.RoundVoided, hands_stan
 
 
 def _after_void(round_: Round, voided: play.RoundVoided, owed: Owed, due: Money) -> Money:
-    aside = _without_zeros(round_.moved) if round_.must_void else due
+    aside = _without_zeros(round_.moved) if round_.must_void or owed.betting_waits else due
     owed.bets = {one: bet for one, bet in owed.bets.items() if voided.stands(WagerOnHand(one))}
     for item in round_.moved:
         if not voided.stands(item.staked):

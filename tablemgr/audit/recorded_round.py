@@ -49,6 +49,7 @@ class Round:
         self.shown: set[int] = set()
         self.decisions: list[Entry[play.Decided]] = []
         self.peeks: dict[tuple[int, str], play.Peeked] = {}  # By card and ranks.
+        self.openings: tuple[play.Opening, ...] = ()  # Those that hold whatever the cards say.
         self.moved: Money = defaultdict(int)
         self.voided: play.RoundVoided | None = None
         self.must_void = False
@@ -108,6 +109,8 @@ class Round:
                 self.order.remove(data.card_id)
             case play.BetCorrected():
                 self._correct_bet(data)
+            case play.BettingKept():
+                self.openings = data.openings
             case play.RoundVoided():
                 self.voided = data
 

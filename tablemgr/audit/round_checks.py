@@ -5,6 +5,7 @@ from typing import Any
 from tablemgr.audit import payouts
 from tablemgr.audit.findings import Log
 from tablemgr.audit.games.registry import second_opinion
+from tablemgr.audit.late_rulings import LateRulings
 from tablemgr.audit.ledger import Ledger
 from tablemgr.audit.recorded_round import Round, find_start, recall
 from tablemgr.audit.shoe import Shoe
@@ -14,6 +15,8 @@ from tablemgr.journal.accounts import seat_account
 from tablemgr.journal.entries import Entry, lifecycle, play
 from tablemgr.journal.record import Record
 from tablemgr.journal.wagers import Wager
+
+CARD_RULINGS = ("replace-card", "insert-card", "remove-card")
 
 
 class Rounds:
@@ -36,6 +39,7 @@ class Rounds:
         self.amendments: dict[int, list[tuple[int, int]]] = {}
         self.amending: Round | None = None
         self.amending_from = 0
+        self.late_rulings = LateRulings(log, ledger)
         self.handlers: Handlers = {
             lifecycle.RulesSet: self._rules_set,
             lifecycle.Accepted: self._command_ended,
@@ -50,6 +54,7 @@ class Rounds:
             play.CardReplaced: self._replaced,
             play.Decided: self._decided,
             play.DecisionStruck: self._struck,
+            play.BettingKept: self._betting_kept,
             play.BetCorrected: self._bet_corrected,
             play.Transfer: self._transfer,
             play.Ruling: self._ruling,
@@ -74,6 +79,7 @@ class Rounds:
             started = find_start(self.record, number, entry.seq)
             self.amending = recall(self.record, started, self.amendments.get(number, ()))
             self.amending_from = entry.seq
+            self.late_rulings.begin()
         return self.amending
 
     def _end_amendment(self, last: int) -> None:
@@ -191,6 +197,16 @@ class Rounds:
             self.signers.need_ruling("Striking a decision")
         round_.see(entry)
 
+    def _betting_kept(self, entry: Entry[play.BettingKept]) -> None:
+        """Under a ruling on a card, and only as the betting really began."""
+        round_, ruling = self._round(entry), self.signers.ruling
+        if added := set(entry.data.openings) - set(round_.openings):
+            if not (self.signers.approved and ruling and ruling.what in CARD_RULINGS):
+                self.log.find("signer", "The betting is kept only under a ruling on a card")
+            if not added <= set(payouts.work_out(round_)[0].openings):
+                self.log.find("round", "The betting that is kept did not begin that way")
+        round_.see(entry)
+
     def _bet_corrected(self, entry: Entry[play.BetCorrected]) -> None:
         round_, bet = self._round(entry), entry.data
         old = round_.amounts.get(bet.wager, 0)
@@ -235,7 +251,7 @@ class Rounds:
             raise LookupError("the round in play")
         self.in_play, round_.finished = None, entry
         self.log.verdict.rounds += 1
-        self.shoe.check_none_left_over()
+        self.shoe.check_none_left_over(round_.placed, drawing_ahead=self.late_rulings.format > 1)
         payouts.check(self.log, round_)
 
     def _amended(self, entry: Entry[play.RoundAmended]) -> None:
@@ -245,6 +261,7 @@ class Rounds:
         round_.finished = entry
         self._end_amendment(entry.seq)
         payouts.check(self.log, round_)
+        self.late_rulings.amended(entry.data, round_.players)
 
     def _command_ended(self, entry: Entry[lifecycle.Accepted]) -> None:
         if self.amending:

@@ -1,6 +1,7 @@
 """Every card that left the shoe is used in its turn, burned by rule, or removed by a ruling."""
 
-from typing import Any
+from collections.abc import Container
+from typing import Any, NamedTuple
 
 from tablemgr.audit.findings import Log
 from tablemgr.audit.games.registry import second_opinion
@@ -8,6 +9,11 @@ from tablemgr.audit.signers import Handlers, Signers
 from tablemgr.audit.tray import Tray
 from tablemgr.cards import Card
 from tablemgr.journal.entries import Entry, lifecycle, pit, play
+
+
+class Keyed(NamedTuple):
+    card_id: int
+    by: str
 
 
 class Shoe:
@@ -21,6 +27,7 @@ class Shoe:
         self.shown_burn: Card | None = None
         self.burns_after = second_opinion(log.verdict.game).burns_after
         self.carried = 0
+        self.last_keyed: Keyed | None = None
         self.handlers: Handlers = {
             lifecycle.HouseSet: self._house,
             pit.DealerChanged: self._dealer_changed,
@@ -30,6 +37,7 @@ class Shoe:
             play.CardRead: self._read,
             play.CardReplaced: self._replaced,
             play.CardRemoved: self._removed,
+            play.Decided: self._decided,
             play.CardsCarried: self._carried,
         }
 
@@ -52,12 +60,25 @@ class Shoe:
     def put_back(self, card_id: int, card: Card | None) -> None:
         self.held = {card_id: card} | self.held
 
-    def check_none_left_over(self) -> None:
-        if any(card_id > self.carried for card_id in self.held):
+    def check_none_left_over(self, placed: Container[int], *, drawing_ahead: bool) -> None:
+        """From format 2, a card that the round never had may be drawn ahead for the next."""
+        left = [one for one in self.held if one in placed or not drawing_ahead]
+        if any(card_id > self.carried for card_id in left):
             self.log.find("cards", "The round ended with a card left over, and no ruling on it")
+
+    def _decided(self, _: Entry[play.Decided]) -> None:
+        self.last_keyed = None
+
+    def _is_rekeyed(self, entry: Entry[play.CardReplaced | play.CardRemoved]) -> bool:
+        """A dealer may take back their own keying, until anything else happens."""
+        ruling, keyed = self.signers.ruling, self.last_keyed
+        own = keyed == Keyed(entry.data.card_id, entry.actor)
+        return own and ruling is not None and ruling.what == "rekey"
 
     def _read(self, entry: Entry[play.CardRead]) -> None:
         read = entry.data
+        if read.keyed or not self.keying:
+            self.last_keyed = Keyed(entry.seq, entry.actor) if read.keyed else None
         if read.keyed or read.before is not None or read.round is not None:
             routine = read.answered or (self.keying and read.before is None)
             if read.round is not None or not routine:
@@ -73,7 +94,9 @@ class Shoe:
 
     def _replaced(self, entry: Entry[play.CardReplaced]) -> None:
         change = entry.data
-        if change.old is not None:
+        if change.old is None and change.keyed:
+            self.last_keyed = Keyed(change.card_id, entry.actor)
+        if change.old is not None and not self._is_rekeyed(entry):
             self.signers.need_ruling("Replacing a card")
         if change.round is None:
             if self.held[change.card_id] != change.old:
@@ -83,7 +106,7 @@ class Shoe:
     def _removed(self, entry: Entry[play.CardRemoved]) -> None:
         card_id = entry.data.card_id
         # While the cards are keyed, whatever the broken shoe reads is struck at once.
-        if not (self.keying and card_id == entry.seq - 1):
+        if not (self.keying and (card_id == entry.seq - 1 or self._is_rekeyed(entry))):
             self.signers.need_ruling("Removing a card")
         if entry.data.round is None:
             del self.held[card_id]

@@ -14,6 +14,7 @@ from tablemgr.cards import DECK, Card
 from tablemgr.files import Section
 from tablemgr.games.scoreboard import Colour, Scoreboard
 from tablemgr.journal.entries.lifecycle import House
+from tablemgr.journal.entries.play import Opening
 from tablemgr.journal.wagers import MAIN, ONLY_HAND, Wager
 
 DEALER = 0  # In place of a seat number.
@@ -59,6 +60,8 @@ class Procedure(Struct, frozen=True):
     tracks_bets: bool = True  # If not, nobody keys a bet, and the next card ends a round.
     # Lays out the shoe's results so far, in a game whose players follow them.
     scoreboard: Callable[[tuple[Ending, ...]], Scoreboard] | None = None
+    burns_each_street: bool = False
+    most_held: int = 8  # With more cards drawn ahead of the taps, play stops.
 
     @classmethod
     def of_the_house(cls, house: House, decks: int, reserve: int) -> "Procedure":
@@ -78,6 +81,7 @@ class Lineup(Struct, frozen=True):
     seats: tuple[int, ...]
     amounts: tuple[tuple[Wager, int], ...]
     button: int | None = None
+    openings: tuple[Opening, ...] = ()  # In poker, those that hold although a card was corrected.
 
     @classmethod
     def of(cls, by_seat: Mapping[int, int], button: int | None = None) -> "Lineup":
@@ -197,7 +201,7 @@ class Pot(Struct, frozen=True):
 
 
 class Payout(Struct, frozen=True):
-    """One thing for the dealer to do with chips."""
+    """A result, as the game explains it. What the dealer is told to do comes from the ledger."""
 
     seat: int
     verb: Literal["pay", "take", "push", "return", "rake"]
@@ -267,6 +271,10 @@ class Play(Protocol):
 
     def move(self, move: Move) -> None:
         """Answer a Choice, or interrupt. Raises Refusal, and changes nothing, if it is illegal."""
+
+    def openings(self) -> Sequence[Opening]:
+        """In poker, how each round of betting began, once somebody has acted on that."""
+        return ()
 
     def prompt(self) -> str:
         """What the dealer does next, for a Draw, Peek or Choice: "Card to seat 3"."""

@@ -78,7 +78,7 @@ class Record(ABC):
         return self.decoded(self.among_rows([kind.kind for kind in kinds], first, last))
 
     def round_entries(self, number: int) -> list[Entry[Data]]:
-        """A finished round: its rules, all from its first card to its end, and its amendments."""
+        """A finished round: its rules, all from its first card to its end, and later rulings."""
         entries: list[Entry[Data]] = []
         rules = first = 0
         for mark in list(self.decoded(self.round_rows(number))):
@@ -90,7 +90,7 @@ class Record(ABC):
                     entries += self.entries(first, mark.seq)
                 case play.Ruling() if entries:
                     first = mark.seq
-                case play.RoundAmended():
+                case play.RoundAmended() | play.Mispaid():
                     entries += self.entries(first, mark.seq)
         return entries
 

@@ -78,8 +78,11 @@ def record(books: Books, house: lifecycle.House, entry: Entry[Data]) -> Books:
 
 def _transfer(books: Books, transfer: play.Transfer) -> Books:
     cash = books.box_cash
-    if transfer.reason in ("cash", "rake"):
-        cash += transfer.amount * ((transfer.destination == DROP) - (transfer.source == DROP))
+    if transfer.reason in ("cash", "rake", "rake-refund"):
+        if transfer.destination == DROP:
+            cash += transfer.amount
+        elif transfer.source == DROP:
+            cash -= transfer.amount
     return replace(books, balances=post(books.balances, transfer), box_cash=cash)
 
 

@@ -102,7 +102,7 @@ class Books:
                 case play.RoundAmended():
                     house, rake = self._amended_by(entry.seq, data)
                     figures.amendments += house + rake
-                    figures.rake += rake
+                    figures.rake += rake + data.rake_refund  # What is refunded stays in the box.
                 case play.Mispaid(recovery=True) if self.source.banked:
                     figures.mispays -= data.amount
                 case pit.Exchanged() if self.source.banked:

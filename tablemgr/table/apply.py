@@ -8,9 +8,11 @@ from msgspec.structs import replace
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.pit import differences
 from tablemgr.pit.books import record
-from tablemgr.table.apply_play import PLAY, apply_play
+from tablemgr.table.apply_play import PLAY, apply_play, relieved
 from tablemgr.table.script import Rules
 from tablemgr.table.state import Round, State
+
+NAMES_KEPT = 200
 
 
 def apply(state: State, entry: Entry[Data]) -> State:
@@ -37,7 +39,10 @@ def recall(number: int, entries: Iterable[Entry[Data]]) -> Round | None:
     state = State()
     for entry in entries:
         data = entry.data
-        if isinstance(data, play.RoundFinished | play.RoundStarted):
+        if isinstance(data, play.Mispaid) and state.round and data.round == number:
+            round_ = replace(state.round, mispaid=(*state.round.mispaid, data))
+            state = replace(state, round=round_)
+        elif isinstance(data, play.RoundFinished | play.RoundStarted):
             if isinstance(data, play.RoundStarted) and data.round == number:
                 state = apply(state, entry)
         elif type(data) in PLAY or isinstance(data, lifecycle.RulesSet):
@@ -71,7 +76,8 @@ def _apply_to_table(state: State, entry: Entry[Data]) -> State:
             return replace(state, floor_called=data.calling)
         case pit.DealerChanged():
             shoe = replace(state.shoe, burns_due=max(state.shoe.burns_due, data.burns))
-            return replace(state, dealer=data.dealer, dealer_name=data.name, shoe=shoe)
+            state = replace(state, dealer=data.dealer, dealer_name=data.name, shoe=shoe)
+            return relieved(state, entry.seq)
         case pit.Counted(count="closer"):
             return replace(state, dealer=None, dealer_name="")
         case pit.SeatChanged():
@@ -83,5 +89,6 @@ def _apply_to_table(state: State, entry: Entry[Data]) -> State:
                 for seat, who in state.seats.items()
                 if who.player == data.player
             }
-            return replace(state, seats=state.seats | seats)
+            named = [*state.named_later.items(), (data.player, data.into)][-NAMES_KEPT:]
+            return replace(state, seats=state.seats | seats, named_later=dict(named))
     return state

@@ -1,8 +1,9 @@
 """Which bets a game's spots allow."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from tablemgr.games.protocol import Game, Spot
+from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.wagers import Wager
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
@@ -64,3 +65,22 @@ def allowed(game: Game, bets: Mapping[Wager, int]) -> dict[Wager, int]:
         if wager.seat in game.seats:
             kept[wager] = bets[wager]
     return kept
+
+
+def check_chips(house: House, amount: int) -> None:
+    """A bet that no chips can make cannot be paid."""
+    if not _can_make(amount, sorted(house.chips)):
+        known = ", ".join(map(money, house.chips))
+        raise Refusal(f"No chips make {money(amount)}: the chips are {known}")
+
+
+def _can_make(amount: int, chips: Sequence[int]) -> bool:
+    """The smallest chip comes first. It fills up any smaller sum with the same remainder."""
+    smallest, least_sums, reached = chips[0], {0: 0}, [0]
+    while reached:
+        so_far = reached.pop()
+        for total in (so_far + chip for chip in chips[1:]):
+            if total < least_sums.get(total % smallest, amount + 1):
+                least_sums[total % smallest] = total
+                reached.append(total)
+    return amount % smallest in least_sums

@@ -39,7 +39,7 @@ def decide(
         draft = Draft(state, time, cause.actor)
         draft.head_start = head_start
         cause.input.happen(draft)
-        flow.advance(draft)
+        flow.conclude(draft)
         return draft
     command, person = cause.command, cause.person
     draft = Draft(state, time, cause.actor or person.id, person, cause.approver, cause.past)
@@ -50,7 +50,7 @@ def decide(
     if command.by_dealer:
         draft.check_dealer()
     message = command.run(draft)
-    flow.advance(draft)
+    flow.conclude(draft)
     draft.add(
         lifecycle.Accepted(command.id, command.name, command.digest(person.id), message or "")
     )

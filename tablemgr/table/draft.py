@@ -29,6 +29,7 @@ class Draft:
         self._person = person
         self.approver = approver
         self.past = past  # The finished round that the command names.
+        self.amended: Round | None = None  # That round, once the command has corrected it.
         self.listed_name = ""  # The floor's name for the player that the command names.
         self.day_figures = DayFigures()  # Of the day that the command signs off.
         self.head_start: HeadStart | None = None

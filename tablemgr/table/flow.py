@@ -1,12 +1,14 @@
 """After every input: place the held cards that are due, and record what follows from them."""
 
+from msgspec.structs import replace
+
 from tablemgr.games.protocol import Choice, Draw, Move, Peek
 from tablemgr.journal.entries import play
 from tablemgr.table import seats, settle, stops
 from tablemgr.table.draft import Draft
 from tablemgr.table.script import Dealt, Placement
 from tablemgr.table.state import Round, State
-from tablemgr.table.work_out import work_out
+from tablemgr.table.work_out import betting_waits, work_out
 
 
 def advance(draft: Draft) -> None:
@@ -18,13 +20,33 @@ def advance(draft: Draft) -> None:
         reconcile(draft)
     stops.review(draft)
     state, procedure = draft.state, draft.state.procedure
-    too_deep = procedure.shuffle_at is not None and state.shoe.dealt >= procedure.shuffle_at
-    if state.round and too_deep and not state.shoe.shuffle_due:
+    if state.round and too_deep(state) and not state.shoe.shuffle_due:
         draft.add(play.ShuffleDue("The set depth is reached", procedure.rounds_after_cut))
 
 
-def cut_card(draft: Draft) -> None:
-    draft.add(play.ShuffleDue("The cut card is out", draft.state.procedure.rounds_after_cut))
+def conclude(draft: Draft) -> None:
+    """The last step of every input. What it leaves is what the screen shows."""
+    advance(draft)
+    before, round_ = draft.round_before, draft.state.round
+    if round_ and not (before and before.moved is round_.moved):
+        seats.square_stacks(draft)
+        call_chips(draft)
+
+
+def call_chips(draft: Draft) -> None:
+    round_ = draft.state.round
+    if round_ and round_.calls_at(draft.state.seq + 1) != round_.calls:
+        draft.add(play.Called(round_.number))
+
+
+def cut_card(draft: Draft, *, tapped: bool = False) -> None:
+    rounds = draft.state.procedure.rounds_after_cut
+    draft.add(play.ShuffleDue("The cut card is out", rounds, tapped))
+
+
+def too_deep(state: State) -> bool:
+    depth = state.procedure.shuffle_at
+    return depth is not None and state.shoe.dealt >= depth
 
 
 def shuffled(state: State) -> play.Shuffled:
@@ -105,13 +127,38 @@ def reconcile(draft: Draft) -> None:
         _reconcile_cards(draft, draft.round)
         while _peek(draft):
             _reconcile_cards(draft, draft.round)
+        if betting_waits(draft.round.script):
+            return  # Its chips stay where they are.
+        if _release_openings(draft):
+            _reconcile_cards(draft, draft.round)
     for transfer in settle.differences(draft.round):
         draft.add(transfer)
 
 
+def keep_betting(draft: Draft) -> None:
+    """Before a card is corrected in poker: it may change who wins, but not who opened."""
+    script = draft.round.script
+    kept = script.lineup.openings
+    openings = tuple(dict.fromkeys((*kept, *work_out(script).play.openings())))
+    if openings != kept:
+        draft.add(play.BettingKept(draft.round.number, openings))
+
+
+def _release_openings(draft: Draft) -> bool:
+    """Once all of a street's betting is struck, its cards say again who opens."""
+    script = draft.round.script
+    kept, worked = script.lineup.openings, work_out(script)
+    if not kept or worked.blocked:
+        return False
+    acted_on = tuple(opening for opening in kept if opening in worked.play.openings())
+    if acted_on != kept:
+        draft.add(play.BettingKept(draft.round.number, acted_on))
+    return acted_on != kept
+
+
 def matches_record(round_: Round) -> bool:
     """Whether this release's rules give what was recorded."""
-    if round_.voided:
+    if round_.voided or betting_waits(round_.script):
         return True
     worked, script = work_out(round_.script), round_.script
     pairs = zip(script.cards, worked.placements, strict=False)
@@ -134,7 +181,7 @@ def _reconcile_cards(draft: Draft, round_: Round) -> None:
     for dealt in worked.shown:
         if dealt.card and dealt.id not in shown:
             draft.add(play.CardShown(number, dealt.id, dealt.card))
-    if worked.blocked is None and not isinstance(worked.play.need, Peek):
+    if not (worked.blocked or isinstance(worked.play.need, Peek) or betting_waits(script)):
         for decision in script.decisions[worked.decisions :]:
             draft.add(play.DecisionStruck(number, decision.id))
         for dealt in reversed(script.cards[len(worked.placements) :]):
@@ -164,7 +211,7 @@ def _place_next(draft: Draft) -> bool:
     first, round_ = state.held[0], state.round
     if round_ is None:
         return _burn(draft, first)
-    if state.stops or round_.voided or (worked := work_out(round_.script)).blocked:
+    if stops.waits(state, first) or round_.voided or (worked := work_out(round_.script)).blocked:
         return False
     need = worked.play.need
     if isinstance(need, Draw):
@@ -177,7 +224,7 @@ def _place_next(draft: Draft) -> bool:
 
 
 def _burn(draft: Draft, dealt: Dealt) -> bool:
-    state = draft.state
+    state = draft.state if stops.waits(draft.state, dealt) else replace(draft.state, stops={})
     is_open = state.books.status == "open"
     # A table that is not open has no use for a card, and shuffles before it deals again.
     if is_open and not _burn_due(state):

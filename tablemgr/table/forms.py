@@ -34,6 +34,10 @@ def pick(label: str, picks: Sequence[Pick]) -> Field:
     return Field("pick", "pick", label, picks=tuple(picks))
 
 
+def confirmation(question: str, answer: str) -> Field:
+    return pick(question, [Pick(answer, {})])
+
+
 def open_menu(label: str, name: str, note: str = "") -> Action:
     return Action(label, "menu", {"name": name}, note=note)
 

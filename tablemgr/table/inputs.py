@@ -39,7 +39,8 @@ class ShoeReport(Input, frozen=True):
         elif self.kind in ("card", "unread") and not state.keying:
             flow.take_card(draft, play.CardRead(self.card))
             if stops.overdrawn(draft.state):
-                stops.stop_once(draft, "overdrawn", "More than eight cards are drawn ahead")
+                text = f"More than {state.procedure.most_held} cards are drawn ahead"
+                stops.stop_once(draft, "overdrawn", text)
         elif self.kind in ("card", "unread"):
             # The shoe is ruled broken, and the dealer keys this very card.
             draft.add(play.CardRemoved(draft.add(play.CardRead(self.card)), "struck"))
@@ -120,6 +121,7 @@ class Start(Input, frozen=True):
             text = "This release does not work the round out as it was recorded"
             draft.add(play.Stopped("must-void", text))
         flow.reconcile(draft)  # A round begun in format 1 has no transfers for the dealer's bets.
+        flow.call_chips(draft)
         stops.check_felt(draft, "The table restarted")
 
 

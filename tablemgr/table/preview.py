@@ -4,16 +4,20 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from tablemgr.games.protocol import Move
 from tablemgr.games.wording import describe
-from tablemgr.journal.entries import lifecycle, play
+from tablemgr.journal.accounts import DRIFT
+from tablemgr.journal.entries import lifecycle, pit, play
+from tablemgr.money import money
 from tablemgr.pit.roles import Person
+from tablemgr.table.call_wording import listed, standing
+from tablemgr.table.calls import Calls
 from tablemgr.table.decide import Request, decide
 from tablemgr.table.forms import SUPERVISOR
 from tablemgr.table.screen import Preview, View
 from tablemgr.table.script import Dealt
 from tablemgr.table.state import Round, State
 from tablemgr.table.view import view
-from tablemgr.table.wording import payout_line
 
 _ANY_SUPERVISOR = Person("@preview", "", "supervisor")
 
@@ -35,27 +39,40 @@ def preview(state: State, request: Request, time: str) -> Preview:
                 effects.append(
                     f"No longer stands: {describe(state.game.phrases, decisions[data.decision_id])}"
                 )
+            case play.Decided(ruled=False):
+                move = Move(data.seat, data.action, data.amount, data.card)
+                effects.append(describe(state.game.phrases, move))
+            case play.Transfer(reason="drift", reverses=False):
+                side = "more" if data.source == DRIFT else "less"
+                effects.append(f"That is {money(data.amount)} {side} than the screen's stack")
+            case play.BettingKept() if "The betting stands" not in effects and data.openings:
+                effects.append("The betting stands")
             case play.CardPlaced(to="held"):
                 returned += 1
             case lifecycle.Accepted() if data.message:
                 effects.append(data.message)
     if returned and not past:
         effects.append(f"Cards that go back to being held: {returned}")
+    if past:
+        return Preview(tuple(effects), signer, _as_finished(before, draft.amended or past))
     result = view(after)
-    if not past:
-        effects += _chips(view(before), result)
-        unshown = result.prompt.kind == "key-in"
-        effects.append(
-            "Then a card not shown so far is due" if unshown else f"Then: {result.prompt.text}"
-        )
+    effects += listed([call for call in result.calls if call.id > state.seq])
+    if after.round and not (round_ and round_.voided):
+        effects += standing(after.round)
+    unshown = result.prompt.kind == "key-in"
+    effects.append(
+        "Then a card not shown so far is due" if unshown else f"Then: {result.prompt.text}"
+    )
     return Preview(tuple(effects), signer, result)
 
 
-def _chips(before: View, after: View) -> list[str]:
-    old, new = ([payout_line(payout) for payout in one.payouts] for one in (before, after))
-    return [f"No longer: {line}" for line in old if line not in new] + [
-        line for line in new if line not in old
-    ]
+def _as_finished(state: State, round_: Round) -> View:
+    """That round's felt with its whole results, and nothing of today's."""
+    seated = {seat: pit.SeatChanged(seat, "~") for seat in round_.players}
+    calls = Calls().updated(round_.moved, round_.seats, state.seq)
+    then = replace(round_, calls=calls)
+    whole = view(replace(state, round=then, seats=seated, held=(), stops={}, late_calls={}))
+    return replace(whole, seats=tuple(replace(seat, stack=None) for seat in whole.seats))
 
 
 def _masked(cards: Sequence[Dealt], shown: frozenset[int]) -> tuple[Dealt, ...]:

@@ -1,26 +1,25 @@
 """The one thing that the dealer does next, and the actions that answer it."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import DEALER, Choice, Draw, Move, Option, Payout, Peek
+from tablemgr.games.protocol import DEALER, Choice, Draw, Move, Option, Peek
 from tablemgr.journal.entries import play
-from tablemgr.money import money
-from tablemgr.table import flow, forms, seats
+from tablemgr.table import call_wording, flow, forms, seats
+from tablemgr.table.commands.dealing import drawn_ahead
 from tablemgr.table.commands.rulings import can_carry
-from tablemgr.table.screen import Action, Prompt
+from tablemgr.table.screen import Action, Call, Prompt
 from tablemgr.table.script import Dealt
 from tablemgr.table.state import Round, State
-from tablemgr.table.wording import card_label, payout_line, whose
-from tablemgr.table.work_out import tried, work_out
+from tablemgr.table.wording import card_label, whose
+from tablemgr.table.work_out import betting_waits, tried, work_out
 
 NEITHER = forms.open_menu("Neither", "rulings", "It was drawn in error")
 CORRECT = forms.open_menu("The felt differs", "rulings")
 
 
-def prompt(state: State, payouts: Sequence[Payout]) -> Prompt:
+def prompt(state: State, calls: Sequence[Call]) -> Prompt:
     status = state.books.status
     if status == "closed":
         opener = forms.count(state, "opener")
@@ -31,10 +30,15 @@ def prompt(state: State, payouts: Sequence[Payout]) -> Prompt:
         return Prompt(state.prompt, "paused", "Play is off the system", detail, actions=(back,))
     for stop_id, stop in state.stops.items():
         detail, actions = _way_on(state, stop_id, stop)
+        detail = _sentences(detail, call_wording.at_once(calls))
         return Prompt(state.prompt, "stopped", stop.text, detail, cause=stop.cause, actions=actions)
     if state.round is None:
         return _between_rounds(state)
-    return _in_round(state, state.round, payouts)
+    return _in_round(state, state.round, calls)
+
+
+def _sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
 
 
 def _way_on(state: State, stop_id: int, stop: play.Stopped) -> tuple[str, tuple[Action, ...]]:
@@ -45,7 +49,8 @@ def _way_on(state: State, stop_id: int, stop: play.Stopped) -> tuple[str, tuple[
     match stop.cause:
         case "check":
             matches = Action("The felt matches", "resume", on_stop)
-            return "Compare every card on the felt with the screen.", (matches, CORRECT)
+            waiting = " Held cards are laid out afterwards." if state.held else ""
+            return f"Compare every card on the felt with the screen.{waiting}", (matches, CORRECT)
         case "doubt":
             later = sum(dealt.id > stop_id for dealt in state.held)
             counted = f"Cards read since then are counted and held: {later}. " if later else ""
@@ -115,27 +120,21 @@ def _burn(state: State) -> Prompt:
     return Prompt(state.prompt, "burn", text, to="burn", actions=_key_card(state, face_up=False))
 
 
-def _in_round(state: State, round_: Round, payouts: Sequence[Payout]) -> Prompt:
-    worked, answer = work_out(round_.script), {"prompt": state.prompt}
-    need = worked.play.need
+def _in_round(state: State, round_: Round, calls: Sequence[Call]) -> Prompt:
     if round_.voided:
-        done = Action("Done", "paid", answer)
-        lines = ". ".join(payout_line(payout) for payout in payouts)
-        return Prompt(state.prompt, "pay", "The round is void", lines, actions=(done,))
+        lines = call_wording.listed([call for call in calls if call.due])
+        lines += call_wording.standing(round_) + call_wording.called_earlier(calls)
+        return _payout(state, "The round is void", lines, "Done")
+    worked, answer = work_out(round_.script), {"prompt": state.prompt}
+    need, detail = worked.play.need, call_wording.at_once(calls)
     if worked.blocked:
-        return _blocked(state, round_, worked.blocked)
+        blocked = _blocked(state, round_, worked.blocked)
+        return replace(blocked, detail=_sentences(blocked.detail, detail))
     if need is None:
-        due = [payout for payout in payouts if not payout.at_once] or payouts
-        text, detail = _pay_lines(due)
-        if not payouts:
-            text = "There are no bets to settle"
-        elif all(payout.at_once for payout in payouts):
-            text, detail = "Every hand is settled", ". ".join(map(payout_line, payouts))
-        return Prompt(state.prompt, "pay", text, detail, actions=(Action("Paid", "paid", answer),))
+        return _payout(state, *call_wording.payout_lines(calls), "Paid")
     text = worked.play.prompt()
-    detail = ". ".join(
-        f"At once: {payout_line(payout)}" for payout in payouts[-1:] if payout.at_once
-    )
+    if betting_waits(round_.script):
+        detail = _sentences("The hand is now one card short. Its betting stands.", detail)
     if isinstance(need, Draw):
         keyed = _key_card(state, face_up=need.face_up)
         return Prompt(
@@ -145,7 +144,7 @@ def _in_round(state: State, round_: Round, payouts: Sequence[Payout]) -> Prompt:
         answers = (
             Action(word, "peek", answer | {"found": word == "Yes"}) for word in ("No", "Yes")
         )
-        detail = "The card was not read, so look at it yourself."
+        detail = _sentences("The card was not read, so look at it yourself.", detail)
         return Prompt(state.prompt, "peek", text, detail, DEALER, actions=tuple(answers))
     actions = [_decide(state, round_, option) for option in worked.play.options()]
     actions += [NEITHER] if state.held else []
@@ -162,23 +161,27 @@ def _blocked(state: State, round_: Round, dealt: Dealt) -> Prompt:
         key_in = Action("Key it in", "key-in", answer, (forms.CARD,))
         return Prompt(state.prompt, "key-in", f"{label} was not read", "", seat, actions=(key_in,))
     actions = (Action("It is face up", "turn-up", answer), CORRECT)
-    detail = "The screen last had it face down."
+    detail = "It is shown only when you say so."
     return Prompt(state.prompt, "key-in", f"Turn up {label.lower()}", detail, seat, actions=actions)
 
 
-def _pay_lines(payouts: Sequence[Payout]) -> tuple[str, str]:
-    """The wins make the large line; the rest goes below it."""
-    wins: Counter[int] = Counter()
-    for payout in payouts:
-        if payout.verb == "pay":
-            wins[payout.seat] += payout.amount
-    rest = [payout_line(payout) for payout in payouts if payout.verb != "pay"]
-    if len(wins) > 3:
-        return f"Pay seats {', '.join(map(str, wins))}", ". ".join(rest)
-    if wins:
-        each = (f"seat {seat}: {money(amount)}" for seat, amount in wins.items())
-        return "Pay " + " · ".join(each), ". ".join(rest)
-    return (rest[0], "") if len(rest) == 1 else ("Nobody wins", ". ".join(rest))
+def _payout(state: State, text: str, lines: Sequence[str], label: str) -> Prompt:
+    answer = {"prompt": state.prompt}
+    actions = [Action(label, "paid", answer)]
+    if drawn_ahead(state):
+        in_error = forms.open_menu("Drawn in error", "rulings")
+        if state.shoe.must_shuffle:
+            actions = [Action(label, "paid", answer, note="A shuffle is due"), in_error]
+        else:
+            first = "Bets" if state.game.banked else "Seats"
+            actions = [
+                Action(label, "paid", answer, note="The held card starts the next round"),
+                Action(
+                    f"{label}, and wait", "paid", answer | {"wait": True}, note=f"{first} change"
+                ),
+                in_error,
+            ]
+    return Prompt(state.prompt, "pay", text, ". ".join(lines), actions=tuple(actions))
 
 
 def _key_card(state: State, *, face_up: bool) -> tuple[Action, ...]:
@@ -204,5 +207,5 @@ def _first_held_goes(round_: Round, move: Move) -> str:
         case Choice(by_drawing=Move()):
             return whose("dealer", 0).capitalize()
         case None:
-            return "Left over"
+            return "The next round's card"
     return "Stays held"

@@ -5,6 +5,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from tablemgr.games.protocol import FeltCard, Hand, Payout, Pot, Spot
+from tablemgr.journal.wagers import MAIN
+from tablemgr.table.calls import Verb
 
 
 class Pick(Struct, frozen=True):
@@ -113,9 +115,34 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     note: str = ""
     live: bool = True
     button: bool = False
+    sitting_out: bool = False  # From the next hand on.
     tap: Action | None = None  # What a tap on the seat does. Without one it opens the seat's menu.
     hands: tuple[Hand, ...] = ()  # All of them, if it has more than one.
     wagers: tuple[SeatWager, ...] = ()  # Left out if its own main bet is the only one.
+
+
+class Share(Struct, frozen=True):
+    why: str  # "Side pot 1"
+    amount: int
+
+
+class Call(Struct, frozen=True, omit_defaults=True):
+    """One thing to do with chips. `amount` is the whole of it, whatever was called before."""
+
+    id: int  # A call that changes gets a new one.
+    text: str  # All of it in words: "Pay seat 1: 30 in all (20 more, if the 10 is paid)".
+    seat: int  # 0 if it is no seat's, or its player has left.
+    verb: Verb
+    amount: int
+    due: bool  # False once the dealer has seen it and gone on.
+    why: str = ""
+    change: str = ""  # What to do if an earlier call was carried out.
+    stake: int = 0
+    spot: str = MAIN
+    for_dealer: bool = False
+    hand: str = ""
+    shares: tuple[Share, ...] = ()  # Of pots.
+    of_round: int | None = None  # Only for a finished round.
 
 
 class Shoe(Struct, frozen=True):
@@ -164,7 +191,7 @@ class View(Struct, frozen=True):
     seats: tuple[Seat, ...]
     middle: Hand | None  # The first hand that is no seat's: the dealer's, or community cards.
     pots: tuple[Pot, ...]
-    payouts: tuple[Payout, ...]
+    payouts: tuple[Payout, ...]  # The results so far. To move chips, go by `calls`.
     held: int
     shoe: Shoe
     devices: tuple[Device, ...]
@@ -176,6 +203,8 @@ class View(Struct, frozen=True):
     head: Head | None = None
     hands: tuple[Hand, ...] = ()  # All that are no seat's, if there is more than one.
     cut_off: bool = False  # It has a floor, and cannot reach it.
+    calls: tuple[Call, ...] = ()
+    late_calls_done: Action | None = None  # Confirms the calls for finished rounds.
 
 
 class Preview(Struct, frozen=True):

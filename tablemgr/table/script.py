@@ -28,6 +28,7 @@ class Dealt(Struct, frozen=True):
     id: int
     card: Card | None
     answered: bool = False
+    inserted: bool = False  # By a ruling.
 
     def __repr__(self) -> str:
         return f"Dealt({self.id})"  # Keeps the value out of logs and tracebacks.

@@ -2,12 +2,15 @@
 
 from tablemgr.games.protocol import Lineup
 from tablemgr.games.wording import seat_numbers
-from tablemgr.journal.accounts import seat_account
+from tablemgr.journal.accounts import PLAYERS, seat_account
 from tablemgr.journal.entries import pit
 from tablemgr.money import MAX_AMOUNT, money
 from tablemgr.refusal import Refusal
+from tablemgr.table import stops
 from tablemgr.table.draft import Draft
+from tablemgr.table.script import game_under
 from tablemgr.table.state import State
+from tablemgr.table.work_out import work_out
 
 
 def stack(state: State, seat: int) -> int:
@@ -40,8 +43,29 @@ def in_round(state: State, seat: int) -> bool:
     return state.round is not None and seat in state.round.seats
 
 
+def is_playing(state: State, seat: int) -> bool:
+    """In poker, a seat that has folded or whose hand is over may leave, buy in and tip."""
+    round_ = state.round
+    if round_ is None or seat not in round_.seats:
+        return False
+    if state.game.banked or stops.of(state, "must-void"):
+        return True
+    if round_.voided or (worked := work_out(round_.script)).over:
+        return False
+    return any(hand.seat == seat and hand.live for hand in worked.play.felt().hands)
+
+
 def is_free(state: State, seat: int) -> bool:
-    return seat not in state.seats and not state.bets_of(seat)
+    return not (seat in state.seats or state.bets_of(seat) or in_round(state, seat))
+
+
+def check_can_be_taken(state: State, seat: int) -> None:
+    """By the next round's rules too, which may have fewer seats."""
+    check_seat(state, seat)
+    if seat not in (numbers := game_under(state.rules).seats):
+        raise Refusal(f"From the next round there is no seat {seat}: {seat_numbers(numbers)}")
+    if seat not in state.seats and in_round(state, seat):
+        raise Refusal(f"Seat {seat} was dealt into this hand: it is free once that is paid")
 
 
 def check_seat(state: State, seat: int) -> None:
@@ -51,14 +75,24 @@ def check_seat(state: State, seat: int) -> None:
 
 def move_stack(draft: Draft, seat: int, source: str, amount: int, reason: str) -> None:
     """Add to a stack outside a hand, or take from it if the amount is negative."""
-    state, chip = draft.state, draft.state.game.chip
-    if in_round(state, seat):
+    state = draft.state
+    chip = game_under(state.rules).chip  # The stack is for the next hand.
+    if is_playing(state, seat):
         raise Refusal(f"Seat {seat} is in the hand: finish it first")
     if amount % chip:
         raise Refusal(f"The amount must be a multiple of the smallest chip, {money(chip)}")
     if not 0 <= stack(state, seat) + amount <= MAX_AMOUNT:
         raise Refusal(f"Seat {seat} has {money(stack(state, seat))}: it cannot change by that much")
     draft.transfer(source, seat_account(seat), amount, reason, seat)
+
+
+def square_stacks(draft: Draft) -> None:
+    """A ruling may reach a poker player who has left, or who no longer has the chips."""
+    state = draft.state
+    for seat in () if state.game.banked else state.game.seats:
+        chips = stack(state, seat)
+        if chips < 0 or seat not in state.seats:
+            draft.transfer(seat_account(seat), PLAYERS, chips, "amendment", seat)
 
 
 def unnamed(state: State) -> str:
@@ -70,6 +104,7 @@ def player_at(draft: Draft, seat: int) -> str:
     who = draft.state.seats.get(seat)
     if who and who.player:
         return who.player
+    check_can_be_taken(draft.state, seat)
     player = unnamed(draft.state)
     draft.add(pit.SeatChanged(seat, player))
     return player

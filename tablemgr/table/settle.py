@@ -9,12 +9,10 @@ from msgspec.structs import replace
 from tablemgr.journal.accounts import TRAY, seat_account
 from tablemgr.journal.entries import play
 from tablemgr.journal.wagers import Wager, WagerOnHand
+from tablemgr.table.route import ASIDE, Route
 from tablemgr.table.script import game_under
-from tablemgr.table.state import Round, Route
+from tablemgr.table.state import Round
 from tablemgr.table.work_out import work_out
-
-# Chips that left or joined a stack during a round, but were not wagered in it.
-ASIDE = ("tip", "drift")
 
 Totals = TypeVar("Totals", bound=play.Outcome)
 

@@ -1,6 +1,5 @@
 """All that a table knows. It holds secret cards: only views leave the process."""
 
-from typing import NamedTuple
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -8,35 +7,13 @@ from msgspec.structs import replace
 from tablemgr.cards import Card
 from tablemgr.games.protocol import Game, Procedure
 from tablemgr.journal.entries import lifecycle, pit, play
-from tablemgr.journal.wagers import Wager, WagerOnHand
+from tablemgr.journal.wagers import Wager
 from tablemgr.pit.books import Books
 from tablemgr.pit.differences import Difference
 from tablemgr.table.alerts import Alerts
+from tablemgr.table.calls import Calls
+from tablemgr.table.route import Route
 from tablemgr.table.script import Dealt, Placement, Rules, Script, game_under
-
-
-class Route(NamedTuple):
-    """A way that chips go in a round. The transfers along one route add up."""
-
-    source: str
-    destination: str
-    reason: str
-    wager: Wager
-    hand: str
-
-    @property
-    def seat(self) -> int:
-        return self.wager.seat
-
-    @property
-    def staked(self) -> WagerOnHand:
-        return WagerOnHand(self.wager, self.hand)
-
-    def into(self, account: str) -> int:
-        """1 if it leads into the account, -1 if it leads out of it, and else 0."""
-        if account == self.destination:
-            return 1
-        return -1 if account == self.source else 0
 
 
 class Round(Struct, frozen=True):
@@ -53,6 +30,11 @@ class Round(Struct, frozen=True):
     last_ruling: int = 0
     allowed_copies: frozenset[int] = frozenset()  # Too many, but a supervisor let play go on.
     voided: play.RoundVoided | None = None
+    calls: Calls = field(default_factory=Calls)
+    resumed: int = 0  # The seq at which a stop was last lifted.
+    # Unshown cards that a correction moved or may have moved. No tap but their own shows them.
+    displaced: frozenset[int] = frozenset()
+    mispaid: tuple[play.Mispaid, ...] = ()
 
     @property
     def seats(self) -> tuple[int, ...]:
@@ -60,8 +42,11 @@ class Round(Struct, frozen=True):
 
     @property
     def face_down(self) -> frozenset[int]:
-        """The cards on the felt that were read, but never shown."""
-        return frozenset(dealt.id for dealt in self.script.cards if dealt.card) - self.shown
+        """The cards on the felt that were never shown."""
+        return frozenset(dealt.id for dealt in self.script.cards) - self.shown
+
+    def calls_at(self, seq: int) -> Calls:
+        return self.calls.updated(self.moved, () if self.voided else self.seats, seq)
 
     def rewound(self, decisions: int) -> "Round":
         """With only its first decisions. Cards may then land face up that never were."""
@@ -75,6 +60,7 @@ class Shoe(Struct, frozen=True):
     burns_due: int = 0
     shows_burn: bool = False  # The next burn card is shown, and sets how many more are burned.
     shuffle_due: str = ""  # Why.
+    cut_tapped: bool = False  # Nothing but the dealer's tap makes it due.
     rounds_left: int = 0  # How many may still start although a shuffle is due.
     # Copies of each card in this shoe's finished rounds.
     shown: dict[Card, int] = field(default_factory=dict)
@@ -84,6 +70,14 @@ class Shoe(Struct, frozen=True):
     @property
     def must_shuffle(self) -> bool:
         return bool(self.shuffle_due) and not self.rounds_left
+
+
+class Keyed(Struct, frozen=True):
+    """The card that was keyed last, until anything else happens."""
+
+    card_id: int
+    by: str
+    dealt_by_tap: bool  # While the shoe is broken. Else only its value was keyed.
 
 
 class State(Struct, frozen=True):
@@ -111,6 +105,9 @@ class State(Struct, frozen=True):
     carried: int = 0  # Held cards up to this id are the next round's.
     last_unread: int = 0
     keying: bool = False
+    keyed: Keyed | None = None
+    late_calls: dict[int, play.LateCalled] = field(default_factory=dict)
+    named_later: dict[str, str] = field(default_factory=dict)  # Unnamed players' new ids.
     shoe: Shoe = Shoe()
     stops: dict[int, play.Stopped] = field(default_factory=dict)
     devices: dict[str, lifecycle.DeviceChanged] = field(default_factory=dict)
@@ -127,6 +124,11 @@ class State(Struct, frozen=True):
     @property
     def procedure(self) -> Procedure:
         return self.game.procedure(self.house)
+
+    def seat_of(self, player: str) -> int | None:
+        """Where the player of an earlier round is now."""
+        ids = (player, self.named_later.get(player))
+        return next((seat for seat, who in self.seats.items() if who.player in ids), None)
 
     def bets_of(self, seat: int) -> dict[Wager, int]:
         return {wager: amount for wager, amount in self.bets.items() if wager.seat == seat}

@@ -7,8 +7,6 @@ from tablemgr.table.script import Dealt
 from tablemgr.table.state import Round, State
 from tablemgr.table.work_out import work_out
 
-MOST_HELD = 8
-
 
 def of(state: State, cause: play.StopCause) -> list[int]:
     return [stop_id for stop_id, stop in state.stops.items() if stop.cause == cause]
@@ -17,6 +15,11 @@ def of(state: State, cause: play.StopCause) -> list[int]:
 def stop_once(draft: Draft, cause: play.StopCause, text: str) -> None:
     if not of(draft.state, cause):
         draft.add(play.Stopped(cause, text))
+
+
+def waits(state: State, held: Dealt) -> bool:
+    """A missed card is laid out at once, so that the screen can be made to match the felt."""
+    return any(stop.cause != "check" or not held.inserted for stop in state.stops.values())
 
 
 def check_felt(draft: Draft, text: str) -> None:
@@ -28,7 +31,7 @@ def check_felt(draft: Draft, text: str) -> None:
 def overdrawn(state: State) -> bool:
     """Cards that a correction took off the felt do not count as drawn ahead."""
     placed = state.round.placed if state.round else {}
-    return sum(dealt.id not in placed for dealt in state.held) > MOST_HELD
+    return sum(dealt.id not in placed for dealt in state.held) > state.procedure.most_held
 
 
 def review(draft: Draft) -> None:
@@ -38,12 +41,18 @@ def review(draft: Draft) -> None:
     if round_ is None or of(state, "must-void"):
         return
     over = round_.voided is not None or work_out(round_.script).over
-    if over and any(dealt.id > state.carried or dealt.id in round_.placed for dealt in state.held):
+    if over and any(_left_over(state, round_, dealt) for dealt in state.held):
         stop_once(draft, "leftover", "A card is left over")
     else:
         _lift(draft, of(state, "leftover"))
     if not round_.voided:
         _review_copies(draft, round_, over)
+
+
+def _left_over(state: State, round_: Round, held: Dealt) -> bool:
+    """A card that no correction has touched is the next round's, drawn before "Paid"."""
+    touched = held.inserted or held.id in round_.displaced
+    return held.id in round_.placed or (touched and held.id > state.carried)
 
 
 def _review_copies(draft: Draft, round_: Round, over: bool) -> None:

@@ -10,8 +10,9 @@ from tablemgr.games.wording import describe
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.wagers import MAIN
-from tablemgr.table import forms, seats
-from tablemgr.table.commands.dealing import undoable
+from tablemgr.table import flow, forms, seats
+from tablemgr.table.call_wording import late_calls, round_calls
+from tablemgr.table.commands.dealing import rekeyable, undoable
 from tablemgr.table.prompts import prompt
 from tablemgr.table.screen import Action, Device, Seat, SeatWager, Shoe, Sign, View
 from tablemgr.table.script import Rules, game_under
@@ -26,6 +27,7 @@ def view(state: State) -> View:
     for hand in felt.hands:
         hands[hand.seat].append(hand)
     wagers = _wagers(state, felt)
+    calls = round_calls(state, round_, felt) if round_ else []
     rules = round_.script.rules if round_ else state.rules
     button = state.button if round_ else seats.next_button(state) if state.seats else None
     return View(
@@ -33,12 +35,14 @@ def view(state: State) -> View:
         sign=_sign(state.table, rules, state.house, state.training),
         round=round_.number if round_ else None,
         stage=felt.stage,
-        prompt=prompt(state, felt.payouts),
+        prompt=prompt(state, calls),
         seats=tuple(_seat(state, n, hands[n], wagers[n], n == button) for n in game.seats),
         middle=hands[DEALER][0] if hands[DEALER] else None,
         hands=tuple(hands[DEALER]) if len(hands[DEALER]) > 1 else (),
         pots=felt.pots,
         payouts=felt.payouts,
+        calls=(*calls, *late_calls(state)),
+        late_calls_done=_late_calls_done(state),
         held=len(state.held),
         shoe=Shoe(
             shuffles=shoe.shuffles,
@@ -70,6 +74,9 @@ def for_players(whole: View) -> View:
         dealer=None,
         dealer_name="",
         tools=(),
+        # A call for a finished round may name a player's card.
+        calls=tuple(call for call in whole.calls if call.of_round is None),
+        late_calls_done=None,
         warnings=(),
         head=None,
     )
@@ -135,6 +142,7 @@ def _seat(
         note=first.note,
         live=live,
         button=button,
+        sitting_out=sitting_out,
         tap=_tap(state, number),
         hands=tuple(hands) if len(hands) > 1 else (),
         wagers=() if plain else tuple(wagers),
@@ -146,7 +154,7 @@ def _tap(state: State, seat: int) -> Action | None:
     if state.books.status != "open" or state.stops:
         return None
     if not game.banked:
-        if seat in state.seats:
+        if not seats.is_free(state, seat):
             return None
         stack = forms.amount(f"Seat {seat}'s stack", "stack", step=game.chip, least=0)
         return Action("Sit down", "sit", {"seat": seat}, (stack,))
@@ -161,11 +169,25 @@ def _tools(state: State) -> tuple[Action, ...]:
     tools, answer = [], {"prompt": state.prompt}
     if last := undoable(state, state.dealer):
         tools.append(Action("Undo", "undo", answer, note=describe(state.game.phrases, last.move)))
+    elif keyed := rekeyable(state):
+        fields = () if keyed.dealt_by_tap else (forms.CARD,)
+        note = "The keyed card" if keyed.dealt_by_tap else "Key the card again"
+        tools.append(Action("Undo", "rekey", answer, fields, note))
     if state.bets and not state.round:
-        tools.append(Action("Clear bets", "clear-bets", answer))
+        sure = forms.confirmation("Clear every bet?", "Clear them all")
+        tools.append(Action("Clear bets", "clear-bets", answer, (sure,)))
     if not (state.procedure.fresh_each_round or state.shoe.shuffle_due):
         tools.append(Action("Cut card", "cut-card", {}))
+    elif state.shoe.cut_tapped and not flow.too_deep(state):
+        sure = forms.confirmation("Was it tapped in error?", "The cut card is not out")
+        tools.append(Action("Cut card is out", "cut-card", {"out": False}, (sure,)))
     return tuple(tools)
+
+
+def _late_calls_done(state: State) -> Action | None:
+    if not state.late_calls:
+        return None
+    return Action("Moved", "late-calls-done", {"through": max(state.late_calls)})
 
 
 def _warnings(state: State) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from tablemgr.cards import card_name
-from tablemgr.games.protocol import DEALER, Game, Payout
+from tablemgr.games.protocol import Game
 from tablemgr.journal.wagers import MAIN, ONLY_HAND, Wager
 from tablemgr.money import money
 from tablemgr.table.script import Dealt
@@ -41,26 +41,6 @@ def card_label(state: State, dealt: Dealt) -> str:
         and (other.to, other.seat, other.hand) == (at.to, at.seat, at.hand)
     ]
     return f"{whose(at.to, at.seat, at.hand).capitalize()} {same_place.index(dealt.id) + 1}{face}"
-
-
-def payout_line(payout: Payout) -> str:
-    seat, amount = payout.seat, money(payout.amount)
-    if seat == DEALER:
-        return f"Rake: {amount}"
-    if payout.verb == "push":
-        return f"Seat {seat} pushes"
-    verb = {"pay": "Pay", "take": "Take from", "return": "Return to"}[payout.verb]
-    return f"{verb} seat {seat}: {amount}"
-
-
-def payout_changes(old: Mapping[int, int], new: Mapping[int, int]) -> list[str]:
-    """The chips to move when a paid round's results change."""
-    changes = {seat: new.get(seat, 0) - old.get(seat, 0) for seat in sorted({*old, *new})}
-    return [
-        payout_line(Payout(seat, "pay" if change > 0 else "take", abs(change), 0, ""))
-        for seat, change in changes.items()
-        if change
-    ]
 
 
 def chips_line(chips: Mapping[int, int]) -> str:

@@ -16,6 +16,7 @@ class Worked(Struct):
     shown: list[Dealt]
     decisions: int = 0  # How many were legal, from the first.
     blocked: Dealt | None = None  # Face up by the rules, but unread or veiled.
+    met_illegal: bool = False
 
     @property
     def over(self) -> bool:
@@ -46,6 +47,15 @@ def work_out(script: Script, head_start: HeadStart | None = None) -> Worked:
         cache["worked"] = _play_through(script, head_start.take(script) if head_start else None)
     worked: Worked = cache["worked"]
     return worked
+
+
+def betting_waits(script: Script) -> bool:
+    """Whether betting that stands lies beyond a card that a correction left missing or veiled."""
+    if not script.lineup.openings:
+        return False
+    worked = work_out(script)
+    lacks_card = worked.blocked is not None or isinstance(worked.play.need, Draw)
+    return lacks_card and not worked.met_illegal and worked.decisions < len(script.decisions)
 
 
 def tried(script: Script, move: Move) -> Play:
@@ -82,7 +92,7 @@ def _play_through(script: Script, so_far: Worked | None = None) -> Worked:
                 play.move(decision.move)
                 worked.decisions += 1
             except Refusal:
-                decisions = ()
+                decisions, worked.met_illegal = (), True
         elif due is None or not _take(script, worked, due):
             return worked
 

@@ -97,7 +97,8 @@ max_bet = 500
             "A win pays 1 to 1. Equal totals push.",
             "Quick Seven: collect 1 to 1, or Challenge for 2 to 1, losing to any dealer's seven.",
             "Hazard: after a dealt bust, a second bet. Both win if the dealer busts.",
-            "The dealer hits 4 and stands on 5. The dealer's Quick Seven beats a seven.",
+            "The dealer draws to seven, and after a discard hits 4 and stands on 5.",
+            "The dealer's Quick Seven beats a seven.",
             "Basic strategy: keep the highest total, then stand. Never Challenge or Hazard.",
         )
 

@@ -11,14 +11,14 @@ WAGERS = ("bet", "raise")
 class Betting:
     """Amounts are a seat's total for the street."""
 
-    def __init__(self, rules: Rules, street: int, players: list[Player]) -> None:
+    def __init__(self, rules: Rules, street: int, players: list[Player], open_pair: bool) -> None:
         """`players` are the live ones, clockwise from the opener or the leader."""
         self.rules = rules
         self.players = players
         self.turn = 0
         self.aggressor = players[0]  # The last to bet or raise; until then, the leader.
         self.least, self.most = rules.sizes(street)  # The sizes still allowed.
-        if street == FOURTH and rules.open_pair and not rules.spread and _pair_shows(players):
+        if open_pair:
             self.most = rules.big_bet
         self.base = 0  # The last full wager.
         self.to_call = 0
@@ -136,5 +136,8 @@ class Betting:
         return len([p for p in self.players if p.stack and p.state == "live" and p is not player])
 
 
-def _pair_shows(players: list[Player]) -> bool:
+def has_open_pair(rules: Rules, street: int, players: list[Player]) -> bool:
+    """Whether a pair on show allows the big bet."""
+    if street != FOURTH or not rules.open_pair or rules.spread:
+        return False
     return any(board_strength(player.board)[0] == Category.PAIR for player in players)

@@ -81,7 +81,13 @@ class Stud:
         return self.rules.chip
 
     def procedure(self, house: House) -> Procedure:
-        return Procedure(self.decks, fresh_each_round=True)
+        third_street = 3 * self.rules.seats
+        return Procedure(
+            self.decks,
+            fresh_each_round=True,
+            burns_each_street=self.rules.burns,
+            most_held=max(third_street, 8),
+        )
 
     def limits(self) -> str:
         rules = self.rules
@@ -122,4 +128,4 @@ class Stud:
             raise Refusal(f"A hand needs from 2 to {self.rules.seats} seats with chips")
         button = lineup.button
         first_seat = button + 1 if self.rules.rotating_button and button is not None else 1
-        return StudPlay(self.rules, stacks, first_seat)
+        return StudPlay(self.rules, stacks, first_seat, lineup.openings)

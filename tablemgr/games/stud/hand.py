@@ -1,23 +1,30 @@
 """The course of one hand: antes, five streets, the showdown and the payout."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tablemgr.cards import Card
 from tablemgr.games.protocol import DEALER, Choice, Draw, Move, Need, Payment, Reveal
 from tablemgr.games.stud import order, pots
-from tablemgr.games.stud.betting import Betting
+from tablemgr.games.stud.betting import Betting, has_open_pair
 from tablemgr.games.stud.deck import Deck
 from tablemgr.games.stud.player import Player, State
 from tablemgr.games.stud.ranking import rank_and_suit, strength
 from tablemgr.games.stud.rules import SEVENTH, THIRD, Rules
 from tablemgr.journal.accounts import DROP, POT, seat_account
+from tablemgr.journal.entries.play import Opening
 
 
 class StudHand:
     """Its methods trust that a move is legal. After any change, `advance` finds the next need."""
 
-    def __init__(self, rules: Rules, stacks: Mapping[int, int], first_seat: int) -> None:
+    def __init__(
+        self, rules: Rules, stacks: Mapping[int, int], first_seat: int, kept: Sequence[Opening]
+    ) -> None:
         self.rules = rules
+        self.kept = kept
+        self.opened: list[Opening] = []
+        self.acted_on = 0  # How many of those a move has followed.
+        self._before_payout = 0
         # In position order, as is `live`.
         self.players = order.clockwise([Player(*seated) for seated in stacks.items()], first_seat)
         self.live = list(self.players)
@@ -134,13 +141,23 @@ class StudHand:
         return None
 
     def _start_betting(self) -> Betting:
+        opening = self._opening()
+        self.opened.append(opening)
+        place = self.live.index(self.at[opening.seat])
+        players = self.live[place:] + self.live[:place]
+        self.betting = Betting(self.rules, self.street, players, opening.open_pair)
+        return self.betting
+
+    def _opening(self) -> Opening:
+        live_seats = [player.seat for player in self.live]
+        for kept in self.kept:
+            if kept.street == self.street and kept.seat in live_seats:
+                return kept
         if self.street == THIRD:
             first = order.opener(self.rules, self.live)
         else:
             first = order.leader(self.rules, self.live, self.values(self.community))
-        place = self.live.index(first)
-        self.betting = Betting(self.rules, self.street, self.live[place:] + self.live[:place])
-        return self.betting
+        return Opening(self.street, first.seat, has_open_pair(self.rules, self.street, self.live))
 
     def _end_street(self, betting: Betting) -> None:
         self.clear_betting()
@@ -152,8 +169,16 @@ class StudHand:
             self.showdown = order.clockwise(self.live, betting.aggressor.seat)
             self.showdown.sort(key=lambda player: -min(player.total, at_stake))
 
+    def take_payout_back(self) -> None:
+        for paid in self.payments[self._before_payout :]:
+            if paid.seat != DEALER:
+                self.at[paid.seat].stack -= paid.amount
+        del self.payments[self._before_payout :]
+        self.awards = []
+
     def _settle(self) -> None:
         self.clear_betting()
+        self._before_payout = len(self.payments)
         totals = self.totals()
         at_stake = pots.matched(totals)
         for player in self.players:

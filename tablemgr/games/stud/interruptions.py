@@ -16,6 +16,8 @@ from tablemgr.journal.accounts import DRIFT, TIPS, seat_account
 from tablemgr.money import MAX_AMOUNT, money
 from tablemgr.refusal import Refusal
 
+AFTER_THE_END = ("dead", VOID)  # A foul hand may be found only when it is turned up.
+
 
 class Kind(NamedTuple):
     title: str
@@ -27,18 +29,16 @@ class Kind(NamedTuple):
 
 
 def available(hand: StudHand) -> list[Interruption]:
-    if hand.need is None:
-        return []
     players = [hand.at[seat] for seat in sorted(hand.at)]
     return [
         Interruption(kind.title, offered, kind.needs_supervisor)
         for kind in KINDS
+        if hand.need is not None or kind.actions[0] in AFTER_THE_END
         if (offered := tuple(option for player in players for option in kind.offer(hand, player)))
     ]
 
 
 def interrupt(hand: StudHand, move: Move) -> None:
-    """A hand ends when one live seat is left, so no ruling can take the last one out."""
     player = hand.at.get(move.seat)
     if player is None:
         seats = ", ".join(map(str, sorted(hand.at)))
@@ -49,6 +49,8 @@ def interrupt(hand: StudHand, move: Move) -> None:
         if not offered:
             raise Refusal(f"Not for seat {move.seat} now: {kind.condition}")
         raise Refusal(f"Expected {' or '.join(map(_describe, offered))}")
+    if hand.need is None:
+        hand.take_payout_back()
     kind.apply(hand, player, move)
     hand.advance()
 
@@ -89,7 +91,8 @@ def _offer_all_in(hand: StudHand, player: Player) -> list[Option]:
         return []
     chip = hand.rules.chip
     least = player.bet if player.total else chip
-    return _for_seat(player, "all-in", Amounts(least, MAX_AMOUNT, chip))
+    label = f"Seat {player.seat}'s whole bet on this street, with what is already out"
+    return [Option(label, Move(player.seat, "all-in"), Amounts(least, MAX_AMOUNT, chip))]
 
 
 def _all_in(hand: StudHand, player: Player, move: Move) -> None:
@@ -169,7 +172,7 @@ def _expose_seventh(hand: StudHand, player: Player, move: Move) -> None:
 
 
 def _offer_dead(hand: StudHand, player: Player) -> list[Option]:
-    return _for_seat(player, "dead") if player.state == "live" else []
+    return _for_seat(player, "dead") if player.state == "live" and len(hand.live) > 1 else []
 
 
 def _dead(hand: StudHand, player: Player, move: Move) -> None:
@@ -178,7 +181,7 @@ def _dead(hand: StudHand, player: Player, move: Move) -> None:
 
 
 def _offer_void(hand: StudHand, player: Player) -> list[Option]:
-    return _for_seat(player, VOID) if player.state != "void" else []
+    return _for_seat(player, VOID) if player.state != "void" and hand.live != [player] else []
 
 
 def _void(hand: StudHand, player: Player, move: Move) -> None:
@@ -233,7 +236,7 @@ KINDS = (
         title="Dead hand",
         actions=("dead",),
         needs_supervisor=True,
-        condition="only a live hand can be declared dead",
+        condition="only a live hand can be declared dead, and not the last one",
         offer=_offer_dead,
         apply=_dead,
     ),
@@ -241,7 +244,7 @@ KINDS = (
         title="Void a seat",
         actions=(VOID,),
         needs_supervisor=True,
-        condition="it is void already",
+        condition="it is void already, or is the last live hand",
         offer=_offer_void,
         apply=_void,
     ),

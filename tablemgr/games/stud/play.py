@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tablemgr.games.protocol import DEALER, Choice, Felt, Interruption, Move, Option
 from tablemgr.games.stud import choices, felt, interruptions
 from tablemgr.games.stud.hand import StudHand
+from tablemgr.journal.entries.play import Opening
 from tablemgr.refusal import Refusal
 
 
@@ -14,10 +15,11 @@ class StudPlay(StudHand):
         return self.deck.returned
 
     def move(self, move: Move) -> None:
-        if self.need is None:
-            raise Refusal("The hand is over: start the next one")
+        opened = len(self.opened)
         if move.card is not None:
             raise Refusal("No move in stud names a card: send it without one", "invalid")
+        if self.need is None and move.action not in interruptions.AFTER_THE_END:
+            raise Refusal("The hand is over: start the next one")
         if move.action in interruptions.BY_ACTION:
             interruptions.interrupt(self, move)
         elif not isinstance(self.need, Choice):
@@ -26,6 +28,11 @@ class StudPlay(StudHand):
             self._reshuffle(move)
         else:
             self._seat_move(self.need.seat, move)
+        if move.action != "tip":
+            self.acted_on = opened
+
+    def openings(self) -> Sequence[Opening]:
+        return self.opened[: self.acted_on]
 
     def peeked(self, found: bool) -> None:
         raise NotImplementedError("Nobody peeks in stud")

@@ -32,6 +32,13 @@ class ShuffleDue(Data, frozen=True):
     kind = "shuffle-due"
     why: str
     rounds: int = 0  # How many may still start before it.
+    tapped: bool = False  # The dealer said that the cut card is out, and may take that back.
+
+
+class ShuffleNotDue(Data, frozen=True):
+    """The cut card was tapped in error."""
+
+    kind = "shuffle-not-due"
 
 
 class KeyingSet(Data, frozen=True):
@@ -197,6 +204,22 @@ class DecisionStruck(Data, frozen=True):
     decision_id: int
 
 
+class Opening(Struct, frozen=True, omit_defaults=True):
+    """How a round of betting began."""
+
+    street: int
+    seat: int
+    open_pair: bool = False  # A pair allowed the big bet.
+
+
+class BettingKept(Data, frozen=True):
+    """From here on these openings hold, whatever the cards say. It replaces any earlier list."""
+
+    kind = "betting-kept"
+    round: int
+    openings: tuple[Opening, ...]
+
+
 class BetCorrected(Data, frozen=True):
     """A seat joins the round with `player`, and leaves it with its last bet of its own."""
 
@@ -325,6 +348,45 @@ class RoundAmended(Outcome, frozen=True):
     """A finished round's new totals."""
 
     kind = "round-amended"
+    rake_refund: int = 0  # A drop box is locked, so rake that goes back comes from the tray.
+
+
+class Called(Data, frozen=True):
+    """The screen now calls the chips of the round's transfers so far."""
+
+    kind = "called"
+    routine = True
+    round: int
+
+
+class LateCall(Struct, frozen=True, omit_defaults=True):
+    """Chips to move for a finished round. The account `players` stands for `player`."""
+
+    source: str
+    destination: str
+    amount: int
+    seat: int = 0  # In that round.
+    player: str = ""
+    spot: str = MAIN
+    for_dealer: bool = False
+    hand: str = ONLY_HAND
+
+
+class LateCalled(Data, frozen=True):
+    """The screen calls these chips until the dealer has moved them."""
+
+    kind = "late-called"
+    routine = True
+    of_round: int
+    calls: tuple[LateCall, ...]
+
+
+class LateCallsDone(Data, frozen=True):
+    """For those up to the entry `through`."""
+
+    kind = "late-calls-done"
+    routine = True
+    through: int
 
 
 class Mispaid(Data, frozen=True):

@@ -48,6 +48,8 @@ class Command(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     # Only from the dealer who has the table, so that each round knows its dealer.
     by_dealer: ClassVar[bool] = True
 
+    # A preview of a count would give the expected figure away, so few commands have one.
+    has_preview: ClassVar[bool] = False
     # The fields that came after the first release. At their defaults, they are not in a digest.
     later_fields: ClassVar[tuple[str, ...]] = ()
 

@@ -3,19 +3,20 @@
 The round is then worked out again, and the differences in money are new transfers.
 """
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from tablemgr.cards import card_name
 from tablemgr.games.protocol import VOID, Move
 from tablemgr.games.wording import describe
-from tablemgr.journal.accounts import PLAYERS, seat_account
 from tablemgr.journal.entries import play
 from tablemgr.journal.wagers import MAIN, Wager
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
 from tablemgr.table import bets, flow, seats, settle, stops
+from tablemgr.table.amendments import conclude_amendment
 from tablemgr.table.commands.base import (
     AmountOrZero,
     CardValue,
@@ -30,9 +31,9 @@ from tablemgr.table.commands.base import (
 from tablemgr.table.draft import Draft
 from tablemgr.table.rules import clear_bets_not_allowed
 from tablemgr.table.script import Dealt
-from tablemgr.table.state import Round, State
-from tablemgr.table.wording import card_label, payout_changes, wager_name
-from tablemgr.table.work_out import tried, work_out
+from tablemgr.table.state import Round
+from tablemgr.table.wording import card_label, wager_name
+from tablemgr.table.work_out import betting_waits, tried, work_out
 
 
 class Correction(Command, frozen=True, kw_only=True):
@@ -42,19 +43,19 @@ class Correction(Command, frozen=True, kw_only=True):
     round: Seq | None = None
     reason: Text = ""
 
+    has_preview = True
     amends: ClassVar[bool] = True  # It can be made to a finished round.
     category: ClassVar[play.RulingCategory] = "correction"
 
     def run(self, draft: Draft) -> str | None:
         if self.round is None:
             check_prompt(draft.state, self.prompt)
-            self.correct(draft)
-            return None
+            return self.correct(draft)
         if not self.amends:
             raise Refusal(f"{self.name} is not made to a finished round", "invalid")
         return self._amend(draft, draft.finished_round)
 
-    def correct(self, draft: Draft) -> None:
+    def correct(self, draft: Draft) -> str | None:
         raise NotImplementedError
 
     def rule(
@@ -87,22 +88,9 @@ class Correction(Command, frozen=True, kw_only=True):
                 "The round could not have ended that way with the cards that were shown: "
                 "void the seat or the round instead"
             )
-        totals = settle.closing_entry(amended, play.RoundAmended)
         for entry in reopened.entries:
             draft.add(entry.data)
-        draft.add(totals)
-        if not state.game.banked:
-            _settle_off_table(draft, state, past)
-        changes = payout_changes(settle.outcome(past, play.RoundAmended).results, totals.results)
-        return ". ".join(changes) or "No chips move"
-
-
-def _settle_off_table(draft: Draft, before: State, past: Round) -> None:
-    """A player who has left the seat, or whose stack cannot cover it, settles in person."""
-    for seat, player in past.players.items():
-        who, stack = before.seats.get(seat), seats.stack(draft.state, seat)
-        keep = max(stack, 0) if who and who.player == player else seats.stack(before, seat)
-        draft.transfer(seat_account(seat), PLAYERS, stack - keep, "amendment", seat)
+        return conclude_amendment(draft, past, amended)
 
 
 def in_play(draft: Draft) -> Round:
@@ -112,6 +100,11 @@ def in_play(draft: Draft) -> Round:
     if stops.of(draft.state, "must-void"):
         raise Refusal("This round can only be voided", "stopped")
     return round_
+
+
+def _keep_betting(draft: Draft) -> None:
+    if not draft.state.game.banked:
+        flow.keep_betting(draft)
 
 
 def _find(draft: Draft, card_id: int) -> tuple[Dealt, int | None]:
@@ -130,19 +123,27 @@ class CorrectBet(Correction, frozen=True, kw_only=True):
     """Make a bet what it is on the felt. 0 on the main spot takes a missed seat out."""
 
     name = "correct-bet"
-    later_fields = ("spot",)
+    later_fields = ("spot", "no_bet")
     seat: SeatNumber
     amount: AmountOrZero
     for_dealer: bool = False
     spot: Word = MAIN
+    no_bet: Annotated[bool, Meta(description="The seat had no bet, so none repeats")] = False
 
-    def correct(self, draft: Draft) -> None:
+    def correct(self, draft: Draft) -> str | None:
         round_, wager = in_play(draft), Wager(self.seat, self.spot, self.for_dealer)
         seats.check_seat(draft.state, self.seat)
         if wager == Wager(self.seat) and not self.amount:
             self._take_out(draft, round_)
-        else:
-            self._change(draft, round_, wager)
+            return None
+        self._change(draft, round_, wager)
+        if self.round is not None or self.for_dealer:
+            return None
+        draft.set_bet(wager, self.amount)
+        clear_bets_not_allowed(draft)
+        if self.amount and wager not in draft.state.bets:
+            return f"Seat {self.seat} needs a new bet: this one is outside the next round's limits."
+        return None
 
     def _take_out(self, draft: Draft, round_: Round) -> None:
         if self.seat not in round_.seats:
@@ -154,7 +155,7 @@ class CorrectBet(Correction, frozen=True, kw_only=True):
         for wager, old in sorted(round_.script.lineup.amounts, key=_rides, reverse=True):
             if wager.seat == self.seat:
                 _correct_bet(draft, wager, old, 0, ruled=True)
-        if self.round is None:
+        if self.round is None and self.no_bet:
             for wager in draft.state.bets_of(self.seat):
                 draft.set_bet(wager, 0)
 
@@ -168,6 +169,7 @@ class CorrectBet(Correction, frozen=True, kw_only=True):
         if joins and self.for_dealer:
             raise Refusal(f"Seat {self.seat} is not in the round")
         bets.check_fits(game, wager, self.amount, amounts)
+        bets.check_chips(state.house, self.amount)
         within = not self.amount or bets.within_limits(game, wager, self.amount)
         text = f"{wager_name(game, wager)} is {money(self.amount)}, not {money(old)}"
         if not within:
@@ -179,9 +181,6 @@ class CorrectBet(Correction, frozen=True, kw_only=True):
         self.rule(draft, text, self.seat, alone=routine, category=None if within else "override")
         player = seats.player_at(draft, self.seat) if joins else None
         _correct_bet(draft, wager, old, self.amount, ruled=not routine, player=player)
-        if self.round is None and not self.for_dealer:
-            draft.set_bet(wager, self.amount)
-            clear_bets_not_allowed(draft)
 
 
 def _rides(bet: tuple[Wager, int]) -> tuple[bool, bool]:
@@ -212,6 +211,7 @@ class ReplaceCard(Correction, frozen=True, kw_only=True):
         if dealt.card == self.card:
             raise Refusal(f"That card is already the {card_name(self.card)}")
         self.rule(draft, f"{card_label(draft.state, dealt)} is really the {card_name(self.card)}")
+        _keep_betting(draft)
         draft.add(play.CardReplaced(dealt.id, dealt.card, self.card, keyed=True, round=number))
 
 
@@ -232,7 +232,20 @@ class InsertCard(Correction, frozen=True, kw_only=True):
             where = f"before this: {card_label(state, dealt)}"
         missed = f"The {card_name(self.card)}" if self.card else "A card"
         self.rule(draft, f"{missed} was missed, and comes {where}")
+        if number is not None:
+            _keep_betting(draft)
         draft.add(play.CardRead(self.card, keyed=True, before=self.before, round=number))
+        if state.round is None and stops.of(state, "check"):
+            _start_under_check(draft)
+
+
+def _start_under_check(draft: Draft) -> None:
+    """The missed card began the round on the felt, so the screen shows it there."""
+    flow.advance(draft)
+    state = draft.state
+    is_laid_out = state.held and not stops.waits(state, state.held[0])
+    if is_laid_out and flow.can_start(replace(state, stops={})):
+        flow.start_round(draft)
 
 
 class RemoveCard(Correction, frozen=True, kw_only=True):
@@ -249,6 +262,8 @@ class RemoveCard(Correction, frozen=True, kw_only=True):
         ):
             raise Refusal("Only a held card goes back, into a deck that is then shuffled")
         self.rule(draft, f"{card_label(draft.state, dealt)} is {self.how}")
+        if number is not None:
+            _keep_betting(draft)
         draft.add(play.CardRemoved(dealt.id, self.how, number))
 
 
@@ -291,6 +306,8 @@ class CorrectDecision(Correction, frozen=True, kw_only=True):
 
     def _interrupt(self, draft: Draft, round_: Round, move: Move) -> None:
         worked = work_out(round_.script)
+        if betting_waits(round_.script):
+            raise Refusal("A card must be dealt, inserted or turned up first")
         if worked.blocked and (
             worked.blocked.card or worked.decisions < len(round_.script.decisions)
         ):

@@ -27,8 +27,9 @@ from tablemgr.table.commands.base import (
 from tablemgr.table.draft import Draft
 from tablemgr.table.rules import clear_bets_not_allowed
 from tablemgr.table.script import Decision
-from tablemgr.table.state import Round, State
-from tablemgr.table.work_out import tried, work_out
+from tablemgr.table.state import Keyed, Round, State
+from tablemgr.table.wording import card_label
+from tablemgr.table.work_out import betting_waits, tried, work_out
 
 
 class Answer(Command, frozen=True, kw_only=True):
@@ -66,6 +67,7 @@ class Bet(Answer, frozen=True, kw_only=True):
         bets.spot_named(state.game, self.spot)
         if self.amount:
             bets.check_bet(state.game, wager, self.amount, state.bets)
+            bets.check_chips(state.house, self.amount)
         draft.set_bet(wager, self.amount)
         clear_bets_not_allowed(draft)  # Those that rode on this one.
 
@@ -96,6 +98,7 @@ class Decide(Answer, frozen=True, kw_only=True):
     """A decision of a seat or the dealer, in turn or as an interruption that needs no ruling."""
 
     name = "decide"
+    has_preview = True
     seat: SeatOrDealer
     action: Word
     amount: AmountOrZero | None = None
@@ -108,6 +111,8 @@ class Decide(Answer, frozen=True, kw_only=True):
             raise Refusal("The round is void: return the wagers")
         if worked.blocked:
             raise Refusal("A card must be keyed in or turned up first")
+        if betting_waits(round_.script):
+            raise Refusal("A card is missing: deal it or insert it first")
         if self.action in draft.state.game.interrupting and any(
             option.move.action == self.action and interruption.needs_supervisor
             for interruption in worked.play.interruptions()
@@ -170,6 +175,41 @@ class KeyIn(Answer, frozen=True, kw_only=True):
         draft.add(play.Ruling(self.name, text, number, 0, approver, reason, "correction"))
 
 
+def rekeyable(state: State) -> Keyed | None:
+    keyed, round_ = state.keyed, state.round
+    if keyed is None or keyed.by != state.dealer or round_ is None or round_.voided:
+        return None
+    on_felt = any(dealt.id == keyed.card_id for dealt in round_.script.cards)
+    peeked = any(peek.card_id == keyed.card_id for peek in round_.script.peeks)
+    return keyed if on_felt and not peeked else None
+
+
+class Rekey(Answer, frozen=True, kw_only=True):
+    """Key one's last card again. Without `card`, take back a card that was keyed as dealt."""
+
+    name = "rekey"
+    card: CardValue | None = None
+
+    def answer(self, draft: Draft) -> None:
+        keyed = rekeyable(draft.state)
+        if keyed is None:
+            raise Refusal(
+                "Only the card that you keyed last can be keyed again, until play goes on"
+            )
+        number, dealt = draft.round.number, draft.round.script.card(keyed.card_id)
+        label = card_label(draft.state, dealt)
+        change: play.CardRemoved | play.CardReplaced
+        if self.card is None and keyed.dealt_by_tap:
+            text, change = f"Undone: {label}", play.CardRemoved(dealt.id, "struck", number)
+        elif self.card and dealt.id in draft.round.shown:
+            text = f"{label} is keyed again, as the {card_name(self.card)}"
+            change = play.CardReplaced(dealt.id, dealt.card, self.card, keyed=True, round=number)
+        else:
+            raise Refusal("Give the card if it lies face up, and only then", "invalid")
+        draft.add(play.Ruling(self.name, text, number, category="keyed-card"))
+        draft.add(change)
+
+
 class TurnUp(Answer, frozen=True, kw_only=True):
     """Confirm that a card which a correction moved lies face up."""
 
@@ -218,18 +258,45 @@ class KeyCard(Answer, frozen=True, kw_only=True):
 
 
 class Paid(Answer, frozen=True, kw_only=True):
-    """Confirm that the chips have moved as the screen says. This ends the round."""
+    """Confirm that the chips have moved as the screen says. This ends the round.
+
+    Cards that were drawn meanwhile start the next one, unless `wait` holds them for `deal`.
+    """
 
     name = "paid"
+    later_fields = ("wait",)
+    wait: bool = False
 
     def answer(self, draft: Draft) -> None:
         round_ = draft.round
         if not (round_.voided or work_out(round_.script).over):
             raise Refusal(f"The round is not over. {_next_step(round_)}")
-        fresh = draft.state.procedure.fresh_each_round
+        state = draft.state
         draft.add(settle.closing_entry(round_, play.RoundFinished))
-        if fresh:
+        if round_.voided and state.button and not state.moved_button:
+            draft.add(play.ButtonMoved(state.button))  # A misdeal is dealt again.
+        if state.procedure.fresh_each_round:
             draft.add(play.Shuffled())
+        flow.advance(draft)  # A burn may come first.
+        if not self.wait and drawn_ahead(draft.state) and flow.can_start(draft.state):
+            flow.start_round(draft)
+
+
+def drawn_ahead(state: State) -> bool:
+    """Cards that a ruling kept for the next round wait for its bets instead."""
+    return bool(state.held) and state.held[-1].id > state.carried
+
+
+class LateCallsDone(Command, frozen=True, kw_only=True):
+    """Confirm that the chips for finished rounds have moved, up to the call with this id."""
+
+    name = "late-calls-done"
+    through: Seq
+
+    def run(self, draft: Draft) -> None:
+        if self.through not in draft.state.late_calls:
+            raise Refusal(f"Call {self.through} is not waiting", "stale")
+        draft.add(play.LateCallsDone(self.through))
 
 
 def _next_step(round_: Round) -> str:
@@ -256,12 +323,22 @@ class CutCard(Command, frozen=True, kw_only=True):
     """The cut card is out: the round is finished, then the shoe is shuffled."""
 
     name = "cut-card"
+    later_fields = ("out",)
+    out: Annotated[bool, Meta(description="False takes the dealer's own tap back")] = True
 
     def run(self, draft: Draft) -> None:
         check_open(draft.state)
         if draft.state.procedure.fresh_each_round:
             raise Refusal("This game is shuffled for every round")
-        flow.cut_card(draft)
+        state = draft.state
+        if self.out:
+            flow.cut_card(draft, tapped=True)
+        elif state.shoe.cut_tapped and not flow.too_deep(state):
+            number = state.round.number if state.round else None
+            draft.add(play.Ruling(self.name, "Undone: the cut card", number, category="correction"))
+            draft.add(play.ShuffleNotDue())
+        else:
+            raise Refusal("The shuffle is due for another reason than a tap, or is not due")
 
 
 class Resume(Command, frozen=True, kw_only=True):
@@ -269,7 +346,7 @@ class Resume(Command, frozen=True, kw_only=True):
 
     name = "resume"
     stop: Seq
-    cards: Annotated[int, Meta(ge=0, le=stops.MOST_HELD)] | None = None
+    cards: Annotated[int, Meta(ge=0, le=8)] | None = None
 
     def run(self, draft: Draft) -> None:
         stop = open_stop(draft.state, self.stop)

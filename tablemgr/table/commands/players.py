@@ -63,6 +63,7 @@ class Sit(AtSeat, frozen=True, kw_only=True):
         state = draft.state
         if self.seat in state.seats:
             raise Refusal(f"Seat {self.seat} is taken")
+        seats.check_can_be_taken(state, self.seat)
         player = self.player.upper() if self.player else seats.unnamed(state)
         name = self.player_name.strip() or draft.listed_name
         draft.add(pit.SeatChanged(self.seat, player, name))
@@ -100,7 +101,8 @@ class Leave(AtSeat, frozen=True, kw_only=True):
 
     def at_seat(self, draft: Draft) -> None:
         _occupant(draft.state, self.seat)
-        _check_free_to_go(draft.state, self.seat)
+        if seats.is_playing(draft.state, self.seat):
+            _check_free_to_go(draft.state, self.seat)
         vacate(draft, self.seat)
 
 
@@ -124,7 +126,7 @@ class MoveSeat(AtSeat, frozen=True, kw_only=True):
         state = draft.state
         who = _occupant(state, self.seat)
         _check_free_to_go(state, self.seat)
-        seats.check_seat(state, self.to)
+        seats.check_can_be_taken(state, self.to)
         if not seats.is_free(state, self.to):
             raise Refusal(f"Seat {self.to} is taken")
         draft.add(replace(who, seat=self.to))
@@ -155,6 +157,8 @@ class MoveButton(AtSeat, frozen=True, kw_only=True):
     def at_seat(self, draft: Draft) -> None:
         if seats.next_button(draft.state) is None:
             raise Refusal("This game has no button")
+        if self.seat not in draft.state.seats:
+            seats.check_can_be_taken(draft.state, self.seat)
         draft.add(play.ButtonMoved(self.seat))
 
 

@@ -1,17 +1,16 @@
 """Rulings on the shoe, on stops and on what was paid. They change no card, bet or decision."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar
 
-from tablemgr.journal.accounts import DRIFT, TRAY, seat_account
 from tablemgr.journal.entries import play
-from tablemgr.money import money
 from tablemgr.refusal import Refusal
-from tablemgr.table import flow, seats, stops
-from tablemgr.table.commands.base import Amount, SeatNumber, Seq, check_open
+from tablemgr.table import flow, stops
+from tablemgr.table.commands.base import Seq, check_open
 from tablemgr.table.commands.corrections import Correction, in_play
 from tablemgr.table.commands.dealing import open_stop
 from tablemgr.table.draft import Draft
 from tablemgr.table.state import State
+from tablemgr.table.work_out import work_out
 
 
 class TableRuling(Correction, frozen=True, kw_only=True):
@@ -23,7 +22,9 @@ def can_carry(state: State) -> bool:
     round_ = state.round
     return (
         round_ is not None
-        and bool(stops.of(state, "leftover"))
+        and bool(state.held)
+        and not stops.of(state, "must-void")
+        and (round_.voided is not None or work_out(round_.script).over)
         and not state.procedure.fresh_each_round
         and not state.shoe.must_shuffle
         and not any(dealt.id in round_.placed for dealt in state.held)
@@ -58,6 +59,28 @@ class BurnHeld(TableRuling, frozen=True, kw_only=True):
         )
         for dealt in held:
             draft.add(play.CardRemoved(dealt.id, "burned"))
+
+
+class ReturnHeld(TableRuling, frozen=True, kw_only=True):
+    """Cards were dealt before the betting ended: they go back, and the stub is shuffled."""
+
+    name = "return-held"
+
+    def correct(self, draft: Draft) -> str:
+        state, procedure = draft.state, draft.state.procedure
+        in_play(draft)
+        if not procedure.fresh_each_round:
+            raise Refusal("Cards go back only into a deck that is shuffled for each hand")
+        # The street's burn card stays out, and is its burn when it is dealt again.
+        early = state.held[1:] if procedure.burns_each_street else state.held
+        if not early:
+            raise Refusal("No card is held, other than the burn card")
+        cards = "1 card" if len(early) == 1 else f"{len(early)} cards"
+        self.rule(draft, f"Dealt before the betting ended: {cards}")
+        for dealt in early:
+            draft.add(play.CardRemoved(dealt.id, "returned"))
+        burn = " The burn card stays out: burn no other." if procedure.burns_each_street else ""
+        return f"Put the {cards} back and shuffle the stub. Finish the betting, then deal.{burn}"
 
 
 class PlayOn(TableRuling, frozen=True, kw_only=True):
@@ -120,33 +143,3 @@ class SetKeying(TableRuling, frozen=True, kw_only=True):
         text = "The shoe is broken: cards are keyed" if self.on else "The shoe is back in use"
         self.rule(draft, text, alone=not self.on)
         draft.add(play.KeyingSet(self.on))
-
-
-class Mispay(Correction, frozen=True, kw_only=True):
-    """A seat got `amount` more or less than a finished round owed it, or that was put right."""
-
-    name = "mispay"
-    seat: SeatNumber
-    what: Literal["overpaid", "underpaid", "recovered", "made-up"]
-    amount: Amount
-
-    def run(self, draft: Draft) -> None:
-        past, state = draft.finished_round, draft.state
-        if self.seat not in past.players:
-            raise Refusal(f"Seat {self.seat} was not in round {past.number}")
-        if not self.reason.strip():
-            raise Refusal("A ruling needs a reason", "invalid")
-        extra = self.amount if self.what in ("overpaid", "made-up") else -self.amount
-        text = f"Seat {self.seat} in round {past.number}: {self.what} {money(self.amount)}"
-        draft.add(
-            play.Ruling(
-                self.name, text, past.number, self.seat, draft.supervisor(), self.reason, "mispay"
-            )
-        )
-        draft.add(
-            play.Mispaid(past.number, self.seat, extra, self.what in ("recovered", "made-up"))
-        )
-        if state.game.banked:
-            draft.transfer(TRAY, seat_account(self.seat), extra, "mispay", self.seat)
-        elif (who := state.seats.get(self.seat)) and who.player == past.players[self.seat]:
-            seats.move_stack(draft, self.seat, DRIFT, extra, "mispay")

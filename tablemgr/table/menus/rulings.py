@@ -10,9 +10,10 @@ from tablemgr.games.wording import describe
 from tablemgr.journal.entries import play
 from tablemgr.money import money
 from tablemgr.table import flow, forms, settle, stops
+from tablemgr.table.commands.mispay import outstanding
 from tablemgr.table.commands.rulings import can_carry
 from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
-from tablemgr.table.script import game_under
+from tablemgr.table.script import Dealt, game_under
 from tablemgr.table.state import Round, State
 from tablemgr.table.wording import card_label
 from tablemgr.table.work_out import work_out
@@ -27,7 +28,9 @@ def rulings_menu(state: State) -> Menu:
     panels = [Panel("Held cards", actions=tuple(_held(state, on)))]
     if round_ and live:
         panels += _round_panels(state, round_, on)
-    elif round_ and not round_.voided:
+    elif round_ is None:
+        panels.append(Panel("Cards", actions=(_missed_card(state, (), on),)))
+    elif not round_.voided:
         panels.append(
             Panel("The round", actions=(forms.ruling("Void the round", "void-round", on),))
         )
@@ -44,23 +47,42 @@ def finished_menu(state: State, past: Round) -> Menu:
     on, reopened = {"round": past.number}, replace(state, round=past, held=(), stops={})
     results = settle.outcome(past, play.RoundFinished).results
     lines = tuple(f"Seat {seat}: {money(result)}" for seat, result in results.items())
-    seat = _which_seat(results)
-    kinds = {
-        "Paid too much, or too little taken": "overpaid",
-        "Paid too little, or too much taken": "underpaid",
-        "An overpayment was recovered": "recovered",
-        "An underpayment was made up": "made-up",
-    }
-    what = forms.pick(
-        "What happened?", [Pick(text, {"what": kind}) for text, kind in kinds.items()]
-    )
-    mispay = forms.ruling(
-        "Wrong amount paid", "mispay", on, seat, what, forms.amount("By how much?")
-    )
-    panels = [Panel("What was owed", lines, (mispay,))]
+    panels = [Panel("What was owed", lines, (_mispay(past, on),))] if results else []
+    if past.mispaid:
+        panels.append(_mispays(past, on))
     if not past.voided:
         panels += _round_panels(reopened, past, on)
-    return Menu(f"Round {past.number}", tuple(p for p in panels if p.actions))
+    return Menu(f"Round {past.number}", tuple(p for p in panels if p.actions or p.lines))
+
+
+def _mispay(past: Round, on: Body) -> Action:
+    kinds = [
+        Pick("Paid too much, or too little taken", {"what": "overpaid"}),
+        Pick("Paid too little, or too much taken", {"what": "underpaid"}),
+    ]
+    fields = [_which_seat(past.seats), forms.pick("What happened?", kinds)]
+    fields.append(forms.amount("By how much?"))
+    if past.mispaid:
+        another = Pick("Yes, it is another one", {"again": True})
+        fields.insert(0, forms.pick("One is recorded already. Is this another?", [another]))
+    return forms.ruling("Wrong amount paid", "mispay", on, *fields)
+
+
+def _mispays(past: Round, on: Body) -> Panel:
+    lines, actions = [], []
+    for mispaid in past.mispaid:
+        if mispaid.recovery:
+            what = "made up" if mispaid.amount > 0 else "recovered"
+        else:
+            what = "overpaid" if mispaid.amount > 0 else "underpaid"
+        lines.append(f"Seat {mispaid.seat}: {money(abs(mispaid.amount))} {what}")
+    for seat in past.players:
+        if over := outstanding(past, seat):
+            label, what = ("Recover", "recovered") if over > 0 else ("Make up", "made-up")
+            amount = Field("amount", "amount", "How much?", False, abs(over), 1, abs(over), 1)
+            body, note = on | {"seat": seat, "what": what}, f"Seat {seat}: {money(abs(over))}"
+            actions.append(forms.ruling(label, "mispay", body, amount, note=note))
+    return Panel("Wrong amounts paid", tuple(lines), tuple(actions))
 
 
 def _round_panels(state: State, round_: Round, on: Body) -> list[Panel]:
@@ -97,10 +119,9 @@ def _held(state: State, on: Body) -> Iterator[Action]:
     yield forms.ruling(
         "A read with no card", "remove-card", on | {"how": "struck"}, which, note="It is struck"
     )
-    if state.procedure.fresh_each_round:
-        note = "It goes back and the stub is shuffled; a held burn card stays the burn"
-        body = on | {"how": "returned"}
-        yield forms.ruling("Dealt before the betting ended", "remove-card", body, which, note=note)
+    if state.procedure.fresh_each_round and state.round:
+        note = "They go back, and the stub is shuffled"
+        yield forms.ruling("Dealt before the betting ended", "return-held", on, note=note)
     if len(state.held) > 1:
         yield forms.ruling("Burn them all", "burn-held", on)
     enough = flow.has_enough_seats(state)
@@ -110,22 +131,30 @@ def _held(state: State, on: Body) -> Iterator[Action]:
 
 def _cards(state: State, round_: Round, on: Body) -> Iterator[Action]:
     cards = round_.script.cards
-    labels = {dealt.id: card_label(state, dealt) for dealt in cards + state.held[:30]}
+    labels = {dealt.id: card_label(state, dealt) for dealt in cards}
     on_felt = [Pick(labels[dealt.id], {"card_id": dealt.id}) for dealt in cards]
     shown = [pick for pick in on_felt if pick.body["card_id"] in round_.shown]
     if shown:
         which = forms.pick("Which card is wrong?", shown)
         yield forms.ruling("Wrong read", "replace-card", on, which, forms.CARD, note="Replace it")
-    places = [Pick(f"Before {label.lower()}", {"before": key}) for key, label in labels.items()]
-    where = forms.pick("Where did it come?", [Pick("Last, after all the others", {}), *places])
-    value = Field("card", "card", "Which card is it? Skip this if it is face down", optional=True)
-    yield forms.ruling("A card was missed", "insert-card", on, where, value, note="Insert it")
+    yield _missed_card(state, cards, on)
     if on_felt:
         which = forms.pick("Which card?", on_felt)
         struck, burned = on | {"how": "struck"}, on | {"how": "burned"}
         yield forms.ruling("A read with no card", "remove-card", struck, which, note="Strike it")
         note = "Exposed in error, or dealt to a seat with no bet: burn it"
         yield forms.ruling("A dead card", "remove-card", burned, which, note=note)
+
+
+def _missed_card(state: State, on_felt: tuple[Dealt, ...], on: Body) -> Action:
+    places = [
+        Pick(f"Before {card_label(state, dealt).lower()}", {"before": dealt.id})
+        for dealt in on_felt + state.held[:30]
+    ]
+    where = forms.pick("Where did it come?", [Pick("Last, after all the others", {}), *places])
+    value = Field("card", "card", "Which card is it? Skip this if it is face down", optional=True)
+    fields = (where, value) if places else (value,)
+    return forms.ruling("A card was missed", "insert-card", on, *fields, note="Insert it")
 
 
 def _bets(state: State, round_: Round, on: Body) -> Iterator[Action]:
@@ -148,8 +177,11 @@ def _bets(state: State, round_: Round, on: Body) -> Iterator[Action]:
                 "A bet was not entered", "correct-bet", on, *fields, note="Deal it in"
             )
     if len(round_.seats) > game.fewest_seats:
-        body, note = on | {"amount": 0}, "Take it out of the round"
+        body, note = on | {"amount": 0}, "It sits this round out"
         yield forms.ruling("A seat was missed", "correct-bet", body, playing, note=note)
+        if game.banked:
+            body, note = body | {"no_bet": True}, "It leaves the round, and its bet is cleared"
+            yield forms.ruling("A seat has no bet", "correct-bet", body, playing, note=note)
 
 
 def _which_seat(numbers: Iterable[int]) -> Field:

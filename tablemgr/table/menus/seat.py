@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tablemgr.money import money
 from tablemgr.table import commission, forms, seats
 from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
+from tablemgr.table.script import game_under
 from tablemgr.table.state import State
 from tablemgr.table.work_out import work_out
 
@@ -48,7 +49,8 @@ def _in_round(state: State, seat: int) -> Iterator[Action]:
             if option.move.seat == seat and not interruption.needs_supervisor:
                 body = forms.move_body(option.move) | {"prompt": state.prompt}
                 fields = forms.option_fields(option)
-                yield Action(interruption.title, "decide", body, fields, option.label)
+                note = "" if fields else option.label
+                yield Action(interruption.title, "decide", body, fields, note, preview=bool(fields))
 
 
 def _bets(state: State, seat: int) -> Iterator[Action]:
@@ -61,13 +63,13 @@ def _bets(state: State, seat: int) -> Iterator[Action]:
 
 def _money(state: State, seat: int) -> Iterator[Action]:
     banked, who, at = state.game.banked, state.seats.get(seat), {"seat": seat}
-    if not banked and seats.in_round(state, seat):
+    if not banked and (seats.is_playing(state, seat) or not (who or seats.is_free(state, seat))):
         return
     if owed := commission.owed(state).get(seat):
         yield Action("Collect the commission", "collect-commission", at, note=money(owed))
         why = Field("reason", "text", "Why?", suggestions=("The player has gone",))
         yield Action("Write it off", "waive-commission", at, (why,), signer=forms.SUPERVISOR)
-    step = state.game.chip
+    step = game_under(state.rules).chip
     amount = forms.amount("How much?", step=step)
     yield Action("Buy-in", "exchange", at, (forms.amount("Cash", step=step),))
     coupon = Field("reference", "text", "Coupon number", optional=True)
@@ -97,6 +99,8 @@ def _money(state: State, seat: int) -> Iterator[Action]:
 
 def _player(state: State, seat: int) -> Iterator[Action]:
     game, who, at = state.game, state.seats.get(seat), {"seat": seat}
+    if who is None and seats.in_round(state, seat):
+        return
     if who is None:
         stack = forms.amount("Stack", "stack", step=game.chip, least=0)
         yield Action("Sit down", "sit", at, _WHO if game.banked else (stack, *_WHO))
@@ -105,12 +109,12 @@ def _player(state: State, seat: int) -> Iterator[Action]:
     if not game.banked:
         label = "Deal back in" if who.sitting_out else "Sit out"
         yield Action(label, "sit-out", at | {"out": not who.sitting_out})
-    if seats.in_round(state, seat):
+    if seats.is_playing(state, seat):
         return
     if seats.next_button(state) not in (None, seat):
         yield Action("Give it the button", "move-button", at)
-    free = [n for n in game.seats if seats.is_free(state, n)]
-    if free:
+    free = [n for n in game.seats if seats.is_free(state, n) and n in game_under(state.rules).seats]
+    if free and not seats.in_round(state, seat):
         to = forms.pick("To which seat?", [Pick(f"Seat {n}", {"to": n}) for n in free])
         yield Action("Move", "move-seat", at, (to,))
-    yield Action("Leave", "leave", at, (forms.pick("Leave?", [Pick(f"Seat {seat} has left", {})]),))
+    yield Action("Leave", "leave", at, (forms.confirmation("Leave?", f"Seat {seat} has left"),))

@@ -4,7 +4,7 @@ It waits for the first of these that is set: a card `to_turn` up, the dealer's `
 that is `due`, or the move of the seat whose `turn` it is. Cards are positions in the deal.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tablemgr.audit.games.stud import pots
@@ -13,6 +13,7 @@ from tablemgr.audit.games.stud.rules import Rules
 from tablemgr.audit.games.stud.seats import Seat, board_strength, clockwise, height
 from tablemgr.audit.script import Illegal
 from tablemgr.cards import Card
+from tablemgr.journal.entries.play import Opening
 
 SEVENTH = 4  # Streets count from 0.
 
@@ -44,6 +45,8 @@ class Hand:
         self.betting: Betting | None = None
         self.showdown: list[Seat] | None = None  # In the order of showing.
         self.events: list[Event] = []
+        self.kept: Sequence[Opening] = ()  # These hold although a card was corrected.
+        self.openings: list[Opening] = []
         for seat in seats:
             seat.bet = 0
 
@@ -121,7 +124,13 @@ class Hand:
         boards = {seat: [*map(self.value, seat.up)] for seat in self.live}
         pair_shows = any(len({card[0] for card in up}) < len(up) for up in boards.values())
         first = self._leader(boards) if self.street else self._opener(boards)
-        self.betting = Betting(self.rules, self.seats, self.street, first, pair_shows)
+        street, by_number = self.street + 3, {seat.number: seat for seat in boards}
+        open_pair = pair_shows and street == 4 and self.rules.open_pair and not self.rules.spread
+        kept = (one for one in self.kept if one.street == street and one.seat in by_number)
+        opening = next(kept, Opening(street, first.number, open_pair))
+        self.openings.append(opening)
+        first = by_number[opening.seat]
+        self.betting = Betting(self.rules, self.seats, self.street, first, opening.open_pair)
 
     def _opener(self, boards: dict[Seat, list[Card]]) -> Seat:
         """Of equals, min and max give the first, which is the first in position."""
@@ -153,6 +162,12 @@ class Hand:
             if not self.reshuffle:
                 cards, self.reshuffle = [Due("board", None, True)], burns and self.stub <= 2
         self.due = [Due("burn", None, False), *cards] if burns else cards
+
+    def take_payout_back(self) -> None:
+        for seat in self.seats:
+            seat.stack -= seat.uncalled + seat.won
+            seat.uncalled = seat.won = 0
+        self.over, self.betting = False, None
 
     def _pay(self) -> None:
         self.rake = pots.pay(self.rules, self.seats, self.board, self.value)

@@ -6,6 +6,8 @@ from tablemgr.audit.script import Illegal
 
 
 def interrupt(hand: Hand, seat: Seat, action: str, amount: int) -> None:
+    if hand.over and action in ("dead", "void") and hand.live != [seat]:
+        hand.take_payout_back()
     allowed = not hand.over and amount >= 0 and amount % hand.rules.chip == 0
     if not (allowed and (seat.live or action in ("tip", "void"))):
         raise Illegal(f"Seat {seat.number}'s {action} is not allowed at that point")

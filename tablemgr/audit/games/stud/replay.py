@@ -21,6 +21,7 @@ def replay(round_: Round, script: Script, owed: Owed) -> None:
     try:
         play(hand, script)
     finally:
+        owed.openings = hand.openings
         for seat in hand.seats:
             number, stack = seat.number, seat_account(seat.number)
             staked, left_in = WagerOnHand(Wager(number)), seat.total - seat.uncalled
@@ -49,7 +50,9 @@ def start(round_: Round, script: Script) -> Hand:
     seats = [Seat(number, round_.amounts[Wager(number)]) for number in numbers]
     for seat in seats:
         seat.put_in(rules.ante)
-    return Hand(rules, seats, script.value)
+    hand = Hand(rules, seats, script.value)
+    hand.kept = round_.openings
+    return hand
 
 
 def play(hand: Hand, script: Script) -> None:
@@ -76,3 +79,5 @@ def play(hand: Hand, script: Script) -> None:
             if face_up:
                 script.value(position)
             hand.deal(position)
+    while move := script.interruption(before_card=False):
+        interrupt(hand, seats[move.seat], move.action, move.amount or 0)

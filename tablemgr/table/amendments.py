@@ -1,0 +1,37 @@
+"""After a finished round is corrected: its new totals, and its chips, which follow the players."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from tablemgr.journal.accounts import DROP, PLAYERS, TRAY, seat_account
+from tablemgr.journal.entries import play
+from tablemgr.table import late_calls, seats, settle
+from tablemgr.table.call_wording import late_line
+from tablemgr.table.draft import Draft
+from tablemgr.table.state import Round
+
+
+def conclude_amendment(draft: Draft, paid: Round, amended: Round) -> str:
+    """Returns the receipt."""
+    draft.amended = amended
+    refund = max(-late_calls.change(paid, amended, DROP), 0)
+    draft.add(replace(settle.closing_entry(amended, play.RoundAmended), rake_refund=refund))
+    if draft.state.game.banked:
+        return call_late(draft, paid.number, late_calls.banked_calls(paid, amended))
+    draft.transfer(TRAY, DROP, refund, "rake-refund")
+    for seat, player in paid.players.items():
+        now_at = draft.state.seat_of(player)
+        gain = late_calls.change(paid, amended, seat_account(seat))
+        follows = PLAYERS if now_at is None else seat_account(now_at)
+        draft.transfer(seat_account(seat), follows, gain, "amendment", now_at or seat)
+    seats.square_stacks(draft)
+    return call_late(draft, paid.number, late_calls.poker_calls(paid, amended))
+
+
+def call_late(draft: Draft, number: int, calls: Iterable[play.LateCall]) -> str:
+    late = play.LateCalled(number, tuple(calls))
+    if not late.calls:
+        return "No chips move"
+    draft.add(late)
+    return ". ".join(late_line(draft.state, call) for call in late.calls)

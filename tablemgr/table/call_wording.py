@@ -1,0 +1,215 @@
+"""Calls in words. The large line, the plates, previews and receipts all use these."""
+
+from collections.abc import Iterator, Sequence
+
+from tablemgr.games.protocol import DEALER, Felt, Game
+from tablemgr.journal.accounts import DROP, PLAYERS, POT, TIPS, TRAY
+from tablemgr.journal.entries.play import LateCall
+from tablemgr.journal.wagers import MAIN, Wager, WagerOnHand
+from tablemgr.money import money
+from tablemgr.table.calls import OUT, STRUCK, Owing, Subject, Told, Verb
+from tablemgr.table.screen import Call, Share
+from tablemgr.table.state import Round, State
+
+LARGE_LINE = 56  # Characters.
+_VERBS = {"pay": "Pay", "take": "Take from", "return": "Return to"}
+_DONE = {"pay": "paid", "take": "taken", "return": "returned", "rake": "raked"}
+# As a dealer works: losers first.
+_ORDER: tuple[Verb, ...] = ("withdrawn", "take", "rake", "return", "pay", "push")
+
+
+def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
+    stakes = {WagerOnHand(stake.wager, stake.hand): stake for stake in felt.stakes}
+    calls = []
+    for subject, told in round_.calls.told.items():
+        wager, (verb, amount) = subject.staked.wager, told.owing
+        in_round = wager.seat in round_.seats and not round_.voided
+        # The dealer's tap may have been the error, and then these chips were never put in.
+        unsure = subject.purpose == STRUCK or (told.stake_only and in_round)
+        if verb == "withdrawn" and not told.earlier:
+            continue
+        if not told.due and (unsure or verb == "withdrawn"):
+            continue
+        change = _change(told.owing, told.earlier, pot=not state.game.banked)
+        if unsure:
+            change = "; ".join(filter(None, ("only if it was put in", change)))
+        stake = stakes.get(subject.staked)
+        shares = _shares(felt, wager.seat) if subject.purpose == "win" and amount else ()
+        why = stake.result.why if stake and stake.result and not subject.purpose else ""
+        calls.append(
+            Call(
+                id=told.id,
+                text=_line(_whose_now(state, subject.staked), told, change),
+                seat=wager.seat,
+                verb=verb,
+                amount=amount,
+                due=told.due,
+                why=_why(round_, subject, told) or why or " + ".join(one.why for one in shares),
+                change=change,
+                stake=stake.amount if stake else 0,
+                spot=wager.spot,
+                for_dealer=wager.for_dealer,
+                hand=subject.staked.hand,
+                shares=shares,
+            )
+        )
+    return sorted(calls, key=lambda call: (call.seat, call.for_dealer, call.hand))
+
+
+def _why(round_: Round, subject: Subject, told: Told) -> str:
+    """Where the game has no result to give."""
+    if told.owing.verb == "withdrawn":
+        return "Corrected"
+    if told.stake_only or subject.purpose == OUT:
+        return "Void" if round_.voided else "Not in the round"
+    whys = {STRUCK: "Corrected", "uncalled": "Uncalled bet", "void": "Void", "rake": "Rake"}
+    return whys.get(subject.purpose, "")
+
+
+def _shares(felt: Felt, seat: int) -> tuple[Share, ...]:
+    won = (payout for payout in felt.payouts if payout.seat == seat and payout.verb == "pay")
+    return tuple(Share(payout.why, payout.amount) for payout in won)
+
+
+def _whose_now(state: State, staked: WagerOnHand) -> str:
+    seat = staked.wager.seat
+    if seat == DEALER:
+        return "the rake"
+    who = f"seat {seat}" if seat in state.seats else f"the player who left seat {seat}"
+    return _whose(state.game, who, staked)
+
+
+def _whose(game: Game, who: str, staked: WagerOnHand) -> str:
+    """As in "seat 3, Tie" or "the dealer's bet at seat 2"."""
+    wager = staked.wager
+    parts = [f"the dealer's bet at {who}" if wager.for_dealer else who]
+    if staked.hand:
+        parts.append(f"hand {staked.hand}")
+    if wager.spot != MAIN:
+        labels = {spot.name: spot.label for spot in game.spots}
+        parts.append(labels.get(wager.spot, wager.spot.replace("-", " ").capitalize()))
+    return ", ".join(parts)
+
+
+def _line(whose: str, told: Told, change: str) -> str:
+    verb, amount = told.owing
+    figure = money(amount) + (" in all" if told.earlier and told.earlier.verb == verb else "")
+    if verb == "push":
+        line = f"{whose[0].upper()}{whose[1:]} pushes"
+    elif verb == "withdrawn":
+        line = f"Withdrawn for {whose}"
+    elif verb == "rake":
+        line = f"Rake: {figure}"
+    elif verb == "return" and whose.startswith("the dealer's"):
+        line = f"Return {whose}: {figure}"
+    else:
+        line = f"{_VERBS[verb]} {whose}: {figure}"
+    return f"{line} ({change})" if change else line
+
+
+def _change(now: Owing, earlier: Owing | None, *, pot: bool) -> str:
+    """The table cannot see whether the earlier call was carried out."""
+    if earlier is None:
+        return ""
+    was, done = money(earlier.amount), _DONE[earlier.verb]
+    if now.verb == earlier.verb:
+        more = now.amount - earlier.amount
+        back = f"{'give' if now.verb == 'take' else 'take'} {money(-more)} back"
+        step = f"{money(more)} more" if more > 0 else back if more else "nothing more"
+        return f"{step}, if the {was} is {done}"
+    if pot:
+        undo = f"put the {was} back in the pot"
+    else:
+        undo = (
+            f"take the {was} back" if earlier.verb == "pay" else f"put the {was} back on the spot"
+        )
+    return f"{undo}{' first' if now.amount else ''}, if it is {done}"
+
+
+def late_calls(state: State) -> Iterator[Call]:
+    for seq, late in state.late_calls.items():
+        for call in late.calls:
+            yield Call(
+                id=seq,
+                text=late_line(state, call),
+                seat=state.seat_of(call.player) or DEALER,
+                verb="pay" if call.source in (TRAY, POT) else "take",
+                amount=call.amount,
+                due=True,
+                spot=call.spot,
+                for_dealer=call.for_dealer,
+                hand=call.hand,
+                of_round=late.of_round,
+            )
+
+
+def late_line(state: State, call: LateCall) -> str:
+    amount, way = money(call.amount), (call.source, call.destination)
+    if call.seat == DEALER:
+        return {
+            (TRAY, POT): f"Take from the tray, for the rake: {amount}",
+            (POT, DROP): f"Rake: {amount}",
+            (TIPS, POT): f"Take from the tips: {amount}",
+            (POT, TIPS): f"Pay into the tips: {amount}",
+        }[way]
+    staked = WagerOnHand(Wager(call.seat, call.spot, call.for_dealer), call.hand)
+    whose = _whose(state.game, _where_now(state, call), staked)
+    if not call.for_dealer:
+        return f"{'Pay' if call.destination == PLAYERS else 'Take from'} {whose}: {amount}"
+    return {
+        (TRAY, TIPS): f"Pay into the tips, for {whose}: {amount}",
+        (TIPS, TRAY): f"Take from the tips, for {whose}: {amount}",
+        (TRAY, PLAYERS): f"Return {whose}: {amount}, from the tray",
+        (TIPS, PLAYERS): f"Return {whose}: {amount}, from the tips",
+        (PLAYERS, TIPS): f"Collect {whose}: {amount}, for the tips",
+    }[way]
+
+
+def _where_now(state: State, call: LateCall) -> str:
+    if seat := state.seat_of(call.player):
+        return f"seat {seat}" if seat == call.seat else f"seat {seat} (who was at seat {call.seat})"
+    player = state.named_later.get(call.player, call.player)
+    who = "the player" if player.startswith("~") else f"player {player},"
+    return f"{who} who left seat {call.seat}"
+
+
+def listed(calls: Sequence[Call]) -> list[str]:
+    return [call.text for call in sorted(calls, key=lambda call: _ORDER.index(call.verb))]
+
+
+def at_once(calls: Sequence[Call]) -> str:
+    """In mid-round."""
+    due = listed([call for call in calls if call.due])
+    return f"At once: {'. '.join(due)}" if due else ""
+
+
+def payout_lines(calls: Sequence[Call]) -> tuple[str, list[str]]:
+    """The large line, and every call that it does not give."""
+    due = [call for call in calls if call.due]
+    wins = [call for call in due if call.verb == "pay"]
+    in_large: Sequence[Call] = ()
+    large = " · ".join(call.text.removeprefix("Pay ") for call in wins)
+    if not due:
+        large = "Every hand is settled" if calls else "There are no bets to settle"
+    elif len(due) == 1 and len(due[0].text) <= LARGE_LINE:
+        large, in_large = due[0].text, due
+    elif any(call.change for call in due):
+        large = "The payout has changed"
+    elif not wins:
+        large = "Nothing more to pay" if len(due) < len(calls) else "Nobody wins"
+    elif len(large) <= LARGE_LINE:
+        large, in_large = f"Pay {large}", wins
+    else:
+        seats = dict.fromkeys(str(call.seat) for call in wins)
+        large = f"Pay seat{'s' if len(seats) > 1 else ''} {', '.join(seats)}"
+    return large, listed([call for call in due if call not in in_large]) + called_earlier(calls)
+
+
+def called_earlier(calls: Sequence[Call]) -> list[str]:
+    earlier = listed([call for call in calls if not call.due])
+    return [f"Called earlier: {'. '.join(earlier)}"] if earlier else []
+
+
+def standing(round_: Round) -> list[str]:
+    """In a void round."""
+    return [f"Seat {seat} stands" for seat in round_.voided.standing] if round_.voided else []
