@@ -46,6 +46,7 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
                 due=told.due,
                 why=_why(round_, subject, told) or why or " + ".join(one.why for one in shares),
                 change=change,
+                in_all=told.in_all,
                 stake=stake.amount if stake else 0,
                 spot=wager.spot,
                 for_dealer=wager.for_dealer,
@@ -93,7 +94,7 @@ def _whose(game: Game, who: str, staked: WagerOnHand) -> str:
 
 def _line(whose: str, told: Told, change: str) -> str:
     verb, amount = told.owing
-    figure = money(amount) + (" in all" if told.earlier and told.earlier.verb == verb else "")
+    figure = money(amount) + (" in all" if told.in_all else "")
     if verb == "push":
         line = f"{whose[0].upper()}{whose[1:]} pushes"
     elif verb == "withdrawn":

@@ -43,6 +43,10 @@ class Told(Struct, frozen=True):
     due: bool = True  # Until the dealer goes on with the round.
     stake_only: bool = False  # Its wager has left the round.
 
+    @property
+    def in_all(self) -> bool:
+        return self.earlier is not None and self.earlier.verb == self.owing.verb
+
 
 class Calls(Struct, frozen=True):
     """What the screen has called in a round."""

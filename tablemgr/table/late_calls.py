@@ -23,11 +23,13 @@ def banked_calls(paid: Round, amended: Round) -> Iterator[LateCall]:
         else:
             moves = [(TRAY, PLAYERS, owed)]
         seat, spot, for_dealer = staked.wager
-        whose = (seat, amended.players.get(seat, ""), spot, for_dealer, staked.hand)
+        player = amended.players.get(seat, "")
         for source, destination, amount in moves:
             if amount:
-                ends = (source, destination) if amount > 0 else (destination, source)
-                yield LateCall(*ends, abs(amount), *whose)
+                giver, taker = (source, destination) if amount > 0 else (destination, source)
+                yield LateCall(
+                    giver, taker, abs(amount), seat, player, spot, for_dealer, staked.hand
+                )
 
 
 def poker_calls(paid: Round, amended: Round) -> list[LateCall]:

@@ -137,6 +137,7 @@ class Call(Struct, frozen=True, omit_defaults=True):
     due: bool  # False once the dealer has seen it and gone on.
     why: str = ""
     change: str = ""  # What to do if an earlier call was carried out.
+    in_all: bool = False  # The earlier call went the same way, and is part of `amount`.
     stake: int = 0
     spot: str = MAIN
     for_dealer: bool = False

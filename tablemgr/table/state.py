@@ -1,6 +1,5 @@
 """All that a table knows. It holds secret cards: only views leave the process."""
 
-
 from msgspec import Struct, field
 from msgspec.structs import replace
 

@@ -28,6 +28,8 @@ LISTS = {
     "by_wager": play.WagerResult,
     "wagers": play.Standing,
     "movements": play.Movement,
+    "openings": play.Opening,
+    "calls": play.LateCall,
 }
 PLAIN_SEAL = '{"time":"%s","actor":"@table","kind":"seal","data":{"signature":"%s"}}'
 

@@ -9,10 +9,9 @@ LARGE = {"width": 1280, "height": 800}
 SMALL = {"width": 1024, "height": 600}
 
 # New buttons ignore taps for SETTLE_MS (dom.js). One test is about that; others need not wait.
-SKIP_THE_PAUSE = """{
-    const later = window.setTimeout;
-    window.setTimeout = (then, ms) => later(then, ms === 300 ? 0 : ms);
-}"""
+SKIP_THE_PAUSE = """Object.defineProperty(PointerEvent.prototype, "timeStamp", {
+    get: () => performance.now() + 1000,
+})"""
 
 # What is wrong with the layout of the topmost sheet, or else of the page.
 _FLAWS = """() => {

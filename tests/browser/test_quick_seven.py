@@ -61,16 +61,18 @@ def test_a_late_tap_cannot_land_on_the_next_seats_buttons(quick_seven, visit):
     place_bets(quick_seven, {1: 10, 2: 10})
     tablet = visit(quick_seven, pausing=True)
     tablet.draw("7s 7h 6d")
-    # What a finger would land on at the moment that seat 2's buttons appear.
+    # A second tap that began as seat 2's buttons appeared, and that a busy page hands over late.
     tablet.page.evaluate("""() => {
         const actions = document.getElementById("actions");
-        window.underFinger = new Promise((found) => new MutationObserver(() => {
-            const {x, y} = actions.firstChild.getBoundingClientRect();
-            found(document.elementFromPoint(x + 30, y + 30).closest("button")?.textContent);
+        window.tapped = new Promise((done) => new MutationObserver(() => {
+            const touch = new PointerEvent("pointerdown", {bubbles: true});
+            const click = new MouseEvent("click", {bubbles: true, cancelable: true, detail: 1});
+            const handOver = (event) => actions.firstChild.dispatchEvent(event);
+            setTimeout(() => done([touch, click].map(handOver)), 400);
         }).observe(actions, {childList: true}));
     }""")
     quick_seven.press(quick_seven.view.prompt.actions[0])
-    assert tablet.page.evaluate("window.underFinger") is None
+    assert tablet.page.evaluate("window.tapped") == [True, False]
     expect(tablet.seat(1)).to_contain_text("Pay 10")
     tablet.play("Challenge")
     expect(tablet.seat(2)).to_contain_text("Challenge")
@@ -99,13 +101,17 @@ def test_amounts_are_read_exactly_and_checked_on_the_pad(quick_seven, visit):
     open_table(quick_seven)
     tablet = visit(quick_seven)
     tablet.touch(tablet.seat(1))
-    for typed, complaint in (("1,000", "like 25 or 2.50"), ("501", "From 5 to 500")):
+    for typed, complaint in (
+        ("1,000", "like 25 or 2.50"),
+        ("501", "From 5 to 500"),
+        ("19.99", "No chips make 19.99"),  # As a float, times 100, it is 1998.99…
+    ):
         tablet.enter("Seat 1's bet", typed)
         tablet.tap("Confirm")
         expect(tablet.sheet.get_by_role("alert")).to_contain_text(complaint)
-    tablet.enter("Seat 1's bet", "19.99")  # As a float, times 100, it is 1998.99…
+    tablet.enter("Seat 1's bet", "19.50")
     tablet.play("Confirm")
-    assert quick_seven.state.bets == {Wager(1): 1999}
+    assert quick_seven.state.bets == {Wager(1): 1950}
     tablet.touch(tablet.seat(1))
     tablet.play("No bet")
     assert quick_seven.state.bets == {}

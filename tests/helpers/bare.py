@@ -18,7 +18,7 @@ from tablemgr.table.commands import COMMANDS
 from tablemgr.table.decide import Happening, Request
 from tablemgr.table.inputs import ShoeReport, ShoeReports, Start
 from tablemgr.training.rig.base import Rig
-from tablemgr.training.rig.staff import STAFF, SUPERVISOR
+from tablemgr.training.rig.staff import DEALER, STAFF, SUPERVISOR
 from tablemgr.training.robot.days import SimClock
 
 RULES = {
@@ -83,8 +83,10 @@ class BareTable(Rig):
         return receipt
 
     def preview(self, command, **body):
-        body = {"prompt": self.state.prompt, "reason": "Test", **body}
-        return self.store.preview(self.request(self.state.dealer, command, body))
+        body = {"prompt": self.state.prompt, **body}
+        if command != "decide":
+            body = {"reason": "Test", **body}
+        return self.store.preview(self.request(self.state.dealer or DEALER, command, body))
 
     def happen(self, happening, actor="@table"):
         return self.store.happen(Happening(actor, happening))

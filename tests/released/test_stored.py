@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+
 from tablemgr.rehearsal.rig import MANAGER, PIN
 from tablemgr.rehearsal.robot import Robot
 from tablemgr.rehearsal.training import training_settings, training_table
-
 from tests.floor.casino import tablemgr
 
 # Finished rounds, the last seal, and the win by the master report.

@@ -46,8 +46,6 @@ class Dealer:
                 rig.answer("key-in", card=self.drawn[0 if prompt.seat else 1])
             elif prompt.cause == "doubt":
                 rig.press(prompt.actions[missing])
-            elif prompt.cause == "leftover":
-                rig.rule("burn-held")
             elif missing:
                 rig.rule("insert-card")
             else:
@@ -75,6 +73,9 @@ def play_round(rig, spoil_seat_card, spoil_hole_card=lambda: None):
     while rig.view.prompt.kind == "choice":
         rig.press(rig.view.prompt.actions[0])
         dealer.answer()
+    if rig.view.held:  # "Paid" says that it would start the next round with it.
+        dealer.was_asked = True
+        rig.rule("burn-held")
     rig.answer("paid")
     assert unseen or entries(rig, play.RoundFinished)[-1].data.results == {1: BET}
     rig.answer("shuffle")

@@ -26,7 +26,7 @@ def guided(table, label, pick=None, menu=None, **answers):
         answers |= next(one.body for one in field.picks if wanted in one.label)
     effects = ()
     if action.preview:
-        answers["reason"] = "Test"
+        answers |= {"reason": "Test"} if action.signer else {}
         seq = table.state.seq
         effects = table.preview(action.command, **action.body, **answers).effects
         assert table.state.seq == seq
@@ -58,7 +58,7 @@ def test_a_bet_is_corrected_until_paid_and_then_repeats(bare):
     table = bare().open({1: 1000})
     table.deal("4h 5c 3d 9s")
     table.press(table.view.seats[0].tap, amount=2500)
-    assert table.view.prompt.text == "Pay seat 1: 25"
+    assert table.view.prompt.text == "Pay seat 1: 25 in all (15 more, if the 10 is paid)"
     table.tap("Paid")
     assert table.entries(play.BetCorrected)[0].old == 1000
     assert table.view.seats[0].stake == 2500
@@ -78,7 +78,7 @@ def test_a_bet_outside_the_limits_is_settled_in_full(bare):
     table.deal("4h 5c 3d 9s")
     effects = guided(table, "A bet differs", ["Seat 1"], amount=60000)
     assert "outside the limits" in effects[0]
-    assert table.view.prompt.text == "Pay seat 1: 600"
+    assert table.view.prompt.text == "Pay seat 1: 600 in all (590 more, if the 10 is paid)"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_a_wrong_read_is_replaced_and_the_money_follows(bare):
     table = bare().open({1: 1000})
     table.deal("4h 5c 3d 9s")
     effects = guided(table, "Wrong read", ["9♠"], card="2s")
-    assert effects[1:3] == ("No longer: Pay seat 1: 10", "Seat 1 pushes")
+    assert effects[1] == "Seat 1 pushes (take the 10 back, if it is paid)"
     assert table.state.books.balance("seat:1") == 0
 
 
@@ -165,8 +165,12 @@ def test_one_seat_is_voided_and_the_others_play_on(bare):
 @pytest.mark.parametrize(
     ("stand", "movements", "first"),
     [
-        (True, "Return to seat 2: 20", 1000),
-        (False, "Take from seat 1: 10. Return to seat 2: 20", 0),
+        (True, "Return to seat 2: 20. Pay seat 1: 10. Seat 1 stands", 1000),
+        (
+            False,
+            "Return to seat 1: 10 (take the 10 back first, if it is paid). Return to seat 2: 20",
+            0,
+        ),
     ],
 )
 def test_a_void_lists_each_movement_and_settled_hands_stand_or_not(bare, stand, movements, first):
@@ -241,7 +245,8 @@ def test_a_mispay_and_its_recovery_move_the_expected_tray(bare):
     )
     guided(table, "Wrong amount", ["Seat 1", "Paid too much"], menu, amount=2500)
     assert table.state.books.balance("tray") == tray - 2500
-    guided(table, "Wrong amount", ["Seat 1", "recovered"], menu, amount=2500)
+    menu = finished_menu(table.state, table.store.finished_round(1))
+    guided(table, "Recover", menu=menu, amount=2500)
     assert table.state.books.balance("tray") == tray
 
 
@@ -303,10 +308,11 @@ def test_an_amended_hand_leaves_a_newcomers_stack_alone(stud):
     assert [seat.stack for seat in stud.view.seats[:3]] == [20000, 7000, 20000]
 
 
-def test_a_held_card_is_placed_as_soon_as_a_correction_ends_its_stop(bare):
+def test_a_held_card_that_a_correction_calls_for_waits_to_be_turned_up(bare):
     table = bare().open({1: 1000})
     table.deal("4h 5c 3d 9s 2c")
-    assert table.view.prompt.cause == "leftover"
     table.rule("replace-card", card_id=table.view.middle.cards[1].id, card="Ac")
+    assert "2c" not in str(table.view)
+    table.tap("It is face up")
     assert [one.card for one in table.view.middle.cards] == ["5c", "Ac", "2c"]
     assert table.view.held == 0

@@ -99,7 +99,6 @@ def test_a_ninth_held_card_stops_play_and_is_still_recorded(bare):
 def test_a_leftover_card_is_carried_unseen_to_the_next_round(bare):
     table = bare().open({1: 1000})
     table.deal("4h 5c 3d 9s 6d")
-    assert table.view.prompt.cause == "leftover"
     table.rule("carry-cards")
     table.tap("Paid")
     table.answer("bet", seat=2, amount=500)

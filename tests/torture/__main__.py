@@ -7,18 +7,20 @@ import tempfile
 import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from itertools import accumulate, count, takewhile
+from itertools import accumulate, count, repeat, takewhile
 from pathlib import Path
 
-from tests.torture.run import ROUNDS, game_of, torture
+from tests.torture.run import ROUNDS, game_of, hurried_luck, torture
 
 
-def one(seed):
+def one(seed, hurried):
     logging.disable()
     tally = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            torture(Path(scratch, "table"), seed, tally)
+            torture(
+                Path(scratch, "table"), seed, tally, hurried_luck(seed, tally) if hurried else None
+            )
         except Exception:
             return tally, traceback.format_exc()
     return tally, None
@@ -29,13 +31,16 @@ def main():
     parser.add_argument("--rounds", type=int, default=1, help="at least this many; one seed's")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--jobs", type=int, help="processes; one for each core")
+    parser.add_argument("--hurried", action="store_true", help="late or ahead, with no errors")
     given = parser.parse_args()
     before_each = accumulate((ROUNDS[game_of(seed)] for seed in count(given.seed)), initial=0)
     runs = len(list(takewhile(lambda played: played < given.rounds, before_each)))
     seeds = range(given.seed, given.seed + runs)
     total, failed = Counter(), []
     with ProcessPoolExecutor(given.jobs) as pool:
-        for seed, (tally, failure) in zip(seeds, pool.map(one, seeds), strict=True):
+        for seed, (tally, failure) in zip(
+            seeds, pool.map(one, seeds, repeat(given.hurried)), strict=True
+        ):
             total += tally
             if failure:
                 failed.append(seed)

@@ -1,22 +1,24 @@
 """Deals real cards by the real rules, and tells the table late, wrongly or not at all."""
 
+import json
 import re
 from contextlib import suppress
 
 from hw_sim.deck import Stack
 from hw_sim.faults import SHOE_FAULTS
 from tablemgr.cards import parse_card
-from tablemgr.games.protocol import Choice, Draw, Lineup
-from tablemgr.journal.accounts import TRAY, seat_account
+from tablemgr.games.protocol import Choice, Draw, Lineup, Move
 from tablemgr.journal.wagers import Wager
 from tablemgr.refusal import Refusal
-from tablemgr.table import seats, stops
+from tablemgr.table import flow, seats, stops
 from tablemgr.table.work_out import work_out
-from tablemgr.training.rig.staff import DEALER, RELIEF, SUPERVISOR
+from tablemgr.training.rig.staff import DEALER, RELIEF
 from tablemgr.training.robot.crowd import Crowd
 from tablemgr.training.robot.pit_crew import PitCrew
+from tests.torture.chips import BOX, TRAY, Chips, Player, Spot
 from tests.torture.felt import Felt
 from tests.torture.luck import require
+from tests.torture.payout import Payout
 from tests.torture.screen_check import Eye
 from tests.torture.wire import UNSEEN
 
@@ -33,17 +35,30 @@ class Dealer:
         self.faults = luck.sample(sorted(SHOE_FAULTS), luck.randint(1, len(SHOE_FAULTS)))
         self._mishaps = 0  # Since the screen last matched the felt.
         self._put_back = 0
-        tablet.box.on_frame = self._check_secrets
+        self.chips = Chips(banked=tablet.state.game.banked, waits=luck.waits)
+        self.payout = None
+        self._upcoming_after = 0
+        self._upcoming = None  # The next round's felt, while "Paid" may start it.
+        tablet.box.on_frame = self._look
 
     def play_round(self):
-        self._chores()
-        before = self.tablet.state.books
-        self._shuffle_and_burn()
+        if not self.tablet.state.round:
+            self._chores()
+            self._begin(self.tablet.state.books)
+            self._shuffle_and_burn()
         felt = self._start()
         while not felt.over:
             self._step(felt)
-        self._catch_up()
-        self._pay(felt, before)
+            felt = self.eye.felt
+        self._pay()
+
+    def _begin(self, books):
+        self.chips.new_round()
+        self.payout = Payout(self.tablet, self.chips, books)
+
+    def _look(self, frame):
+        self._check_secrets(frame)
+        self.chips.look(json.loads(frame.for_staff))
 
     def _chores(self):
         tablet, luck, crew = self.tablet, self.luck, self.crew
@@ -57,14 +72,17 @@ class Dealer:
         while len(seats.playing(tablet.state)) < tablet.state.game.fewest_seats:
             self.crowd.come_and_go()
         crew.keep_tray_stocked()
+        for wager in tablet.state.bets:
+            if not wager.for_dealer and luck.has("bet-for-dealer"):
+                tablet.answer(
+                    "bet", amount=self.crowd.unit, **wager._replace(for_dealer=True)._asdict()
+                )
 
     def _shuffle_and_burn(self):
         tablet, eye = self.tablet, self.eye
         if tablet.state.shoe.shuffle_due or not tablet.state.game.banked:
-            self.stack.shuffle()
-            self.stack.take_out(eye.cards)
+            self._shuffle(eye.cards)
             eye.misread &= {dealt.card for dealt in tablet.state.held}
-            self._put_back = 0
         if tablet.state.shoe.shuffle_due:
             tablet.answer("shuffle")
         if self.luck.has("relief"):
@@ -77,15 +95,20 @@ class Dealer:
         eye.misread |= set(burned[len(eye.cards) :])  # One card, burned twice.
         del eye.cards[: len(burned)]
 
+    def _shuffle(self, out):
+        self.stack.shuffle()
+        self.stack.take_out(out)
+        self._put_back = 0
+
     def _start(self):
         tablet, eye, luck = self.tablet, self.eye, self.luck
         if not (tablet.state.round or eye.cards) and luck.has("broken-shoe"):
             tablet.rule("set-keying", on=True)
         state = tablet.state
         lineup = state.round.script.lineup if state.round else seats.lineup(state)
-        if state.game.banked and not state.keying and luck.has("wrong-bet"):
+        if state.game.banked and not (state.keying or state.round) and luck.has("wrong-bet"):
             lineup = self._bet_otherwise(dict(lineup.amounts))
-        eye.felt = Felt(state.game, lineup, eye.cards)
+        eye.felt, self._upcoming = Felt(state.game, lineup, eye.cards), None
         if not eye.cards:
             self._draw()
         return eye.felt
@@ -98,8 +121,13 @@ class Dealer:
         eye.astray = True
         if wager in bets and len(playing) > 1 and luck.random() < 0.2:
             playing.remove(wager.seat)
+            for missed, amount in bets.items():
+                if missed.seat == wager.seat:
+                    self.chips.move(Player(wager.seat), Spot(wager.seat, missed.for_dealer), amount)
         else:
             eye.overlooks_bets = wager in bets and luck.has("noticed-after-paying")
+            if (toke := wager._replace(for_dealer=True)) in bets and luck.getrandbits(1):
+                wager = toke
             bets[wager] = self.crowd.bet(game.spots[0])
             playing.add(wager.seat)
         amounts = tuple(sorted(bet for bet in bets.items() if bet[0].seat in playing))
@@ -121,17 +149,47 @@ class Dealer:
             self._draw()
         else:
             felt.move(self.crowd.choose(felt.play.options()))
+            if luck.has("struck") and self._strike_last_move(felt):
+                return
+            if not self.tablet.state.game.banked and luck.has("leaves"):
+                self._folded_player_leaves(felt)
         returned = felt.play.returned[self._put_back :]
         self._put_back += len(returned)
         if returned:
             self.stack.put_back(felt.cards[place] for place in returned)
         if luck.has("wrong-tap"):
             self._tap_anything()
-        if luck.has("draws-on"):
+        if luck.has("draws-on") and self.tablet.view.held < luck.most_ahead:
             return
         if self.eye.astray and luck.has("fails-to-notice") and self._tap_without_looking(felt):
             return
         self._catch_up()
+
+    def _strike_last_move(self, felt):
+        """The move was really made, and a supervisor rules that it does not stand."""
+        move = felt.steps[-1]
+        if (
+            self.tablet.state.game.banked
+            or not isinstance(move, Move)
+            or move.action == "reshuffle"
+        ):
+            return False
+        self._catch_up()
+        earlier = Felt(felt.game, felt.lineup, []).again(felt.cards, felt.steps[:-1])
+        self.payout.put_in(felt.stakes()[len(earlier.stakes()) :])
+        self.eye.felt, self.chips.really_put_in = earlier, True
+        self.tablet.rule(
+            "correct-decision", decision_id=self.tablet.state.round.script.decisions[-1].id
+        )
+        self.chips.really_put_in = False
+        return True
+
+    def _folded_player_leaves(self, felt):
+        self._catch_up()
+        for hand in felt.play.felt().hands:
+            if not hand.live and hand.seat in self.tablet.state.seats:
+                self.payout.leave(hand.seat)
+                return
 
     def _small(self, option):
         if option.amounts is None:
@@ -140,9 +198,9 @@ class Dealer:
         amount = min(least + step * self.luck.choice((0, 1, 5, 50)), most)
         return type(option.move)(option.move.seat, option.move.action, amount)
 
-    def _draw(self):
+    def _draw(self, *, may_fail=True):
         eye, wire, luck = self.eye, self.wire, self.luck
-        fault = luck.choice(self.faults) if luck.has("shoe-fault") else None
+        fault = luck.choice(self.faults) if may_fail and luck.has("shoe-fault") else None
         left = [self.stack.draw()]
         keying = self.tablet.state.keying
         if fault == "overdraw" and self.stack.cards and not keying:
@@ -204,6 +262,8 @@ class Dealer:
     def _check_secrets(self, frame):
         """A table that was misled may turn the wrong card up: only the dealer can prevent that."""
         eye, felt = self.eye, self.eye.felt
+        if self._upcoming and frame.view.round != self._upcoming_after:
+            felt = self._upcoming
         if eye.astray or eye.misread or self.wire.read_as - set(eye.cards):
             return
         named = {parse_card("".join(found)) for found in A_CARD.findall(frame.for_staff.decode())}
@@ -213,33 +273,100 @@ class Dealer:
             seen = set(eye.cards[len(self.tablet.state.shoe.burned) :][:1])
         require(named <= seen, "No secret card leaks", named - seen, frame.view)
 
-    def _pay(self, felt, before):
-        tablet, eye = self.tablet, self.eye
-        stand, shown = tablet.state.house.settled_hands_stand, tablet.view.payouts
-        payouts = felt.payouts(stand)
+    def _pay(self):
+        tablet, eye, luck, payout = self.tablet, self.eye, self.luck, self.payout
+        ahead = self._draw_ahead()
+        self._catch_up()
+        if not (ahead or eye.felt.void or eye.cards[eye.felt.placed :]) and luck.has("misread"):
+            eye.astray = self._find_misread() is not None
+            self._catch_up()
+        felt, round_ = eye.felt, tablet.state.round
+        if not ahead and eye.cards[felt.placed :] and (not payout.banked or luck.getrandbits(1)):
+            tablet.rule("burn-held")  # It was drawn in error.
+            del eye.cards[felt.placed :]
         require(
             tablet.view.prompt.kind == "pay", "The round ends with the felt's", tablet.view.prompt
         )
-        if not (felt.void or eye.overlooks_bets):
-            require(payouts == list(shown), "The screen says what is owed", payouts, shown)
-        number, keyed = tablet.state.rounds, tablet.state.round.script.lineup
-        tablet.answer("paid")
-        for wager, bet in felt.lineup.amounts:
-            if keyed.amount(wager) != bet:
-                amend = {"round": number, "seat": wager.seat, "amount": bet, "reason": "Mis-keyed"}
-                tablet.send("correct-bet", approver=SUPERVISOR, **amend)
-        self.crew.pay(payouts)
+        if not payout.banked and luck.has("tips-at-payout"):
+            payout.tip(luck.choice(round_.seats))
+        payout.put_in(felt.stakes())
+        self.chips.pay_out()
+        if not eye.overlooks_bets:
+            payout.check_ledger()
+            payout.check_felt(felt)
+        if ahead and tablet.state.held and flow.has_enough_seats(tablet.state):
+            self._pay_and_deal_on(felt)
+            return
+        tablet.answer("paid", wait=True)
+        self._afterwards(round_)
+        payout.check_ledger()
+        payout.check_felt(eye.felt)
+        self._put_chips_away()
         del eye.cards[: felt.placed]
         eye.felt, eye.overlooks_bets = None, False
         if tablet.state.keying:
             tablet.answer("set-keying", on=False)
-        self._check_ledger(felt.gains(stand), before)
 
-    def _check_ledger(self, gains, before):
-        books, game = self.tablet.state.books, self.tablet.state.game
-        require(sum(books.balances.values()) == 0, "The ledger balances")
-        require(books.balance(TRAY) == self.crew.tray, "The tray holds what the ledger says")
-        accounts = {seat: seat_account(seat) for seat in game.seats}
-        booked = {seat: books.balance(one) - before.balance(one) for seat, one in accounts.items()}
-        booked = {seat: gain for seat, gain in booked.items() if gain}
-        require(booked == gains, "Each seat is paid once what it won", booked, gains)
+    def _draw_ahead(self):
+        """The next round's first cards, before "Paid" and perhaps before the last tap."""
+        tablet, eye, felt = self.tablet, self.eye, self.eye.felt
+        if eye.astray or self._mishaps or eye.misread:
+            self._catch_up()
+        state = tablet.state
+        dealt = state.shoe.dealt + 3 >= (state.procedure.shuffle_at or 99)
+        cannot = felt.void or eye.overlooks_bets or state.keying or dealt or state.shoe.shuffle_due
+        if cannot or eye.cards[felt.placed :] or not self.luck.has("draws-ahead"):
+            return False
+        if tablet.view.held + 2 > self.luck.most_ahead or not state.round:
+            self._catch_up()
+        if not state.game.banked:
+            self._shuffle(())
+        for _ in range(self.luck.randint(1, 2)):
+            self._draw(may_fail=False)
+        return True
+
+    def _pay_and_deal_on(self, felt):
+        tablet, eye, state = self.tablet, self.eye, self.tablet.state
+        self._put_chips_away()
+        self._upcoming = Felt(state.game, seats.lineup(state), eye.cards[felt.placed :])
+        self._upcoming_after = state.rounds
+        view = self.chips.view
+        self._begin(state.books)
+        self.chips.ignore(view)
+        tablet.answer("paid")
+        del eye.cards[: felt.placed]
+        eye.felt = None
+
+    def _put_chips_away(self):
+        self.crew.tray += self.chips.piles[TRAY]
+        self.crew.box += self.chips.piles[BOX]
+
+    def _find_misread(self):
+        """A face-up card turns out to have been another all along. Returns its place."""
+        eye, felt = self.eye, self.eye.felt
+        if not (felt.face_up and self.stack.cards) or eye.misread:
+            return None
+        place, card = self.luck.choice(sorted(felt.face_up)), self.stack.draw()
+        other = felt.again([*felt.cards[:place], card, *felt.cards[place + 1 :]], felt.steps)
+        if other is None or not other.over or card == felt.cards[place]:
+            return None
+        eye.felt, eye.cards = other, other.cards
+        return place
+
+    def _afterwards(self, round_):
+        eye, luck, payout, number = self.eye, self.luck, self.payout, round_.number
+        late = not eye.felt.void and luck.has("late-ruling")
+        if (late or eye.overlooks_bets) and luck.getrandbits(1):
+            payout.change_places(luck.choice(round_.seats))
+        for wager, bet in eye.felt.lineup.amounts:
+            if round_.script.lineup.amount(wager) != bet:
+                payout.amend(number, "correct-bet", amount=bet, **wager._asdict())
+        if not late:
+            return
+        if payout.banked and luck.random() < 0.2:
+            payout.mispay(number, luck.choice(round_.seats), luck.choice((-500, 500)))
+        elif luck.getrandbits(1) and (place := self._find_misread()) is not None:
+            card_id = round_.script.cards[place].id
+            payout.amend(number, "replace-card", card_id=card_id, card=eye.cards[place])
+        else:
+            payout.rule_late(number, eye.felt)

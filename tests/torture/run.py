@@ -22,7 +22,7 @@ from tests.audit.mischief import stud_rules
 from tests.helpers.bare import NOON, RULES
 from tests.torture.box import Box
 from tests.torture.dealer import Dealer
-from tests.torture.luck import Luck, require
+from tests.torture.luck import Hurried, Luck, require
 from tests.torture.tablet import Tablet
 from tests.torture.wire import Wire
 
@@ -32,6 +32,10 @@ ROUNDS = {"quick-seven": 40, "stud": 10}
 
 def game_of(seed):
     return list(ROUNDS)[seed % 2]
+
+
+def hurried_luck(seed, tally):
+    return Hurried(seed, tally, most_ahead=9 if game_of(seed) == "stud" else 8)
 
 
 def torture(folder, seed, tally, luck=None, rounds=None):
@@ -47,10 +51,14 @@ def torture(folder, seed, tally, luck=None, rounds=None):
             for _ in range(rounds or ROUNDS[name]):
                 dealer.play_round()
                 tally[name] += 1
+            if tablet.state.round:  # The last "Paid" started another.
+                luck.rates = luck.rates | {"draws-ahead": 0}
+                dealer.play_round()
+                tally[name] += 1
             if tablet.state.held:
                 tablet.rule("burn-held")
             dealer.crew.count("closer")
-        _check_journal(folder, tablet.state, rounds or ROUNDS[name])
+        _check_journal(folder, tablet.state, tablet.state.rounds)
     except Exception as error:
         error.add_note("\n".join([f"Seed {seed}, {wire.protocol}:", *map(str, tablet.log[-25:])]))
         raise

@@ -118,6 +118,8 @@ class Eye:
                 require(self.astray, "The screen matches the felt", decision, move)
                 return tablet.answer("undo")
             instead = move_body(move) if move else {}
+            if script.lineup.openings:  # A wrong tap may have been kept as a street's opening.
+                instead = {}
             return self._rule("correct-decision", decision_id=decision.id, **instead)
         return None
 

@@ -36,6 +36,8 @@ class Tablet(Rig):
         self.log.append((self.state.seq, command, body))
         receipt = self._answer(request)
         luck.tally[command] += 1
+        if approver and "reason" in body:
+            luck.tally["rulings"] += 1
         self._answered.append((request, receipt))
         if luck.has("retry"):
             self._retry(request, receipt)

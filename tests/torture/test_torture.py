@@ -1,13 +1,16 @@
 """A slice of the torture run."""
 
+import re
 from collections import Counter
 from itertools import count
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
+from tests.torture import chips
 from tests.torture.luck import Luck
-from tests.torture.run import torture
+from tests.torture.run import hurried_luck, torture
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -15,6 +18,21 @@ def test_each_game_on_each_protocol_keeps_every_guarantee(tmp_path, seed):
     tally = Counter()
     state = torture(tmp_path / "table", seed, tally)
     assert state.rounds == tally["paid"] > 0
+
+
+@pytest.mark.parametrize("seeds", [(0, 2, 4), (1, 3)], ids=["quick-seven", "stud"])
+def test_a_dealer_who_is_late_or_ahead_but_makes_no_error_needs_no_supervisor(tmp_path, seeds):
+    tally = Counter()
+    for seed in seeds:
+        torture(tmp_path / str(seed), seed, tally, hurried_luck(seed, tally))
+    assert tally["draws-ahead"] > 0
+    assert tally["rulings"] == 0
+
+
+def test_the_dealer_who_moves_the_chips_imports_nothing_from_the_table():
+    imports = re.findall(r"^(?:from|import) (\w+)", Path(chips.__file__).read_text(), re.M)
+    assert "tests" in imports
+    assert "tablemgr" not in imports
 
 
 def test_a_seed_gives_the_same_run_again(tmp_path):

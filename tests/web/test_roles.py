@@ -14,10 +14,10 @@ OVERSIGHT = {"supervisor", "manager", "auditor"}
 COUNT_TEAM = {"cashier", "auditor", "manager"}
 
 CORRECTIONS = """correct-bet replace-card insert-card remove-card correct-decision void-round
-    carry-cards burn-held play-on shuffle-discards deal-on set-keying mispay""".split()  # noqa: SIM905
+    carry-cards burn-held play-on shuffle-discards deal-on set-keying mispay return-held""".split()  # noqa: SIM905
 AT_THE_TABLE = """bet clear-bets deal decide undo key-in turn-up key-card paid shuffle cut-card
     resume sit identify leave move-seat sit-out move-button add-chips correct-stack tip exchange
-    peek count request-slip relieve call-floor change-rules""".split()  # noqa: SIM905
+    peek rekey late-calls-done count request-slip relieve call-floor change-rules""".split()  # noqa: SIM905
 COMMANDS = {
     **dict.fromkeys(CORRECTIONS + AT_THE_TABLE, DEALERS),
     **dict.fromkeys(("sign-slip", "void-slip"), ALL - {"auditor"}),
@@ -46,8 +46,8 @@ EXPECTED = {
     "GET /api/v1/stream": ALL,
     "GET /api/v1/menus/<name>": ALL,
     **{f"POST /api/v1/commands/{name}": roles for name, roles in COMMANDS.items()},
-    **{f"POST /api/v1/previews/{name}": DEALERS for name in CORRECTIONS},
     "POST /api/v1/previews/sign-day": {"auditor"},
+    **{f"POST /api/v1/previews/{name}": DEALERS for name in (*CORRECTIONS, "decide")},
     **{f"GET /reports{path}": READERS for path in ("", "/<name>", "/<name>/csv", "/<name>/xlsx")},
     **{f"GET /api/v1/reports{path}": READERS for path in ("", "/<name>")},
     **{f"GET {top}/slips/<serial>": ALL for top in ("", "/api/v1/reports")},

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
 from msgspec import Struct
 
 from tablemgr.cards import DECK, card_name
@@ -44,7 +45,10 @@ def rehearse(rounds: Sequence[ScriptedRound], protocol: str = "beetek") -> Itera
     game = rounds[0].game
     with TemporaryDirectory(prefix="tablemgr-") as scratch:
         folder = Path(scratch) / "table"
-        settings = replace(training_settings(folder, game.name, "rehearsal"), game=game)
+        settings = training_settings(folder, game.name, "rehearsal")
+        # A script may bet any amount, so its house has a chip of one minor unit.
+        house = msgspec.structs.replace(settings.house, chips=(1, *settings.house.chips))
+        settings = replace(settings, game=game, house=house)
         with training_table(folder, settings, protocol=protocol) as rig, Journal(folder) as journal:
             rig.send("count", count="opener", chips={}, box="1", approver=SUPERVISOR)
             for scripted in rounds:

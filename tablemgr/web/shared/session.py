@@ -7,6 +7,7 @@ from flask import Response, current_app, request
 from msgspec import Struct
 
 from tablemgr.pit.roles import EVERYONE, Person, Roles
+from tablemgr.refusal import Refusal
 from tablemgr.staff.sign_in import SESSION_S, Credentials
 from tablemgr.table.commands.base import Word
 from tablemgr.table.screen import Link
@@ -40,6 +41,7 @@ class Entrance:
 class SignIn(Struct, forbid_unknown_fields=True):
     staff: Word
     pin: Word
+    to_deal: bool = False  # At a relief: anyone else is refused, and the tablet stays as it is.
 
 
 class Session(Struct, omit_defaults=True):
@@ -60,6 +62,9 @@ def sign_in(body: SignIn) -> Response:
     entrance = current_entrance()
     try:
         token, person = entrance.credentials.sign_in(body.staff, body.pin)
+        if body.to_deal and person.role not in entrance.dealers:
+            entrance.credentials.sign_out(token)
+            raise Refusal(f"A {person.role} cannot take over the table", "forbidden")
         if earlier := request.cookies.get(entrance.cookie):  # A relief, on the same tablet.
             entrance.credentials.sign_out(earlier)
     finally:

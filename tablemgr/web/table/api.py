@@ -17,7 +17,6 @@ from tablemgr.staff.commands import STAFF_COMMANDS, staff_menu
 from tablemgr.table import sign_off
 from tablemgr.table.commands import COMMANDS
 from tablemgr.table.commands.base import Command
-from tablemgr.table.commands.corrections import Correction
 from tablemgr.table.commands.sign_off import SignDay, check_signable, signable_days
 from tablemgr.table.decide import Request
 from tablemgr.table.menus import pit, rulings, seat
@@ -136,8 +135,7 @@ for _name, _kind in (COMMANDS | STAFF_COMMANDS).items():
     routes.append(
         Route("POST", f"{API}/commands/{_name}", _kind.roles, _command, _summary, _kind, Receipt)
     )
-    # Only corrections: a preview of a count would give the expected figure away.
-    if issubclass(_kind, Correction):
+    if _kind.has_preview:
         _summary = f"What `{_name}` would do. It changes nothing, and needs no approval."
         routes.append(
             Route(

@@ -164,9 +164,11 @@ def test_voiding_the_only_bettor_starts_the_betting_again():
     assert dealer.play.prompt() == "Seat 3 to bring in for 5"
 
 
-def test_nothing_interrupts_a_hand_that_is_over():
+def test_once_a_hand_is_over_only_a_ruling_interrupts_it_and_never_the_last_live_seat():
     dealer = table([200] * 2)
     dealer.do("1 dead")
-    assert dealer.play.interruptions() == []
+    assert [kind.title for kind in dealer.play.interruptions()] == ["Void a seat"]
     with pytest.raises(Refusal, match="The hand is over"):
+        dealer.do("2 tip 1")
+    with pytest.raises(Refusal, match="the last live hand"):
         dealer.do("2 void")

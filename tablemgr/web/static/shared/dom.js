@@ -53,14 +53,26 @@ export function changed(element, data) {
   return true;
 }
 
-const settling = new WeakMap();
+const changedAt = new WeakMap();
+let touchedAt = 0;
 
-/** Ignore taps for a moment, so that a double tap's second half cannot hit a new button. */
+/** Taps that begin before now, or just after, were meant for what was there before. */
 export function settle(element) {
-  clearTimeout(settling.get(element));
-  element.classList.add("settling");
-  settling.set(
-    element,
-    setTimeout(() => element.classList.remove("settling"), SETTLE_MS),
-  );
+  changedAt.set(element, performance.now());
 }
+
+// It goes by the taps' own times: a busy tablet may hand both halves of a double tap over late.
+function dropStaleTap(event) {
+  if (!event.detail || !event.target.closest("button, a")) return;
+  const tooSoon = (element) => touchedAt < (changedAt.get(element) ?? -Infinity) + SETTLE_MS;
+  if (!event.composedPath().some(tooSoon)) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function noteTouch(event) {
+  touchedAt = event.timeStamp;
+}
+
+document.addEventListener("pointerdown", noteTouch, true);
+document.addEventListener("click", dropStaleTap, true);

@@ -4,7 +4,7 @@ import { drawHand } from "./cards.js";
 import { drawPile } from "./chips.js";
 import { changed, el, fill } from "./dom.js";
 import { money } from "./money.js";
-import { notedHand, seatParts, source } from "./seat.js";
+import { notedHand, potName, seatParts } from "./seat.js";
 
 const DEALER = 0;
 
@@ -36,21 +36,29 @@ function potTag(pot, chips) {
   );
 }
 
-function share(payout) {
-  const whose = payout.seat !== DEALER && `Seat ${payout.seat} `;
-  return el(
-    "div.share",
-    {},
-    el("span", {}, source(payout)),
-    el("span", {}, whose, el("b", {}, money(payout.amount))),
-  );
+function shareRow({ name, seat, amount }) {
+  const whose = seat !== DEALER && `Seat ${seat} `;
+  const figure = el("span", {}, whose, el("b", {}, money(amount)));
+  return el("div.share", {}, el("span", {}, name), figure);
 }
 
-// Pots give way to the list of who gets how much of which. Such payouts answer to no stake.
-function centreParts({ pots, payouts, sign }) {
+// Pot by pot, from the main pot on, and then the rake.
+function sharesOf(calls) {
+  const won = calls.flatMap(({ seat, shares = [] }) =>
+    shares.map((share) => ({ name: potName(share), seat, amount: share.amount })),
+  );
+  const rake = calls.filter((call) => call.verb === "rake");
+  return [
+    ...won.sort((one, other) => one.name.localeCompare(other.name)),
+    ...rake.map(({ why, seat, amount }) => ({ name: why, seat, amount })),
+  ];
+}
+
+// Pots give way to the list of who gets how much of which.
+function centreParts({ pots, sign }, calls) {
   if (pots.length) return pots.map((pot) => potTag(pot, sign.chips));
-  const shares = payouts.filter((payout) => !payout.stake);
-  if (shares.length) return el("div.shares", {}, shares.map(share));
+  const shares = sharesOf(calls).map(shareRow);
+  if (shares.length) return el("div.shares", {}, shares);
   return el("div.lettering", {}, el("b", {}, sign.title), el("span", {}, sign.limits));
 }
 
@@ -81,16 +89,17 @@ export function makeFelt(onSeat) {
 
   function draw(view) {
     const { prompt, sign } = view;
+    const roundCalls = view.calls.filter((call) => !call.of_round);
     const numbers = view.seats.map((seat) => seat.seat);
     if (changed(seats, numbers)) layOut(numbers);
     for (const [place, seat] of view.seats.entries()) {
       const element = seats.children[place];
-      const payouts = view.payouts.filter((payout) => payout.seat === seat.seat);
+      const calls = roundCalls.filter((call) => call.seat === seat.seat);
       element.classList.toggle("turn", prompt.seat === seat.seat);
       element.classList.toggle("out", seat.live === false);
-      if (!changed(element, [seat, payouts])) continue;
+      if (!changed(element, [seat, calls])) continue;
       const before = last ? (last.seats[place]?.cards ?? []) : seat.cards;
-      fill(element, seatParts(seat, payouts, sign.chips, before));
+      fill(element, seatParts(seat, calls, sign, before));
     }
     if (changed(middle, view.middle)) {
       const before = last ? (last.middle?.cards ?? []) : view.middle?.cards;
@@ -98,7 +107,7 @@ export function makeFelt(onSeat) {
     }
     middle.classList.toggle("turn", prompt.seat === DEALER && prompt.to !== "burn");
     middle.classList.toggle("due", ["dealer", "board"].includes(prompt.to));
-    if (changed(centre, [view.pots, view.payouts, sign])) fill(centre, centreParts(view));
+    if (changed(centre, [view.pots, roundCalls, sign])) fill(centre, centreParts(view, roundCalls));
     if (changed(held, view.held)) fill(held, heldParts(view.held));
     last = view;
   }

@@ -6,7 +6,9 @@ import { button, el } from "./dom.js";
 export function actionButton(action, onAction, classes = "") {
   const note = action.note && el("small", {}, withCards(action.note));
   const label = el("span", {}, withCards(action.label));
-  return button(classes, () => onAction(action), label, note);
+  const element = button(classes, () => onAction(action), label, note);
+  element.dataset.command = action.command;
+  return element;
 }
 
 /** Calls `onAction(action, panel)`. Without `onLink`, links are followed as usual. */

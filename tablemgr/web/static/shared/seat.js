@@ -5,15 +5,23 @@ import { drawPile } from "./chips.js";
 import { el } from "./dom.js";
 import { money } from "./money.js";
 
-const VERBS = { pay: "Pay", take: "Take", push: "Push", return: "Return", rake: "Rake" };
+const VERBS = {
+  pay: "Pay",
+  take: "Take",
+  push: "Push",
+  return: "Return",
+  rake: "Rake",
+  withdrawn: "Withdrawn",
+};
+// How many characters fit a plate at full size.
+const ROOM = { call: 14, stack: 15, stake: 6 };
 
 /** "Side pot 1", from "Side pot 1: Two pair, kings and nines". The hand is named on its cards. */
-export function source({ why, stake }) {
-  return stake ? why : why.split(":")[0];
-}
+export const potName = (share) => share.why.split(":")[0];
 
-function payoutLine(verb, amount) {
-  return verb === "push" ? VERBS.push : `${VERBS[verb]} ${money(amount)}`;
+/** Large amounts are set smaller, never cut off. */
+function fitted(selector, text, room) {
+  return el(`${selector}.fitted`, { "--fit": Math.min(1, room / text.length) }, text);
 }
 
 /** Cards, with what they make written across their foot. */
@@ -33,58 +41,77 @@ function circle(seat, chips) {
 }
 
 function stakeTag(amount, chips) {
-  return amount > 0 && el("span.stake", {}, drawPile(amount, chips), money(amount));
+  const figure = money(amount);
+  const pile = figure.length <= ROOM.stake && drawPile(amount, chips);
+  return amount > 0 && el("span.stake", {}, pile, fitted("span", figure, 1.5 * ROOM.stake));
 }
 
 function plate(seat, chips) {
+  const room = seat.stake ? ROOM.stack * 0.7 : ROOM.stack * 1.3;
   const facts = [
-    seat.stack != null && el("span.stack", {}, `Stack ${money(seat.stack)}`),
-    seat.dealer_bet > 0 && el("span", {}, `Dealer ${money(seat.dealer_bet)}`),
+    seat.stack != null && fitted("span.stack", `Stack ${money(seat.stack)}`, room),
+    seat.dealer_bet > 0 && fitted("span", `Dealer ${money(seat.dealer_bet)}`, room),
   ];
+  const name = seat.sitting_out && seat.cards?.length ? "Out next hand" : seat.player;
   return el(
     "span.plate",
     {},
     seat.button && el("span.puck", { title: "Button" }, "B"),
     el("span.number", {}, seat.seat),
-    el("span.lines", {}, seat.player && el("span.player", {}, seat.player), facts),
+    el("span.lines", {}, name && el("span.player", {}, name), facts),
     stakeTag(seat.stake, chips),
   );
 }
 
-// Shares of pots add up to one figure. Wagers never do: a bet for the dealer is paid apart.
-function payoutPlate(seat, payouts) {
-  const first = payouts.find((payout) => payout.verb === "pay") ?? payouts[0];
-  const { verb, stake } = first;
-  const leading = stake ? [first] : payouts.filter((payout) => payout.verb === verb);
-  const others = payouts.filter((payout) => !leading.includes(payout));
-  const total = leading.reduce((sum, payout) => sum + payout.amount, 0);
-  const why = others.length
-    ? others.map((payout) => `${source(payout)}: ${payoutLine(payout.verb, payout.amount)}`)
-    : leading.map(source);
-  const wagered = stake > 0 && verb !== "return";
-  const staked = wagered && el("span.staked", {}, el("small", {}, "on "), money(stake));
+function callWords({ verb, amount, in_all: inAll }) {
+  return amount ? `${VERBS[verb]} ${money(amount)}${inAll ? " in all" : ""}` : VERBS[verb];
+}
+
+function wagerName(call, spots) {
+  const spot = call.spot && (spots.find(({ name }) => name === call.spot)?.label ?? call.spot);
+  return [call.for_dealer && "Dealer's bet", call.hand && `Hand ${call.hand}`, spot]
+    .filter(Boolean)
+    .join(", ");
+}
+
+function reason(call) {
+  if (!call.due) return "Called earlier";
+  if (call.change) return "Corrected";
+  if (call.shares?.length > 2) return `From ${call.shares.length} pots`;
+  return call.shares?.map(potName).join(" + ") ?? call.why;
+}
+
+// Each call has a line of its own: the player's money and the dealer's are never added up.
+function callPlate(seat, calls, spots) {
+  const first = calls.find((call) => call.verb === "pay" && !call.for_dealer) ?? calls[0];
+  const named = (call) => [wagerName(call, spots), callWords(call)].filter(Boolean).join(": ");
+  const words = named(first);
+  const stake = first.stake && first.verb !== "return" ? money(first.stake) : "";
+  const fits = stake && words.length + stake.length < ROOM.call + 2;
+  const others = calls.filter((call) => call !== first);
   return el(
-    first.at_once ? "span.plate.payout.at-once" : "span.plate.payout",
-    { "data-verb": verb },
+    calls.some((call) => call.due) ? "span.plate.payout" : "span.plate.payout.earlier",
+    { "data-verb": first.verb },
     el("span.number", {}, seat.seat),
     el(
       "span.lines",
       {},
-      el("span.sum", {}, el("strong", {}, payoutLine(verb, total)), staked),
       el(
-        "span.why",
+        "span.sum",
         {},
-        first.at_once && "At once · ",
-        leading.length > 2 ? `From ${leading.length} pots` : why.join(" + "),
+        fitted("strong", words, ROOM.call),
+        fits && el("span.staked", {}, el("small", {}, "on "), stake),
       ),
+      others.map((call) => fitted("span.other", named(call), 1.6 * ROOM.call)),
+      !others.length && el("span.why", {}, reason(first)),
     ),
   );
 }
 
-export function seatParts(seat, payouts, chips, cardsBefore) {
+export function seatParts(seat, calls, sign, cardsBefore) {
   const taken = seat.stake || seat.player || seat.stack != null || seat.cards?.length;
   return [
-    seat.cards?.length ? notedHand(seat, cardsBefore) : circle(seat, chips),
-    payouts.length ? payoutPlate(seat, payouts) : Boolean(taken) && plate(seat, chips),
+    seat.cards?.length ? notedHand(seat, cardsBefore) : circle(seat, sign.chips),
+    calls.length ? callPlate(seat, calls, sign.spots) : Boolean(taken) && plate(seat, sign.chips),
   ];
 }

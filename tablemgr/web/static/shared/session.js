@@ -16,12 +16,12 @@ export async function meetTable(onWaiting) {
 }
 
 /** Resolves to the new session, or to null if the person backs out. */
-export function askSignIn({ title, heading, help, leave = null }) {
+export function askSignIn({ title, heading, help, leave = null, toDeal = false }) {
   const sheet = openSheet(title, { leave, kind: leave ? "" : "door" });
   let session = null;
   async function submit(credentials) {
     try {
-      session = await post("/session", credentials);
+      session = await post("/session", { ...credentials, to_deal: toDeal });
       sheet.close();
     } catch (refusal) {
       sheet.complain(refusal.message);

@@ -15,6 +15,7 @@ const STATUS = {
   seats: "Waiting for players",
   ready: "The next round is about to start",
   "key-in": "One moment, please",
+  peek: "One moment, please",
   stopped: "Play is paused. One moment, please",
 };
 

@@ -6,9 +6,11 @@ import { actionButton } from "../shared/menu.js";
 
 const LONG_LINE = 40;
 
-export function drawPromptLine(prompt) {
+export function drawPromptLine({ prompt, calls }) {
   const line = byId("prompt-text");
   byId("prompt").dataset.kind = prompt.kind;
+  const calling = calls.some((call) => call.due && !call.of_round);
+  byId("prompt").classList.toggle("calling", calling);
   if (!changed(line, [prompt.text, prompt.detail])) return;
   line.classList.toggle("long", prompt.text.length > LONG_LINE);
   fill(line, withCards(prompt.text));
@@ -25,6 +27,19 @@ export function drawActions(element, actions, act, lead = false) {
   }
   const draw = (action, place) => actionButton(action, choose, lead && !place ? "primary" : "");
   fill(element, actions.map(draw));
+  settle(element);
+}
+
+/** The chips to move for finished rounds. They stay until the dealer says that they have. */
+export function drawLateCalls(element, view, act) {
+  const late = view.calls.filter((call) => call.of_round);
+  element.hidden = !late.length;
+  if (!changed(element, [late, Boolean(act)])) return;
+  const rounds = Map.groupBy(late, (call) => `${call.id} ${call.of_round}`).values();
+  const line = (calls) =>
+    el("p", {}, `Round ${calls[0].of_round}: `, calls.map((call) => call.text).join(". "));
+  const done = late.length > 0 && act && actionButton(view.late_calls_done, act);
+  fill(element, el("div", {}, [...rounds].map(line)), done);
   settle(element);
 }
 

@@ -2,18 +2,34 @@
 
 import { get } from "../shared/api.js";
 import { deviceFaults, drawBanners, LINK_LOST, markTraining } from "../shared/banners.js";
-import { button, byId, el, fill } from "../shared/dom.js";
+import { button, byId, changed, el, fill, settle } from "../shared/dom.js";
 import { makeFelt } from "../shared/felt.js";
 import { perform } from "../shared/forms.js";
 import { drawPanels } from "../shared/menu.js";
 import { askSignIn, meetTable, requireSession, signOut } from "../shared/session.js";
 import { openSheet } from "../shared/sheet.js";
 import { setAlarm } from "./alarm.js";
-import { drawActions, drawPromptLine, drawSeal, drawShoe } from "./prompt.js";
+import { drawActions, drawLateCalls, drawPromptLine, drawSeal, drawShoe } from "./prompt.js";
 import { follow } from "./stream.js";
 import { openLink, openMenu } from "./tablet-menus.js";
 
 const TAKE_OVER = { label: "Take over the table", command: "relieve", body: {} };
+
+const CALL_FLOOR = { label: "Call floor", command: "call-floor", body: { calling: true } };
+// It asks first, so that a second tap cannot cancel the call.
+const CANCEL_CALL = {
+  label: "The floor is called",
+  command: "call-floor",
+  body: { calling: false },
+  fields: [
+    {
+      name: "pick",
+      kind: "pick",
+      label: "Is it no longer needed?",
+      picks: [{ label: "End the call", body: {} }],
+    },
+  ],
+};
 
 const felt = makeFelt(tapSeat);
 let session;
@@ -38,6 +54,7 @@ function drawHeader() {
   const progress = [round !== null && `Round ${round}`, stage].filter(Boolean).join(" · ");
   fill(byId("stage"), progress || sign.limits);
   fill(byId("floor"), called ? "Floor called" : "Call floor");
+  if (changed(byId("floor"), called)) settle(byId("floor"));
   byId("floor").setAttribute("aria-pressed", called);
   fill(byId("staff"), session.staff.name);
   drawShoe(byId("shoe"), view.shoe);
@@ -52,7 +69,8 @@ function draw(next) {
   drawHeader();
   felt.draw(view);
   drawSeal(byId("seal"), view.head);
-  drawPromptLine(prompt);
+  drawPromptLine(view);
+  drawLateCalls(byId("late"), view, dealing && act);
   drawActions(byId("actions"), dealing ? prompt.actions : [{ ...TAKE_OVER, note }], act, true);
   drawActions(byId("tools"), dealing ? view.tools : [], act);
   drawBanners(byId("banners"), deviceFaults(view.devices), view.warnings);
@@ -83,9 +101,10 @@ async function relieve() {
     heading: "Incoming dealer",
     help: "Sign in to take over the table.",
     leave: "Cancel",
+    toDeal: true,
   });
   if (!incoming) return;
-  if (incoming.deals && view.dealer && incoming.staff.id !== view.dealer) await act(TAKE_OVER);
+  if (view.dealer && incoming.staff.id !== view.dealer) await act(TAKE_OVER);
   begin(incoming);
 }
 
@@ -108,9 +127,7 @@ byId("rulings").addEventListener("click", () => openMenu("rulings", act));
 byId("pit").addEventListener("click", () => openMenu("table", act));
 byId("relief").addEventListener("click", relieve);
 byId("staff").addEventListener("click", openOwnMenu);
-byId("floor").addEventListener("click", () =>
-  act({ label: "Call floor", command: "call-floor", body: { calling: !view.floor_called } }),
-);
+byId("floor").addEventListener("click", () => act(view.floor_called ? CANCEL_CALL : CALL_FLOOR));
 
 const health = await meetTable(() => drawBanners(byId("link"), [LINK_LOST]));
 drawLink(true);

@@ -1,0 +1,267 @@
+"""What the dealer is told to do with chips."""
+
+import pytest
+
+from tablemgr.audit import audit
+from tablemgr.journal.entries import play
+from tablemgr.journal.entries.lifecycle import House
+from tablemgr.refusal import Refusal
+from tablemgr.reports.catalogue import run_report
+from tablemgr.reports.query import Query
+from tablemgr.table.menus.rulings import finished_menu
+from tablemgr.table.view import for_players
+from tablemgr.training.rig.staff import RELIEF, SUPERVISOR
+from tests.audit.records import forged
+from tests.helpers.bare import TRAY
+from tests.table.test_corrections import card_id, guided
+
+WIN = "4h 5c 3d 9s"  # Seat 1's seven against the dealer's five.
+
+
+def told(table):
+    return table.view.prompt.text, table.view.prompt.detail
+
+
+def late(table):
+    return [call.text for call in table.view.calls if call.of_round]
+
+
+def with_bet_for_dealer(bare, bet, **options):
+    table = bare(**options).open({1: bet})
+    table.answer("bet", seat=1, amount=500, for_dealer=True)
+    return table
+
+
+def test_the_players_win_and_the_dealers_are_never_added_up(bare):
+    table = with_bet_for_dealer(bare, 2500)
+    table.deal(WIN)
+    assert told(table) == ("Pay seat 1: 25 · the dealer's bet at seat 1: 5", "")
+    assert for_players(table.view).prompt.text == table.view.prompt.text
+
+
+def test_both_are_called_at_once(bare):
+    table = with_bet_for_dealer(bare, 1000)
+    table.deal("7h 5c")
+    table.tap("Collect")
+    assert told(table)[1] == "At once: Pay seat 1: 10. Pay the dealer's bet at seat 1: 5"
+
+
+def test_a_quick_seven_collected_while_a_card_is_held_is_called(bare):
+    table = bare().open({1: 1000, 2: 2500, 3: 2000})
+    table.deal("4h 5s 7c 6d 3h 2s 9s")
+    table.tap("Collect")
+    assert told(table) == ("Pay seat 1: 10 · seat 2: 25 · seat 3: 20", "")
+
+
+def test_a_corrected_bet_calls_the_total_and_the_difference(bare):
+    table = bare().open({1: 1000, 2: 2500, 3: 500})
+    table.deal("7h 9c 2d 5c")
+    table.tap("Collect")
+    table.deal("6s")
+    table.tap("Hit")
+    table.deal("5d")
+    table.answer("correct-bet", seat=1, amount=3000)
+    table.answer("correct-bet", seat=2, amount=500)
+    assert told(table)[1] == (
+        "At once: Take from seat 2: 5 in all (give 20 back, if the 25 is taken). "
+        "Pay seat 1: 30 in all (20 more, if the 10 is paid)"
+    )
+
+
+def test_a_supervisor_reads_that_a_settled_hand_stands(bare):
+    table = bare().open({1: 1000, 2: 2000})
+    table.deal("7h 4h 5c")
+    table.tap("Collect")
+    effects = guided(table, "Void the round")
+    assert effects[1:3] == ("Return to seat 2: 20", "Seat 1 stands")
+
+
+def test_a_bust_that_becomes_a_win_gets_its_stake_back(bare):
+    table = bare().open({1: 1000})
+    table.deal("9c 5c 6s")
+    table.tap("Hit")
+    table.deal("5d")
+    table.rule("replace-card", card_id=card_id(table, 1, 2), card="Ad")
+    assert (
+        told(table)[1]
+        == "At once: Withdrawn for seat 1 (put the 10 back on the spot, if it is taken)"
+    )
+    table.deal("9s")
+    assert told(table) == (
+        "The payout has changed",
+        "Pay seat 1: 10 (put the 10 back on the spot first, if it is taken)",
+    )
+
+
+def test_a_win_that_becomes_a_bust_at_the_payout_is_called_and_the_others_stay_due(bare):
+    table = bare().open({1: 1000, 2: 2000})
+    table.deal("9c 4h 5c 6s")
+    table.tap("Hit")
+    table.deal("Ad 3d 9s")
+    table.rule("replace-card", card_id=card_id(table, 1, 2), card="5d")
+    assert told(table)[1] == (
+        "Take from seat 1: 10 (take the 10 back first, if it is paid). Pay seat 2: 20"
+    )
+
+
+def test_a_collect_corrected_to_a_winning_challenge_calls_the_rest(bare):
+    table = bare().open({1: 1000, 2: 500})
+    table.deal("7h 4h 5c")
+    table.tap("Collect")
+    table.deal("3d 9s")
+    guided(table, "A wrong decision", ["Challenge"])
+    assert "Pay seat 1: 20 in all (10 more, if the 10 is paid)" in told(table)[1]
+
+
+@pytest.mark.parametrize(
+    ("command", "body"),
+    [
+        ("void-round", {}),
+        ("correct-bet", {"seat": 1, "amount": 0}),
+        ("correct-decision", {"seat": 1, "action": "void"}),
+    ],
+)
+def test_a_bet_for_the_dealer_goes_back_with_the_players(bare, command, body):
+    table = with_bet_for_dealer(bare, 1000)
+    table.answer("bet", seat=2, amount=500)
+    table.deal("4h")
+    table.rule(command, **body)
+    assert "Return to seat 1: 10. Return the dealer's bet at seat 1: 5" in told(table)[1]
+
+
+def test_an_amendment_calls_the_bet_for_the_dealer_and_follows_the_player(bare):
+    table = with_bet_for_dealer(bare, 1000)
+    table.deal(WIN)
+    table.tap("Paid")
+    table.send("move-seat", seat=1, to=4)
+    receipt = table.rule("void-round", round=1)
+    table.restart()
+    assert late(table) == [
+        "Take from seat 4 (who was at seat 1): 10",
+        "Take from the tips, for the dealer's bet at seat 4 (who was at seat 1): 5",
+        "Return the dealer's bet at seat 4 (who was at seat 1): 5, from the tips",
+    ]
+    assert receipt.message == ". ".join(late(table))
+    table.press(table.view.late_calls_done)
+    assert late(table) == []
+
+
+def test_a_bet_for_the_dealer_moves_with_its_player(bare):
+    table = with_bet_for_dealer(bare, 1000)
+    table.send("sit", seat=1)
+    table.send("move-seat", seat=1, to=4)
+    assert [(seat.seat, seat.dealer_bet) for seat in table.view.seats if seat.stake] == [(4, 500)]
+
+
+def test_a_call_steps_back_once_the_dealer_goes_on_or_is_relieved(bare):
+    table = bare().open({1: 1000, 2: 2000})
+    table.deal("7h 4h 5c")
+    table.tap("Collect")
+    table.send("relieve", by=RELIEF)
+    assert told(table)[1] == ""
+    table.deal("3d 9s")
+    assert told(table) == ("Pay seat 2: 20", "Called earlier: Pay seat 1: 10")
+    table.send("relieve", by=SUPERVISOR)
+    assert told(table)[0] == "Pay seat 2: 20"
+
+
+def test_a_push_is_listed_once(bare):
+    table = bare().open({1: 1000})
+    table.deal("4h 5c 3d 2s")
+    assert told(table) == ("Seat 1 pushes", "")
+
+
+@pytest.mark.parametrize(("amount", "payable"), [(501, False), (550, True), (750, True)])
+def test_a_bet_must_be_one_that_chips_can_make(bare, amount, payable):
+    table = bare().open()
+    if payable:
+        table.answer("bet", seat=1, amount=amount)
+        assert table.view.seats[0].stake == amount
+    else:
+        with pytest.raises(Refusal, match=r"No chips make 5\.01"):
+            table.answer("bet", seat=1, amount=amount)
+
+
+def test_a_multiple_of_what_the_chips_share_may_still_be_beyond_them(bare):
+    table = bare(house=House(chips=(400, 2500, 10000))).open()
+    table.answer("bet", seat=1, amount=2900)
+    with pytest.raises(Refusal, match="No chips make 27"):
+        table.answer("bet", seat=1, amount=2700)
+
+
+def test_a_mispay_is_entered_once_leaves_a_trace_and_calls_its_recovery(bare):
+    table = bare().open({1: 1000})
+    table.deal(WIN)
+    table.tap("Paid")
+    mispay = {"round": 1, "seat": 1, "amount": 4000}
+    with pytest.raises(Refusal, match="overpaid by 0 in round 1, so 40 cannot be recovered"):
+        table.rule("mispay", what="recovered", **mispay)
+    table.rule("mispay", what="overpaid", **mispay)
+    with pytest.raises(Refusal, match="already recorded"):
+        table.rule("mispay", what="overpaid", **mispay)
+    menu = finished_menu(table.state, table.store.finished_round(1))
+    assert "Seat 1: 40 overpaid" in menu.panels[1].lines
+    guided(table, "Recover", menu=menu, amount=4000)
+    assert late(table) == ["Take from seat 1: 40"]
+
+
+@pytest.fixture
+def showdown(bare):
+    """Seat 1's aces beat seat 2's kings, for 82 less a rake of 6."""
+    table = bare("stud", rake_percent=10, rake_cap=6).open({1: 20000, 2: 20000})
+    table.deal("As Ks Ad Kd 2c 9h")
+    for label in ("Bet", "Raise", "Call"):
+        table.tap(label)
+    for street in ("3s 4d Th", "3h 6s Jc", "3d 8c 4h", "5s Qd 7c"):
+        table.deal(street)
+        table.tap("Check")
+        table.tap("Check")
+    return table
+
+
+def show_down(table):
+    table.tap("Show")
+    table.tap("Show")
+    assert told(table) == ("Pay seat 1: 76", "Rake: 6")
+
+
+def test_a_void_seat_gets_its_chips_back(showdown):
+    showdown.rule("correct-decision", seat=2, action="void")
+    assert "Return to seat 2: 41" in " ".join(told(showdown))
+
+
+def test_the_rake_of_a_paid_hand_that_is_voided_comes_from_the_tray(showdown):
+    show_down(showdown)
+    showdown.tap("Paid")
+    showdown.rule("void-round", round=1)
+    assert late(showdown) == [
+        "Take from seat 1: 35",
+        "Take from the tray, for the rake: 6",
+        "Pay seat 2: 41",
+    ]
+    chips = TRAY | {2500: 399, 100: 19}
+    receipt = showdown.send("count", approver=SUPERVISOR, count="closer", chips=chips)
+    assert "as expected" in receipt.message
+    assert showdown.entries(play.RoundAmended)[0].rake_refund == 600
+    master = run_report("master", [showdown.journal], Query(span="all"))
+    assert master.section("explained").total["unexplained"] == 0
+    assert audit(showdown.journal).findings == []
+
+
+@pytest.mark.parametrize("moves", [True, False])
+def test_a_late_ruling_follows_the_winner(showdown, moves):
+    show_down(showdown)
+    showdown.tap("Paid")
+    showdown.send("identify", seat=1, player="P7")
+    showdown.send("move-seat", seat=1, to=5) if moves else showdown.send("leave", seat=1)
+    showdown.send("sit", seat=1, stack=5000)
+    showdown.rule("correct-decision", round=1, seat=1, action="dead")
+    who = "seat 5 (who was at seat 1)" if moves else "player P7, who left seat 1"
+    assert late(showdown) == [f"Take from {who}: 76", "Pay seat 2: 76"]
+    stacks = {seat.seat: seat.stack for seat in showdown.view.seats if seat.stack}
+    assert stacks == {1: 5000, 2: 23500} | ({5: 15900} if moves else {})
+    assert audit(showdown.journal).findings == []
+    if moves:
+        elsewhere = {"source": "players"}
+        findings = forged(showdown, play.Transfer, elsewhere, lambda one: one.reason == "amendment")
+        assert [finding.seat for finding in findings] == [5]
