@@ -29,6 +29,7 @@ from tablemgr.table.decide import Request
 BATCH = 1000  # Entries, and then on to the next seal.
 BREATH_S = 0.05  # Between requests, so that a backlog leaves the processor to the dealer.
 RETRY_S = (0.5, 1.0, 2.0, 4.0)
+SILENT_S = 5.0
 ALONE_S = 2.0  # How soon a table notices that it has been enrolled.
 
 log = logging.getLogger(__name__)
@@ -93,7 +94,14 @@ class Shipper:
         if (connection := self._connect()) is None:
             return ALONE_S
         sync = self._next_sync()
-        reply = connection.call("sync", sync, wire.Reply)
+        # A dead switch gives no error until the call times out, and the dealer must know sooner.
+        silence = threading.Timer(SILENT_S, self._table.writer.show_cut_off, (True,))
+        silence.daemon = True
+        silence.start()
+        try:
+            reply = connection.call("sync", sync, wire.Reply)
+        finally:
+            silence.cancel()
         self._nonce = reply.nonce
         if not reply.heard:
             self._told = None

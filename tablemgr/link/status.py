@@ -95,7 +95,7 @@ def status(state: State, sealed: int, storage_problem: str = "") -> Status:
         slips=_sent(kept.open_slips, SentSlip),
         boxes=_sent(kept.pulled_boxes, SentBoxPulled),
         days=tuple(signable_days(state)[:MOST_LISTED]),
-        differences=_sent(state.differences, Difference),
+        differences=dict(list(state.differences.items())[-MOST_LISTED:]),
     )
 
 

@@ -55,7 +55,7 @@ def _shift_line(shift: pit.SignedShift, figures: DayFigures) -> str:
     if shift.shift in figures.hidden:
         takings = "drop and win hidden until the box is counted"
     return (
-        f"{shift.shift.capitalize()}: opener {money(shift.opener)}, fills {money(shift.fills)}, "
+        f"Shift {shift.shift}: opener {money(shift.opener)}, fills {money(shift.fills)}, "
         f"credits {money(shift.credits)}, closer {money(shift.closer)}, {takings}, "
         f"unexplained {money(shift.unexplained)}"
     )

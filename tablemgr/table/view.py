@@ -78,6 +78,7 @@ def for_players(whole: View) -> View:
         calls=tuple(call for call in whole.calls if call.of_round is None),
         late_calls_done=None,
         warnings=(),
+        cut_off=False,
         head=None,
     )
 

@@ -1,15 +1,24 @@
 """The floor tells what was raised with the pit, and what it does not know."""
 
+from dataclasses import replace
+from types import SimpleNamespace
+
 import pytest
 from playwright.sync_api import expect
 from sqlalchemy import update
 
 from tablemgr.floor import schema
+from tablemgr.link import client
+from tablemgr.link.shipper import shipping
 from tablemgr.refusal import Refusal
 from tablemgr.reports.catalogue import REPORTS
+from tablemgr.service.settings import WebSettings
 from tablemgr.training.rig.staff import AUDITOR, CASHIER, MANAGER, SUPERVISOR
+from tablemgr.web.table.server import serving, table_app
 from tests.browser.conftest import chromium, visit  # noqa: F401
+from tests.floor.relay import relay
 from tests.helpers.pit_work import chips, count_box, exchange
+from tests.helpers.postgres import until
 
 
 def closed(box, tray=19_225):
@@ -135,3 +144,24 @@ def test_an_auditor_follows_a_link_through_the_sign_in_and_reads_before_signing(
     assert box.sync().rig.state.books.unsigned_days == (day,)
     screen.tap("Done")
     expect(page.get_by_text("have changed since you saw them")).to_be_visible()
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+def test_a_cut_off_tablet_does_not_say_that_the_floor_is_called(floor, visit, monkeypatch):  # noqa: F811
+    monkeypatch.setattr("tablemgr.link.shipper.SILENT_S", 1.0)
+    box = floor.box("T1").open().sync()
+    box.table.settings = replace(box.table.settings, web=WebSettings(port=0))
+    with relay() as network:
+        network.floor, network.is_cut = floor.url, True
+        client.write_link(box.folder, client.FloorAddress(network.url))
+        with shipping(box.table), serving(table_app(box.table)) as url:
+            page = visit(SimpleNamespace(url=url, view=box.rig.view)).page
+            banner, call = page.get_by_text("No link to the floor"), page.locator("#floor")
+            expect(banner).to_be_visible()
+            call.tap()
+            expect(call).to_have_text("Floor not reached")
+            network.mend()
+            expect(call).to_have_text("Floor called")
+            expect(banner).to_be_hidden()
+            until(lambda: "T1 · Floor call" in floor.notices())
+            page.close()

@@ -52,7 +52,8 @@ def test_the_auditor_sees_the_figures_and_the_signature_records_them(bare):
     table = closed_day(bare)
     count_box(table, 775)
     assert shown(table).effects == (
-        "Day: opener 20,000, fills 0, credits 0, closer 19,200, drop 775, win −25, unexplained 0",
+        "Shift day: opener 20,000, fills 0, credits 0, closer 19,200, "
+        "drop 775, win −25, unexplained 0",
         "Nothing is open.",
         "Once signed, these figures never change.",
     )
@@ -74,7 +75,7 @@ def test_what_is_open_is_shown_first_and_stays_on_the_record(bare):
     (alert,) = table.state.alerts.listed
     count(table, "closer", 19_125)
     assert shown(table).effects[:-1] == (
-        "Day: opener 20,000, fills 0, credits 0, closer 19,125, "
+        "Shift day: opener 20,000, fills 0, credits 0, closer 19,125, "
         "drop and win hidden until the box is counted, unexplained −100",
         "Open: Box 1 is not counted. What its count finds will be an adjustment",
         "Open: Fill T1-1-1 of 500 waits for the cashier",

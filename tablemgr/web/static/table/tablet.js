@@ -53,7 +53,8 @@ function drawHeader() {
   fill(byId("table"), `${sign.table} · ${sign.title}`);
   const progress = [round !== null && `Round ${round}`, stage].filter(Boolean).join(" · ");
   fill(byId("stage"), progress || sign.limits);
-  fill(byId("floor"), called ? "Floor called" : "Call floor");
+  const calling = view.cut_off ? "Floor not reached" : "Floor called";
+  fill(byId("floor"), called ? calling : "Call floor");
   if (changed(byId("floor"), called)) settle(byId("floor"));
   byId("floor").setAttribute("aria-pressed", called);
   fill(byId("staff"), session.staff.name);
