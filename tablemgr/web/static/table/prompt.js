@@ -6,15 +6,22 @@ import { actionButton } from "../shared/menu.js";
 
 const LONG_LINE = 40;
 
+/** No line breaks within a call, and those that are due stand out. */
+function sentences(text, calls) {
+  const pieces = text.split(/(?<=\.) /).filter(Boolean);
+  return pieces.map((piece) => {
+    const due = calls.some((call) => call.due && piece.replace(/\.$/, "").endsWith(call.text));
+    return [el(due ? "span.sentence.due" : "span.sentence", {}, withCards(piece)), " "];
+  });
+}
+
 export function drawPromptLine({ prompt, calls }) {
   const line = byId("prompt-text");
   byId("prompt").dataset.kind = prompt.kind;
-  const calling = calls.some((call) => call.due && !call.of_round);
-  byId("prompt").classList.toggle("calling", calling);
   if (!changed(line, [prompt.text, prompt.detail])) return;
   line.classList.toggle("long", prompt.text.length > LONG_LINE);
   fill(line, withCards(prompt.text));
-  fill(byId("prompt-detail"), withCards(prompt.detail ?? ""));
+  fill(byId("prompt-detail"), sentences(prompt.detail ?? "", calls));
 }
 
 /** Buttons in `element`. With `lead`, the first is the usual one, and stands out. */
@@ -36,8 +43,9 @@ export function drawLateCalls(element, view, act) {
   element.hidden = !late.length;
   if (!changed(element, [late, Boolean(act)])) return;
   const rounds = Map.groupBy(late, (call) => `${call.id} ${call.of_round}`).values();
+  const words = (call) => call.text;
   const line = (calls) =>
-    el("p", {}, `Round ${calls[0].of_round}: `, calls.map((call) => call.text).join(". "));
+    el("p", {}, sentences(`Round ${calls[0].of_round}: ${calls.map(words).join(". ")}`, []));
   const done = late.length > 0 && act && actionButton(view.late_calls_done, act);
   fill(element, el("div", {}, [...rounds].map(line)), done);
   settle(element);
