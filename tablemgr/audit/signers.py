@@ -9,6 +9,7 @@ from tablemgr.journal.entries import Entry, lifecycle, pit, play
 SUPERVISORS = ("supervisor", "manager")
 DEALERS = ("dealer", *SUPERVISORS)
 COUNT_TEAM = ("cashier", "auditor", "manager")
+CONSOLE = "@console"
 Handlers = dict[type, Callable[[Entry[Any]], None]]
 
 
@@ -17,10 +18,12 @@ class Signers:
         self.log = log
         self.roles: dict[str, str] = {}
         self.ruling: play.Ruling | None = None
+        self._restorer: Entry[lifecycle.EpochStarted] | None = None
         self.handlers: Handlers = {
             lifecycle.StaffEvent: self._staff,
             lifecycle.RulesSet: self._rules,
             lifecycle.EpochStarted: self._epoch,
+            lifecycle.Seal: self._sealed,
             lifecycle.Accepted: self._command_ended,
             play.Ruling: self._ruling,
             play.Mispaid: lambda _: self.need_ruling("A mispay"),
@@ -63,9 +66,17 @@ class Signers:
             self.need(entry.data.approver, SUPERVISORS, "approve a change of rules")
 
     def _epoch(self, entry: Entry[lifecycle.EpochStarted]) -> None:
-        self.need(entry.actor, ("manager",), "start an epoch")
+        # Whoever has the floor's console can issue a code for a new box, as a manager can.
+        self._restorer = None if entry.actor == CONSOLE else entry
         if not entry.data.reason.strip():
             self.log.find("signer", "A new epoch needs a reason")
+
+    def _sealed(self, seal: Entry[lifecycle.Seal]) -> None:
+        """An epoch brings its manager's role with it, if that is news to the journal."""
+        if started := self._restorer:
+            self._restorer, self.log.entry = None, started
+            self.need(started.actor, ("manager",), "start an epoch")
+            self.log.entry = seal
 
     def _ruling(self, entry: Entry[play.Ruling]) -> None:
         ruling = self.ruling = entry.data

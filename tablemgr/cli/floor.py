@@ -32,6 +32,8 @@ from tablemgr.staff import pins
 from tablemgr.staff.roster import checked
 
 if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
     from tablemgr.floor.database import Database
 
 BY = "@console"
@@ -71,14 +73,16 @@ def need_extra() -> None:
 
 
 @contextmanager
-def _opened(where: str, *, create: bool = False) -> Iterator["Database"]:
+def _opened(where: str, *, create: bool = False, serving: bool = False) -> Iterator["Database"]:
     need_extra()
-    from tablemgr.floor.database import Database
+    from tablemgr.floor import restores
+    from tablemgr.floor.database import COMMAND_LINE, SERVICE, Database
 
     if not (create or "://" in where or Path(where).is_file()):
         raise BadInput(f"{where}: there is no floor here. Create one with tablemgr floor init")
-    with closing(Database(where)) as database:
+    with closing(Database(where, SERVICE if serving else COMMAND_LINE)) as database:
         database.upgrade()
+        restores.notice(database)
         yield database
 
 
@@ -117,7 +121,11 @@ def init(where: str, manager: str, name: str, ask_pin: bool, training: bool) -> 
 )
 @click.option("--host", "hosts", multiple=True, help="A name by which it is reached. Repeatable.")
 @click.option(
-    "--workers", type=click.IntRange(1, 64), default=2, show_default=True, help="Processes."
+    "--workers",
+    type=click.IntRange(1, 64),
+    default=2,
+    show_default=True,
+    help="Processes. SQLite has one.",
 )
 @log_format_option
 def serve(
@@ -128,7 +136,7 @@ def serve(
         raise BadInput(
             "--listen takes an address, and --host a name without a port, like floor.pit"
         )
-    with _opened(where, create=True) as database:
+    with _opened(where, create=True, serving=True) as database:
         from tablemgr.floor import server
 
         listener, url = server.listen(listen, port)
@@ -147,17 +155,60 @@ def serve(
 def code(table: str, where: str, manager: str) -> None:
     """Print a one-time code for a table, good for an hour."""
     with _opened(where) as database, database.writing() as db:
-        from tablemgr.floor import enrolment, staff
+        from tablemgr.floor import enrolment
 
-        managers = {
-            one.id for one in staff.credentials(db) if one.role == "manager" and one.enabled
-        }
-        if not managers:
-            raise BadInput(f"{database.name}: has no manager yet. Run tablemgr floor init")
-        if manager not in (BY, *managers):
-            raise BadInput(f"{manager} is not a manager's id")
+        _check_manager(database, db, manager)
         issued = enrolment.issue_code(db, table, manager)
     click.echo(issued)
+
+
+def _check_manager(database: "Database", db: "Connection", manager: str) -> None:
+    from tablemgr.floor import staff
+
+    managers = {one.id for one in staff.credentials(db) if one.role == "manager" and one.enabled}
+    if not managers:
+        raise BadInput(f"{database.name}: has no manager yet. Run tablemgr floor init")
+    if manager not in (BY, *managers):
+        raise BadInput(f"{manager} is not a manager's id")
+
+
+@floor.command()
+@database_option
+def restored(where: str) -> None:
+    """After a restore of the database: refuse each table until it is confirmed."""
+    with _opened(where) as database, database.writing() as db:
+        from tablemgr.floor import restores
+
+        restores.hold(db, BY)
+        held = restores.held(db)
+    click.echo(
+        f"Refused until they are confirmed: {', '.join(held) or 'none'}.\n"
+        "Revoke again each box that was revoked since the backup, and enrol again each that was "
+        "replaced.\nMake again each change to the staff and their PINs. Then run tablemgr floor "
+        "confirm."
+    )
+
+
+@floor.command()
+@click.argument("named", metavar="[TABLE]...", nargs=-1)
+@database_option
+@click.option("--manager", metavar="ID", required=True, help="Who confirms, for the floor's log.")
+def confirm(named: tuple[str, ...], where: str, manager: str) -> None:
+    """Let tables in again after a restore of the floor. With none named, it asks about all."""
+    with _opened(where) as database:
+        from tablemgr.floor import restores
+
+        with database.reading() as db:
+            _check_manager(database, db, manager)
+            held = restores.held(db)
+        if strangers := [table for table in named if table not in held]:
+            raise BadInput(f"Table {strangers[0]} does not wait to be confirmed")
+        if held and not named:
+            click.echo(f"These boxes will get the staff's hashed PINs: {', '.join(held)}")
+            click.confirm("Is each of them still the house's?", abort=True)
+        with database.writing() as db:
+            restores.confirm(db, named or held, manager)
+    click.echo(f"Confirmed {some(len(set(named or held)), 'table')}.")
 
 
 @floor.command()
@@ -276,6 +327,7 @@ def replace(
     click.echo(
         f"Restored {rounds} to {folder}, now in epoch {done.epoch}.\n"
         f"Its new key, {done.fingerprint}, is enrolled, and the old box is refused.\n"
+        "Give that fingerprint to the auditors: tablemgr audit needs it as --fingerprint.\n"
         f"Check the devices in table.toml, run tablemgr serve {folder}, count the tray and shuffle."
     )
 

@@ -61,6 +61,7 @@ def restore(
                 heads=known,
                 fingerprints=fingerprints,
                 epoch=epoch,
+                role_is_checked=staff.FILE_NAME in files,
             )
         except backup.NotVerified as refused:
             if as_json:
@@ -82,6 +83,7 @@ def restore(
         click.echo("The journal is intact, but has findings: run tablemgr audit.")
     if not {settings.FILE_NAME, staff.FILE_NAME} <= set(files):
         click.echo("Settings or staff did not come with it: check table.toml, and add the staff.")
+    click.echo("If the table has a floor, enrol it again: the floor keeps what was played since.")
     click.echo(f"Run tablemgr serve {folder}, count the tray and shuffle.")
 
 

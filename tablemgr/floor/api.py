@@ -7,9 +7,9 @@ from functools import partial
 
 from flask import current_app, request
 from msgspec import Struct
-from sqlalchemy import select
+from sqlalchemy import false, select, true, union_all
 
-from tablemgr.floor import board, commands, desks, orders, schema, sign_off, staff
+from tablemgr.floor import board, commands, desks, loose_ends, orders, schema, sign_off, staff
 from tablemgr.floor.current import current_database
 from tablemgr.link import wire
 from tablemgr.pit import roles
@@ -36,6 +36,12 @@ routes = Routes()
 _patient = threading.BoundedSemaphore(3)  # The other threads stay free for the tables' calls.
 
 
+# It reads nothing, but waits for a lock on any of them.
+_EVERY_TABLE = union_all(
+    *(select(true()).select_from(one).where(false()) for one in schema.metadata.sorted_tables)
+)
+
+
 class Health(Struct):
     ok: bool
     training: bool
@@ -52,6 +58,7 @@ def health() -> Health:
     """It answers 503 while the database does not."""
     with current_database().reading() as db:
         training = db.execute(select(schema.floor.c.training)).scalar_one()
+        db.execute(_EVERY_TABLE)
     return Health(True, training, "demo" in current_app.extensions)
 
 
@@ -107,8 +114,11 @@ def _order(table: str, body: Command) -> orders.Outcome:
         approver = (
             staff.credentials_check(database).approver(body.approval) if body.approval else None
         )
-        with database.writing() as db:
-            orders.place(db, table, body, person, approver)
+        if table.endswith(loose_ends.SUFFIX):
+            loose_ends.finish(database, table, body, person, approver)
+        else:
+            with database.writing() as db:
+                orders.place(db, table, body, person, approver)
     with database.reading() as db:
         in_touch = orders.in_touch(db, table)
     if in_touch and _patient.acquire(blocking=False):

@@ -9,9 +9,9 @@ from sqlalchemy import select
 from tablemgr.floor import logbook
 from tablemgr.floor.database import Database
 from tablemgr.floor.lags import lags
-from tablemgr.floor.merged_record import merged_record
 from tablemgr.floor.schema import floor, tables
 from tablemgr.floor.slip_papers import open_slip
+from tablemgr.floor.true_record import true_record
 from tablemgr.journal.record import Record
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
@@ -36,7 +36,7 @@ def records(database: Database, table: str = "", ends_s: float | None = None) ->
     if not chosen:
         apart = ". A training table is reported on by its name" if rows else ""
         raise Refusal(f"No table that counts has shipped anything yet{apart}", "not-found")
-    return [merged_record(database, one, ends_s) for one in chosen]
+    return [true_record(database, one, ends_s) for one in chosen]
 
 
 class FloorArchive:

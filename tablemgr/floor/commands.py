@@ -1,8 +1,9 @@
 """What staff ask of the floor itself. A command's docstring goes into the API document."""
 
 import time
+from contextlib import suppress
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from tablemgr.floor import enrolment, logbook, orders, players
@@ -119,23 +120,29 @@ COMMANDS: dict[str, type[FloorCommand] | type[StaffCommand]] = {
 def run(database: Database, command: FloorCommand | StaffCommand, person: Person) -> str:
     """Returns the message for its sender. A retry gets the first answer."""
     digest = command.digest(person.id)
-    try:
-        with database.writing() as db:
-            if earlier := db.execute(select(receipts).filter_by(id=command.id)).first():
-                if earlier.digest != digest:
-                    raise Refusal("Another command had this id: make a new one", "id-reused")
-                return str(earlier.message)
-            if isinstance(command, StaffCommand):
-                command.change(roster(db), person.id)
-                kept = message = ""
-            else:
-                kept = message = command.act(db, person.id) or ""
-            if isinstance(command, IssueCode):
-                kept = "A code is shown only once: issue another"
-            db.execute(insert(receipts).values(id=command.id, digest=digest, message=kept))
-    except IntegrityError:
-        raise Refusal("The same command is under way: send it again", "busy") from None
-    return message
+    with suppress(_Retry), database.writing() as db:
+        try:
+            # First, so that a retry which overlaps this waits here for its outcome.
+            db.execute(insert(receipts).values(id=command.id, digest=digest, message=""))
+        except IntegrityError:
+            raise _Retry from None
+        if isinstance(command, StaffCommand):
+            command.change(roster(db), person.id)
+            return ""
+        kept = message = command.act(db, person.id) or ""
+        if isinstance(command, IssueCode):
+            kept = "A code is shown only once: issue another"
+        db.execute(update(receipts).filter_by(id=command.id).values(message=kept))
+        return message
+    with database.reading() as db:
+        earlier = db.execute(select(receipts).filter_by(id=command.id)).one()
+    if earlier.digest != digest:
+        raise Refusal("Another command had this id: make a new one", "id-reused")
+    return str(earlier.message)
+
+
+class _Retry(Exception):
+    """The command's id has a receipt already."""
 
 
 def _needed(text: str, otherwise: str) -> str:

@@ -1,13 +1,14 @@
 """The floor's copies of the journals, read as any other record is."""
 
 import time
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from tablemgr.floor.database import Database
 from tablemgr.floor.schema import branches, entries, tables
+from tablemgr.journal.entries import Entry, decode, lifecycle
 from tablemgr.journal.record import LAST, Record, Row
 from tablemgr.refusal import Refusal
 
@@ -27,13 +28,25 @@ def lines(db: Connection, table: str) -> list[list[Stretch]]:
     head = db.scalar(select(tables.c.seq).where(tables.c.id == table))
     if head is None:
         raise Refusal(f"No table {table} is enrolled", "not-found")
-    found: list[list[Stretch]] = []
+    found: dict[int, list[Stretch]] = {}
     for row in db.execute(select(branches).where(branches.c.table_id == table).order_by("id")):
-        before = found[-1] if found else []
+        before = found.get(row.parent, [])
         shared = [one._replace(last=min(one.last, row.first - 1)) for one in before]
         own = Stretch(row.id, row.first, head if row.last is None else row.last)
-        found.append([*(one for one in shared if one.first <= one.last), own])
-    return found
+        found[row.id] = [*(one for one in shared if one.first <= one.last), own]
+    return list(found.values())
+
+
+def epochs(db: Connection, stretches: Iterable[Stretch]) -> Iterator[Entry[lifecycle.EpochStarted]]:
+    for branch, first, last in stretches:
+        found = select(entries.c.seq, entries.c.body).where(
+            entries.c.branch == branch,
+            entries.c.kind == lifecycle.EpochStarted.kind,
+            entries.c.kind.is_not(None),
+            entries.c.seq.between(first, last),
+        )
+        for seq, body in db.execute(found.order_by(entries.c.seq)).all():
+            yield cast(Entry[lifecycle.EpochStarted], decode(seq, body))
 
 
 def hash_at(db: Connection, line: list[Stretch], seq: int) -> str | None:
@@ -130,7 +143,16 @@ def copies(database: Database, table: str) -> list[Copy]:
         # Read first, so that the copy reaches it even while the table ships.
         head = db.execute(select(tables.c.seq, tables.c.hash).filter_by(id=table)).first()
         found = lines(db, table)
-    forks = [*(line[-1].first for line in found[1:]), None]
+    forks = [_own_from(line, found[at:]) for at, line in enumerate(found, 1)]
     made = [Copy(database, table, line, fork) for line, fork in zip(found, forks, strict=True)]
     made[-1].taken = f"{head.seq}:{head.hash}" if head else ""
     return made
+
+
+def _own_from(line: list[Stretch], later: list[list[Stretch]]) -> int | None:
+    """The first seq that no later journal shares."""
+    if not later:
+        return None
+    ends = {stretch.branch: stretch.last for stretch in line}
+    shared = (one for other in later for one in other if one.branch in ends)
+    return max((min(one.last, ends[one.branch]) for one in shared), default=0) + 1

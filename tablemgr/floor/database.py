@@ -1,14 +1,18 @@
 """The floor's database: SQLite by path, PostgreSQL by URL. Only this file tells them apart."""
 
 import logging
+import math
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy import (
     URL,
+    ColumnElement,
     Connection,
     Engine,
     Table,
@@ -16,52 +20,133 @@ from sqlalchemy import (
     event,
     exc,
     inspect,
+    literal,
+    literal_column,
     make_url,
     text,
 )
 
+from tablemgr.floor.side_file import SideFile
 from tablemgr.refusal import BadInput, Refusal
 
 POOL = 8
-WAIT_S = 15
 MIGRATIONS = Path(__file__).with_name("migrations")
+_LOG_LENGTH = text("SELECT coalesce(max(id), 0) FROM log")
+# A restore of a dump makes each table anew. A standby that takes over keeps both numbers.
+_POSTGRESQL_HOME = (
+    "(SELECT system_identifier FROM pg_control_system()) || ' ' || 'floor'::regclass::oid"
+)
+LOCKED = "is locked by another program"
+SILENT = "does not answer"
+# By SQLSTATE, or by SQLite's name for the error.
+_STATES = {
+    "55P03": LOCKED,
+    "SQLITE_BUSY": LOCKED,
+    "57014": "takes too long over a statement",
+    "53100": "has a full disk",
+    "SQLITE_FULL": "has a full disk",
+    "25006": "is read-only",
+    "SQLITE_READONLY": "is read-only",
+    "XX001": "is damaged",
+    "XX002": "is damaged",
+    "SQLITE_CORRUPT": "is damaged",
+}
+
+
+class Limits(NamedTuple):
+    lock_s: float
+    statement_s: float
+
+
+SERVICE = Limits(lock_s=3, statement_s=5)  # People and tables wait for it.
+COMMAND_LINE = Limits(lock_s=15, statement_s=300)
 
 
 class Unavailable(Refusal):
-    def __init__(self, cause: str) -> None:
-        super().__init__("The floor's database does not answer: try again", "busy")
+    """`cause` has the database's own words, which are not for everyone who calls."""
+
+    def __init__(self, state: str, cause: str) -> None:
+        super().__init__(f"The floor's database {state}: try again", "busy")
+        self.state = state
         self.cause = cause
 
 
 class Database:
-    def __init__(self, where: str) -> None:
+    def __init__(self, where: str, limits: Limits = SERVICE) -> None:
         url = _url(where)
         # For messages. The query is left out, as it may hold a password too.
         plain = url.set(drivername=url.get_backend_name(), query={})
         self.name = plain.render_as_string() if "://" in where else where
-        self._sqlite = url.get_backend_name() == "sqlite"
-        self.engine = _sqlite(url) if self._sqlite else _postgresql(url)
-        # SQLite's own way to wait for its one writer is to sleep, which starves busy threads.
-        self._turn: AbstractContextManager[object] = (
-            threading.Lock() if self._sqlite else nullcontext()
-        )
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.engine = _sqlite(url, limits) if self.is_sqlite else _postgresql(url, limits)
+        self._limits = limits
+        self._side = SideFile(Path(url.database or "")) if self.is_sqlite else None
+        self._places = threading.BoundedSemaphore(POOL)
+        self._holding = threading.local()
+        self._state, self._failed_s = SILENT, -math.inf
 
     def close(self) -> None:
         self.engine.dispose()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with _explained(), self.engine.connect() as db:
+        with self._place(), self.engine.connect() as db:
             yield db
             db.commit()  # After a rollback psycopg forgets its prepared statements.
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One transaction. Never open another inside it."""
-        with self._turn, _explained(), self.engine.begin() as db:
-            if self._sqlite:
+        if self._side is None:
+            with self._place(), self.engine.begin() as db:
+                yield db
+            return
+        with self._place(), self._side.turn(self._limits.lock_s):
+            with self.engine.begin() as db:
                 db.exec_driver_sql("BEGIN IMMEDIATE")
-            yield db
+                yield db
+                noted = self._side.read()
+                length = 0 if noted is None else db.execute(_LOG_LENGTH).scalar_one()
+            if length > (noted or 0):
+                self._side.write(length)
+
+    @property
+    def home(self) -> ColumnElement[str]:
+        """Says which database this is: a copy that was restored or moved says something else."""
+        if self._side is None:
+            return literal_column(_POSTGRESQL_HOME)
+        return literal("a file" if self._side.read() is not None else "a file that has just come")
+
+    def went_back(self, db: Connection) -> bool:
+        """Whether an earlier copy took a file's place. Each change of rights is in the log."""
+        noted = self._side.read() if self._side else None
+        return noted is not None and noted > db.execute(_LOG_LENGTH).scalar_one()
+
+    def settle(self, db: Connection) -> None:
+        """In a transaction that writes: the database is at home as it is now."""
+        if self._side:
+            self._side.write(db.execute(_LOG_LENGTH).scalar_one())
+
+    @contextmanager
+    def _place(self) -> Iterator[None]:
+        """While the database fails nobody queues for it, so threads stay free for other work."""
+        # A thread that has a place must not wait for a second: all of them might.
+        nested = getattr(self._holding, "place", False)
+        failing = time.monotonic() - self._failed_s < self._limits.statement_s * 2
+        if not (nested or self._places.acquire(timeout=0 if failing else self._limits.statement_s)):
+            state = self._state if failing else "is locked or overloaded"
+            raise Unavailable(state, "every connection is in use")
+        self._holding.place = True
+        try:
+            with _explained():
+                yield
+        except Unavailable as error:
+            self._state, self._failed_s = error.state, time.monotonic()
+            raise
+        finally:
+            self._holding.place = nested
+            if not nested:
+                self._places.release()
 
     def upgrade(self) -> None:
         """Create or migrate the tables. Several hosts may start at once."""
@@ -90,12 +175,15 @@ class Database:
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         try:
             with self.writing() as db:
-                if not self._sqlite:
+                if not self.is_sqlite:
+                    _lift_limits(db)
                     db.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('tablemgr floor'))")
                 config.attributes["connection"] = db
                 command.upgrade(config, "head")
         except CommandError:
             raise BadInput(f"{self.name}: is a later release's, or another program's") from None
+        finally:
+            self.engine.dispose()  # The connection without limits is not used again.
 
 
 def insert_many(db: Connection, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
@@ -124,14 +212,14 @@ def _url(where: str) -> URL:
     raise BadInput("The database is a file's path, or a URL like postgresql://USER@HOST/NAME")
 
 
-def _sqlite(url: URL) -> Engine:
+def _sqlite(url: URL, limits: Limits) -> Engine:
     path = Path(url.database or "")
     try:
         if not path.exists():
             path.touch(mode=0o600)
     except OSError as error:
         raise BadInput(f"{path}: cannot be created: {error.strerror}") from None
-    options = {"timeout": WAIT_S, "isolation_level": None}
+    options = {"timeout": limits.lock_s, "isolation_level": None}
     engine = create_engine(url, connect_args=options, pool_size=POOL, hide_parameters=True)
 
     @event.listens_for(engine, "connect")
@@ -142,32 +230,61 @@ def _sqlite(url: URL) -> Engine:
     return engine
 
 
-def _postgresql(url: URL) -> Engine:
+def _postgresql(url: URL, limits: Limits) -> Engine:
+    from tablemgr.floor.timed_connection import TimedConnection  # psycopg is slow to load.
+
     usual = {
-        "connect_timeout": "5",
-        "tcp_user_timeout": str(WAIT_S * 1000),
+        "connect_timeout": str(math.ceil(limits.lock_s)),
+        "tcp_user_timeout": "15000",
         "client_encoding": "utf8",
-        # A host that dies in mid-transaction must not keep a table's row locked.
-        "options": f"-c idle_in_transaction_session_timeout={WAIT_S * 4}s",
     }
-    return create_engine(
-        url.set(query={**usual, **url.query}),
+    options = (
+        # A host that dies in mid-transaction must not keep a table's row locked.
+        "-c idle_in_transaction_session_timeout=60s",
+        f"-c lock_timeout={limits.lock_s * 1000:.0f}",
+        f"-c statement_timeout={limits.statement_s * 1000:.0f}",
+        *url.normalized_query.get("options", ()),
+    )
+    engine = create_engine(
+        url.set(query={**usual, **url.query, "options": " ".join(options)}),
         pool_size=POOL,
-        max_overflow=0,
-        pool_timeout=WAIT_S,
+        max_overflow=POOL,  # For a thread that reads while it holds a connection.
+        pool_timeout=limits.statement_s,
         pool_pre_ping=True,
         hide_parameters=True,
     )
+
+    @event.listens_for(engine, "do_connect")
+    def connect(_: object, __: object, args: list[Any], params: dict[str, Any]) -> TimedConnection:
+        connection = TimedConnection.connect(*args, **params)
+        connection.limit_s = limits.statement_s + 1  # The server's own answer says more.
+        return connection
+
+    return engine
+
+
+def _lift_limits(db: Connection) -> None:
+    """A migration takes as long as it takes, and so does the wait for another host's."""
+    cast(Any, db.connection.driver_connection).limit_s = math.inf
+    db.exec_driver_sql("SET LOCAL lock_timeout = 0")
+    db.exec_driver_sql("SET LOCAL statement_timeout = 0")
 
 
 @contextmanager
 def _explained() -> Iterator[None]:
     try:
         yield
-    except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
-        raise Unavailable(_cause(error)) from None
     except (exc.DataError, OverflowError):
         raise Refusal("The request holds a value that cannot be stored", "invalid") from None
+    except exc.DBAPIError as error:
+        code = getattr(error.orig, "sqlstate", None) or getattr(error.orig, "sqlite_errorname", "")
+        if code in _STATES or isinstance(error, exc.OperationalError | exc.InterfaceError):
+            raise Unavailable(_STATES.get(code or "", SILENT), _cause(error)) from None
+        raise
+    except exc.TimeoutError as error:
+        raise Unavailable(SILENT, _cause(error)) from None
+    except TimeoutError:
+        raise Unavailable(LOCKED, "another process is writing to it") from None
 
 
 def _cause(error: Exception) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from tablemgr.floor import logbook, notices, players
+from tablemgr.floor import logbook, loose_ends, notices, players
 from tablemgr.floor.commands import SetPlayer
 from tablemgr.floor.copies import last_round
+from tablemgr.floor.current import current_database
 from tablemgr.floor.staff import roster
 from tablemgr.floor.table_status import Heard, own_orders, table_status, table_statuses
 from tablemgr.journal import chain
@@ -17,6 +18,7 @@ from tablemgr.staff.commands import staff_menu
 from tablemgr.table.menus.pit import cage_menu, count_room_menu
 from tablemgr.table.menus.sign_off import sign_off_actions
 from tablemgr.table.screen import Action, Field, Link, Menu, Panel
+from tablemgr.table.state import State
 
 MOST_SHOWN = 60
 # It is given the words in the page's search box.
@@ -32,6 +34,16 @@ def _gathered(
     return (*own_orders(db, heard, person), *panels)
 
 
+def _left_open(db: Connection, words: str, menu: Callable[[State], Menu]) -> tuple[Panel, ...]:
+    return tuple(
+        loose_ends.on_the_floor(table, panel)
+        for table in loose_ends.restored_tables(db)
+        if words.lower() in table.lower()
+        for panel in menu(loose_ends.of_table(current_database(), table).state).panels
+        if panel.actions
+    )
+
+
 def _cage(db: Connection, person: Person, words: str) -> Menu:
     def slips(table: Heard) -> tuple[Panel, ...]:
         panels = (
@@ -39,7 +51,9 @@ def _cage(db: Connection, person: Person, words: str) -> Menu:
         )
         return tuple(replace(one, title=f"{table.label} · {one.title}") for one in panels)
 
-    return Menu("Cage", _gathered(db, person, words, slips) or (Panel("No slip is open"),))
+    panels = _gathered(db, person, words, slips)
+    panels += _left_open(db, words, lambda state: cage_menu(state, person))
+    return Menu("Cage", panels or (Panel("No slip is open"),))
 
 
 def _count_room(db: Connection, person: Person, words: str) -> Menu:
@@ -47,7 +61,8 @@ def _count_room(db: Connection, person: Person, words: str) -> Menu:
         menu = count_room_menu(replace(table.state(), table=table.label))
         return tuple(panel for panel in menu.panels if panel.actions)
 
-    return Menu("Count room", _gathered(db, person, words, boxes) or (Panel("No box is waiting"),))
+    panels = _gathered(db, person, words, boxes) + _left_open(db, words, count_room_menu)
+    return Menu("Count room", panels or (Panel("No box is waiting"),))
 
 
 def _sign_off(db: Connection, person: Person, words: str) -> Menu:

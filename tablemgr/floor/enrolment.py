@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
-from tablemgr.floor import logbook, orders
+from tablemgr.floor import logbook, orders, restores
 from tablemgr.floor.copies import copies
 from tablemgr.floor.database import Database
 from tablemgr.floor.intake import new_branch
@@ -42,6 +42,7 @@ def issue_code(db: Connection, table: str, by: str) -> str:
 def enrol(database: Database, request: wire.Enrol) -> wire.Enrolled:
     created = _created(request)
     first_hash = chain.link(chain.GENESIS, request.first.encode())
+    restores.notice(database)
     with database.writing() as db:
         training = db.execute(select(floor.c.training).with_for_update()).scalar_one()
         code = _code(db, request.code, request.public_key)
@@ -70,21 +71,25 @@ def revoke(db: Connection, table: str, by: str, reason: str) -> None:
         raise Refusal(f"No table {table} is enrolled", "not-found")
     db.execute(delete(codes).filter_by(table_id=table))
     orders.abandon(db, table, "The table was revoked")
+    logbook.lift(db, table, "restored", "it is revoked")
     logbook.note(db, by, f"Revoked table {table}: {reason}")
 
 
 def page(database: Database, fetch: wire.Fetch) -> wire.Page:
     """Part of the floor's copy, for the box that is to replace a dead one."""
+    restores.notice(database)
     with database.writing() as db:
         code = _code(db, fetch.code)
         text = db.scalar(select(settings.c.text).filter_by(table_id=code.table_id)) or ""
         if not fetch.after:
             logbook.note(db, code.manager, f"A new box fetched the copy of table {code.table_id}")
-    copy = copies(database, code.table_id)[-1]
+    *_, copy = every = copies(database, code.table_id)
     if (head := copy.head()) is None:
         raise Refusal(f"Table {code.table_id} has shipped nothing yet", "not-found")
     entries = batch(copy, fetch.after, head[0])
-    return wire.Page(code.table_id, code.manager, entries, wire.Point(*head), text)
+    used = (one.data.epoch for each in every for one in each.marked(lifecycle.EpochStarted))
+    epoch = 0 if entries else max(used, default=1) + 1
+    return wire.Page(code.table_id, code.manager, entries, wire.Point(*head), text, epoch)
 
 
 def _code(db: Connection, code: str, public_key: str | None = None) -> Row[Any]:
@@ -132,6 +137,7 @@ def _admit(
     values |= {"nonce": secrets.token_hex(16), "may_branch": True}
     if table:
         db.execute(update(tables).filter_by(id=table.id).values(values))
+        logbook.lift(db, table.id, "restored", "it is enrolled again")
         if (table.public_key, table.epoch_seq) != (request.public_key, request.epoch_seq):
             orders.abandon(db, table.id, "The table was restored")
         return

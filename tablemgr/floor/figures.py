@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Table, delete, insert, update
+from sqlalchemy import Connection, Table, delete, insert, select, update
 
 from tablemgr.floor.schema import cash, days
 from tablemgr.journal.accounts import DROP, TRAY
@@ -39,6 +39,16 @@ def add(db: Connection, table: str, house: lifecycle.House, new: list[Entry[Data
                 _merge(db, table, data)
     for day in sorted(win.keys() | rounds.keys()):
         _add_to(db, days, {"day": day, "table_id": table}, win=win[day], rounds=rounds[day])
+
+
+def leave_behind(db: Connection, table: str, seq: int, branch: int) -> None:
+    """An unnamed player's id holds a seq, which the restored table will give to someone else."""
+    prefix = f"~{table}-"
+    unnamed = cash.c.player.startswith(prefix, autoescape=True)
+    for player in set(db.scalars(select(cash.c.player).filter_by(table_id=table).where(unnamed))):
+        if (number := player.removeprefix(prefix)).isdecimal() and int(number) > seq:
+            theirs = update(cash).filter_by(table_id=table, player=player)
+            db.execute(theirs.values(player=f"{player}b{branch}"))
 
 
 def today(house: lifecycle.House) -> str:

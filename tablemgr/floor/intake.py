@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from sqlalchemy import Connection, Row, insert, update
+from sqlalchemy import Connection, Row, insert, select, update
 
-from tablemgr.floor import copies, logbook
+from tablemgr.floor import copies, figures, logbook, orders
 from tablemgr.floor.database import insert_many
 from tablemgr.floor.logbook import Alarm
 from tablemgr.floor.schema import branches, entries
@@ -34,26 +34,67 @@ class Taken(NamedTuple):
     new: list[Entry[Data]]
 
 
+class Met(NamedTuple):
+    """The last entry of a table's journal that the floor has, on any branch."""
+
+    branch: int
+    point: Point
+
+
 def take(db: Connection, table: Row[Any], sync: Sync) -> Taken:
     head = Head(table.branch, table.seq, table.hash, table.chain_key)
     after, bodies = sync.after, sync.entries
     if after != Point(head.seq, head.hash):
-        line = copies.lines(db, table.id)[-1]
-        if restored := _restored_at(db, line, sync):
-            if after.seq != restored - 1 or not bodies:
-                return Taken(head, restored - 1, [])
-            _check_same(db, line, after)
-            head = _branch(db, table, after, bodies[0])
+        lines = copies.lines(db, table.id)
+        if table.may_branch:
+            if (met := _met(db, lines, sync)) is None:
+                return Taken(head, _next_to_try(db, lines, sync), [])
+            bodies = bodies[met.point.seq - after.seq :]
+            if met.point != Point(head.seq, head.hash):
+                if not bodies and met.point.seq < sync.sealed.seq:
+                    return Taken(head, met.point.seq, [])
+                head = _branch(db, table, lines, met, bodies)
+        elif restored := _restored_at(db, lines[-1], sync):
+            raise Alarm("fork", f"The table was restored to entry {restored - 1}: enrol it again")
         elif after.seq > head.seq:
             return Taken(head, head.seq, [])
         else:
-            bodies = _beyond_copy(db, line, sync)
+            bodies = _beyond_copy(db, lines[-1], sync)
     if sync.sealed.seq < head.seq + len(bodies):
         raise Refusal("A shipment ends at the table's last seal, or before it", "invalid")
     new = _append(db, table, head, bodies)
     if head.seq >= table.epoch_seq and head.chain_key != table.public_key:
         raise Alarm("key", "The table's key is not the one that its journal declares")
     return Taken(head, head.seq, new)
+
+
+def _met(db: Connection, lines: list[list[copies.Stretch]], sync: Sync) -> Met | None:
+    """As far as this shipment shows. None if the floor does not have the entry that it follows."""
+    point = sync.after
+    near = select(entries.c.hash, entries.c.branch).where(
+        entries.c.branch.in_([line[-1].branch for line in lines]),
+        entries.c.seq.between(point.seq, point.seq + len(sync.entries)),
+    )
+    stored = {bytes(digest).hex(): branch for digest, branch in db.execute(near)}
+    stored[chain.GENESIS] = lines[0][0].branch
+    if point.hash not in stored:
+        return None
+    for body in sync.entries:
+        if (digest := chain.link(point.hash, body.encode())) not in stored:
+            break
+        point = Point(point.seq + 1, digest)
+    return Met(stored[point.hash], point)
+
+
+def _next_to_try(db: Connection, lines: list[list[copies.Stretch]], sync: Sync) -> int:
+    """Honest journals part only where one of them ends or starts an epoch."""
+    stretches = [line[-1] for line in lines]
+    joints = {stretch.last for stretch in stretches}
+    joints |= {epoch.seq - 1 for epoch in copies.epochs(db, stretches)}
+    joints |= {epoch.seq - 1 for epoch in sync.epochs}
+    if earlier := [seq for seq in joints if 0 <= seq < sync.after.seq]:
+        return max(earlier)
+    raise Alarm("fork", f"The journal differs from the floor's copy by entry {sync.after.seq}")
 
 
 def _restored_at(db: Connection, line: list[copies.Stretch], sync: Sync) -> int | None:
@@ -84,27 +125,56 @@ def _beyond_copy(db: Connection, line: list[copies.Stretch], sync: Sync) -> list
     return sync.entries[len(had) :]
 
 
-def _branch(db: Connection, table: Row[Any], after: Point, body: str) -> Head:
-    epoch = _decoded(after.seq + 1, body).data
-    if not isinstance(epoch, lifecycle.EpochStarted) or not after.seq:
-        raise Alarm("fork", f"The journal differs from the floor's copy at entry {after.seq + 1}")
-    # Each branch needs a new enrolment, or a stolen box could branch the record at will.
-    if table.epoch_seq <= after.seq or not table.may_branch:
-        raise Alarm("fork", f"The table was restored to entry {after.seq}: enrol it again")
+def _branch(
+    db: Connection, table: Row[Any], lines: list[list[copies.Stretch]], met: Met, bodies: list[str]
+) -> Head:
+    """Each branch needs a new enrolment, or a stolen box could branch the record at will."""
+    seq = met.point.seq
+    if not bodies:
+        raise Alarm("shrunk", f"The journal ends at entry {seq}, but the floor has {table.seq}")
+    restored = isinstance(_decoded(seq + 1, bodies[0]).data, lifecycle.EpochStarted)
+    if not seq or not (restored or _was_never_shipped(db, lines, met)):
+        raise Alarm("fork", f"The journal differs from the floor's copy at entry {seq + 1}")
+    if table.epoch_seq <= seq:
+        advice = "run tablemgr restore on its folder, and enrol it again"
+        raise Alarm("fork", f"Another box went on from entry {seq}. To use this one, {advice}")
     db.execute(update(branches).where(branches.c.id == table.branch).values(last=table.seq))
-    branch = new_branch(db, table.id, after.seq + 1)
+    branch = new_branch(db, table.id, seq + 1, parent=met.branch)
+    orders.abandon(db, table.id, "The table was restored")
+    figures.leave_behind(db, table.id, seq, table.branch)
     logbook.note(
         db,
         logbook.ACTOR,
-        f"Table {table.id} was restored to entry {after.seq}. Its entries from there to "
-        f"{table.seq} are kept as branch {table.branch}",
+        f"Table {table.id} was restored to entry {seq}. Its journal up to entry {table.seq} is "
+        f"kept as branch {table.branch}",
     )
-    return Head(branch, after.seq, after.hash, table.chain_key)
+    return Head(branch, seq, met.point.hash, _key_at(db, lines, met))
 
 
-def new_branch(db: Connection, table: str, first: int) -> int:
-    added = insert(branches).values(table_id=table, first=first).returning(branches.c.id)
-    return int(db.execute(added).scalar_one())
+def _was_never_shipped(db: Connection, lines: list[list[copies.Stretch]], met: Met) -> bool:
+    """A box may have dealt on beyond the copy from which it was replaced."""
+    following = select(entries.c.hash, entries.c.body, entries.c.kind).where(
+        entries.c.branch.in_([line[-1].branch for line in lines]),
+        entries.c.seq == met.point.seq + 1,
+    )
+    return all(
+        kind == lifecycle.EpochStarted.kind
+        for digest, body, kind in db.execute(following).all()
+        if chain.link(met.point.hash, body.encode()) == bytes(digest).hex()
+    )
+
+
+def _key_at(db: Connection, lines: list[list[copies.Stretch]], met: Met) -> str:
+    line = next(line for line in lines if line[-1].branch == met.branch)
+    if earlier := [one for one in copies.epochs(db, line) if one.seq <= met.point.seq]:
+        return earlier[-1].data.public_key
+    first = db.execute(select(entries.c.body).filter_by(branch=line[0].branch, seq=1)).scalar_one()
+    return cast(lifecycle.TableCreated, decode(1, first).data).public_key
+
+
+def new_branch(db: Connection, table: str, first: int, parent: int | None = None) -> int:
+    added = insert(branches).values(table_id=table, first=first, parent=parent)
+    return int(db.execute(added.returning(branches.c.id)).scalar_one())
 
 
 def _append(db: Connection, table: Row[Any], head: Head, bodies: list[str]) -> list[Entry[Data]]:
@@ -134,7 +204,8 @@ def _append(db: Connection, table: Row[Any], head: Head, bodies: list[str]) -> l
     if new:
         if not isinstance(new[-1].data, lifecycle.Seal):
             raise Refusal("A shipment ends with a seal", "invalid")
-        insert_many(db, entries, rows)
+        for at in range(0, len(rows), copies.PAGE):  # No statement may run for long.
+            insert_many(db, entries, rows[at : at + copies.PAGE])
     return new
 
 

@@ -11,14 +11,15 @@ from tablemgr.refusal import Refusal
 
 ACTOR = "@floor"
 MOST_SHOWN = 200
-AlarmKind = Literal["fork", "shrunk", "key", "damaged", "revoked"]
+AlarmKind = Literal["fork", "shrunk", "key", "damaged", "revoked", "restored", "stalled"]
 
 
 class Alarm(Refusal):
     """A refusal that the pit must hear of. Whoever catches it calls `sound`."""
 
     def __init__(self, kind: AlarmKind, message: str) -> None:
-        super().__init__(message, "forbidden" if kind in ("key", "revoked") else "not-allowed")
+        shut_out = kind in ("key", "revoked", "restored")
+        super().__init__(message, "forbidden" if shut_out else "not-allowed")
         self.kind = kind
 
 
@@ -46,6 +47,12 @@ def clear(db: Connection, table: str, kind: str, by: str, finding: str) -> None:
     if not db.execute(delete(alarms).where(same)).rowcount:
         raise Refusal(f"Table {table} has no such alarm", "not-found")
     note(db, by, f"Cleared the {kind} alarm of table {table}: {finding}")
+
+
+def lift(db: Connection, table: str, kind: AlarmKind, why: str) -> None:
+    """Take an alarm away, if it is there, because its cause has gone."""
+    if db.execute(delete(alarms).filter_by(table_id=table, kind=kind)).rowcount:
+        note(db, ACTOR, f"The {kind} alarm of table {table} has ended: {why}")
 
 
 def clock(seconds: float) -> str:

@@ -2,18 +2,19 @@
 
 A restore from an old backup leaves rounds behind that were really played and paid. Here they lie
 before the new epoch, so the next count finds them in the books. Both branches use the same seqs
-and round numbers, and perhaps the same slip serials, so these are told apart as they are read.
+and round numbers, and perhaps the same slip serials and unnamed players' ids, so these are told
+apart as they are read.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import func, select
 
-from tablemgr.floor.copies import Copy, Stretch, lines
+from tablemgr.floor.copies import Copy
 from tablemgr.floor.database import Database
-from tablemgr.floor.schema import entries
+from tablemgr.floor.parts import Part
 from tablemgr.journal.record import LAST, Record, Row
 
 SEQ_STEP = 10**10  # Added for each restore that branched.
@@ -23,31 +24,20 @@ _SEQS = ("card_id", "before", "rules", "first_card", "decision_id", "pulled", "a
 
 
 class Start(NamedTuple):
-    """The first of each that is a branch's own."""
+    """The first of each that is a part's own, and the place of the part that it continues."""
 
     seq: int
     round: int
     epoch: int
+    parent: int = 0
 
 
-def merged_record(database: Database, table: str, ends_s: float | None = None) -> Record:
-    with database.reading() as db:
-        found = lines(db, table)
-    if len(found) == 1:
-        return Copy(database, table, found[0], ends_s=ends_s)
-    parts = [Copy(database, table, line[-1:], ends_s=ends_s) for line in found]
-    starts = [_start(database, line, part) for line, part in zip(found, parts, strict=True)]
-    return MergedRecord(table, parts, starts)
-
-
-def _start(database: Database, line: list[Stretch], part: Copy) -> Start:
-    rounds = 0
-    with database.reading() as db:
-        for branch, _, last in line[:-1]:
-            shared = (entries.c.branch == branch, entries.c.seq <= last, entries.c.round > 0)
-            rounds = max(rounds, db.scalar(select(func.max(entries.c.round)).where(*shared)) or 0)
-    first = next(part.entries())
-    return Start(first.seq, rounds + 1, getattr(first.data, "epoch", 1))
+def merged_record(
+    database: Database, table: str, found: list[Part], ends_s: float | None = None
+) -> "MergedRecord":
+    copies = [Copy(database, table, [one.stretch], ends_s=ends_s) for one in found]
+    starts = [Start(one.stretch.first, one.round, one.epoch, one.parent) for one in found]
+    return MergedRecord(table, copies, starts)
 
 
 class MergedRecord(Record):
@@ -57,6 +47,11 @@ class MergedRecord(Record):
         self.name = table
         self._parts = list(enumerate(parts))
         self._starts = starts
+        self._unnamed = re.compile(rf"~{re.escape(table)}-([0-9]+)")
+
+    def knows(self, at: int, seq: int) -> bool:
+        """Whether the journal that part `at` belongs to holds an earlier entry."""
+        return self._owner(at, "seq", seq % SEQ_STEP) == seq // SEQ_STEP
 
     def rows(self, first: int = 1, last: int = LAST) -> Iterator[Row]:
         for at, part in self._parts:
@@ -98,15 +93,23 @@ class MergedRecord(Record):
             return [self._round(at, one) for one in value]
         if name == "serial" and (lost := self._lost(at, "epoch", int(value.rsplit("-", 2)[1]))):
             return f"{value}b{lost}"
-        return value
+        if name == "players" and isinstance(value, dict):
+            return {seat: self._player(at, player) for seat, player in value.items()}
+        return self._player(at, value) if isinstance(value, str) else value
+
+    def _player(self, at: int, player: str) -> str:
+        unnamed = self._unnamed.fullmatch(player)
+        lost = unnamed and self._lost(at, "seq", int(unnamed[1]))
+        return f"{player}b{lost}" if lost else player
 
     def _round(self, at: int, number: int) -> int:
         return number + self._lost(at, "round", number) * ROUND_STEP
 
     def _owner(self, at: int, what: str, number: int) -> int:
         """The part in which a number that part `at` names was first used."""
-        reached = (n for n in range(at, 0, -1) if number >= getattr(self._starts[n], what))
-        return next(reached, 0)
+        while at and number < getattr(self._starts[at], what):
+            at = self._starts[at].parent
+        return at
 
     def _lost(self, at: int, what: str, number: int) -> int:
         """0 if the table's present journal means the same by this number."""

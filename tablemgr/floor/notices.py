@@ -26,6 +26,8 @@ _ALARMS = {
     "key": "A key that is not enrolled",
     "damaged": "A damaged shipment",
     "revoked": "A revoked table calls",
+    "restored": "Waits to be confirmed",
+    "stalled": "Shipping has stopped",
 }
 _STOPS = {
     "doubt": "The shoe is unsure of a card.",

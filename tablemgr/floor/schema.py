@@ -38,6 +38,7 @@ floor = Table(
     _key("id", Integer),
     *_required(training=Boolean, staff_version=BigInteger, players_version=BigInteger),
     *_required(tables=Integer),
+    *_optional(home=Text),  # Which database this was last known to be. A restore makes another.
 )
 # Whoever changes anything of one table's locks its row first.
 tables = Table(
@@ -59,6 +60,23 @@ branches = Table(
     _key("id", Integer),
     *_required(table_id=Text, first=BigInteger),
     *_optional(last=BigInteger),
+    *_optional(parent=Integer),  # The branch whose journal it shares, up to `first`.
+)
+
+# Entries that the floor made itself, to finish what was open on a branch that was left behind.
+# `about` is the hash of the entry that mounted the box or requested the slip.
+loose_ends = Table(
+    "loose_ends", metadata, _key("id", Integer), *_required(table_id=Text, about=Text, body=Text)
+)
+
+# The start of a shipment that is too large for one call. It follows the entry with the hash
+# `after`, and `last` counts its entries so far.
+pieces = Table(
+    "pieces",
+    metadata,
+    _key("table_id", Text),
+    _key("last", BigInteger),
+    *_required(after=Text, bodies=Text),
 )
 # Only ever inserted. `kind`, `time` and `round` are set on the entries that are not routine.
 entries = Table(

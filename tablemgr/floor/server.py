@@ -57,14 +57,15 @@ def listen(address: str, port: int) -> tuple[socket.socket, str]:
 
 def serve(app: Flask, listener: socket.socket, workers: int) -> None:
     """Until SIGTERM or Ctrl-C, which end the process."""
-    app.extensions["database"].close()  # No connection may be shared with a forked worker.
+    database: Database = app.extensions["database"]
+    database.close()  # No connection may be shared with a forked worker.
     gc.freeze()  # Or each full collection walks over the libraries, while calls wait.
     _Gunicorn(
         app,
         bind=[f"fd://{listener.detach()}"],
-        workers=workers,
+        workers=1 if database.is_sqlite else workers,  # SQLite has one writer.
         worker_class="gthread",
-        threads=POOL,
+        threads=POOL * 2,  # Half stay free, for pages and refusals, while the database hangs.
         worker_connections=4000,  # Every table keeps one open.
         keepalive=75,
         graceful_timeout=3,  # Whatever is cut short is sent again.

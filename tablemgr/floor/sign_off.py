@@ -3,8 +3,8 @@
 from tablemgr.floor.copies import copies
 from tablemgr.floor.database import Database
 from tablemgr.floor.lags import lag_of
-from tablemgr.floor.merged_record import merged_record
 from tablemgr.floor.table_status import table_status
+from tablemgr.floor.true_record import true_record
 from tablemgr.refusal import Refusal
 from tablemgr.reports.signed import day_figures
 from tablemgr.table import sign_off
@@ -22,7 +22,7 @@ def preview(database: Database, table_id: str, day: str) -> sign_off.SignOffPrev
     figures, warnings = day_figures(present, day), []
     if lag := lag_of(table):
         warnings.append(f"{table.id} {lag.why}. If it has other figures, it will refuse to sign")
-    if lost and day_figures(merged_record(database, table.id), day).shifts != figures.shifts:
+    if lost and day_figures(true_record(database, table.id), day).shifts != figures.shifts:
         warnings.append(
             "A restore took some of this day from the table. The floor's reports still have it, "
             "and so differ from these figures"

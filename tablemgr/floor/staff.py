@@ -81,7 +81,7 @@ class _Records:
 
     def update(self, staff_id: str, **values: object) -> None:
         self._db.execute(update(staff).filter_by(id=staff_id).values(values))
-        if "role" in values or values.get("enabled") is False:
+        if values.keys() & {"role", "pin", "badge"} or values.get("enabled") is False:
             orders.withdraw(self._db, staff_id)
 
     def start_session(self, digest: str, staff_id: str, now_s: float, ends_s: float) -> None:

@@ -6,19 +6,36 @@ from dataclasses import asdict
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, true, update
+from sqlalchemy import (
+    Connection,
+    Label,
+    Row,
+    bindparam,
+    delete,
+    exists,
+    insert,
+    select,
+    true,
+    update,
+)
 
-from tablemgr.floor import contact, figures, intake, logbook, orders, players, staff
+from tablemgr.floor import contact, figures, intake, logbook, orders, players, restores, staff
 from tablemgr.floor.database import Database
 from tablemgr.floor.logbook import Alarm
-from tablemgr.floor.schema import floor, settings, tables
+from tablemgr.floor.schema import alarms, floor, settings, tables
 from tablemgr.journal import chain
-from tablemgr.link.wire import Reply, Sync
+from tablemgr.link.wire import Order, Reply, Sync
 from tablemgr.refusal import Refusal
+
+
+def _has_alarm(kind: logbook.AlarmKind) -> Label[bool]:
+    return exists().where(alarms.c.table_id == tables.c.id, alarms.c.kind == kind).label(kind)
+
 
 # Built once: these two are all that most calls need.
 _LOCK = (
     select(tables, floor.c.staff_version, floor.c.players_version, floor.c.tables.label("floor"))
+    .add_columns(_has_alarm("restored"), _has_alarm("stalled"))
     .join_from(tables, floor, true())
     .where(tables.c.id == bindparam("table"))
     .with_for_update(of=tables)
@@ -29,6 +46,10 @@ _UPDATE = update(tables).where(tables.c.id == bindparam("table"))
 def hear(database: Database, sync: Sync) -> Reply:
     """The signature is already checked against the key that the request names."""
     try:
+        with database.writing() as db:
+            if restores.is_settled(database, db):
+                return _hear(db, sync)
+        restores.notice(database)
         with database.writing() as db:
             return _hear(db, sync)
     except Alarm as alarm:
@@ -47,6 +68,8 @@ def _hear(db: Connection, sync: Sync) -> Reply:
         raise Alarm("key", f"A box calls with a key that is not enrolled, {key}")
     if table.revoked:
         raise Alarm("revoked", "The table is revoked, and still calls")
+    if table.restored:
+        raise Refusal(restores.HELD, "forbidden")
     if sync.nonce != table.nonce:
         return Reply(table.nonce)
     changes: dict[str, Any] = {"nonce": secrets.token_hex(16), "seen": time.time()}
@@ -55,8 +78,13 @@ def _hear(db: Connection, sync: Sync) -> Reply:
     if sync.settings:
         db.execute(delete(settings).filter_by(table_id=table.id))
         db.execute(insert(settings).values(table_id=table.id, text=sync.settings))
-    due = orders.exchange(db, table.id, sync.answers) if table.waiting or sync.answers else ()
-    db.execute(_UPDATE, {"table": table.id, "waiting": bool(due), **changes})
+    due: tuple[Order, ...] = ()
+    # Until a newly enrolled journal has met the copy, an order may mean another box or slip.
+    met = not changes.get("may_branch", table.may_branch) or sync.sealed.hash == table.hash
+    if met and (table.waiting or sync.answers):
+        due = orders.exchange(db, table.id, sync.answers)
+        changes["waiting"] = bool(due)
+    db.execute(_UPDATE, {"table": table.id, **changes})
     new_players, players_version = (
         players.since(db, sync.players_version)
         if sync.players_version < table.players_version
@@ -86,6 +114,7 @@ def _take(db: Connection, table: Row[Any], sync: Sync, changes: dict[str, Any]) 
     changes["called"] = (table.called or time.time()) if status.calling else None
     if new:
         figures.add(db, table.id, status.house, new)
+        orders.note_accepted(db, table.id, new)
         changes.update(asdict(head), may_branch=False)
         changes["recent_rounds"] = figures.timed(table.recent_rounds, new)
     return seq

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tablemgr.journal import chain
+from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import FILE_NAME, Journal
 from tablemgr.link import wire
 from tablemgr.link.client import Connection, FloorAddress, enrol
@@ -26,7 +27,14 @@ def replace_box(folder: Path, link: FloorAddress, code: str, reason: str) -> bac
             with Journal(Path(scratch)) as copy:
                 copy.name = f"The floor's copy of {last.table}"
                 done = backup.restore(
-                    copy, folder, manager=last.manager, reason=reason, files=files
+                    copy,
+                    folder,
+                    manager=last.manager,
+                    reason=reason,
+                    files=files,
+                    fingerprints=_keys(copy),
+                    epoch=last.epoch or None,
+                    role_is_checked=True,
                 )
     except (OSError, sqlite3.Error) as error:
         raise BadInput(f"{folder}: was not made: {error}") from None
@@ -37,6 +45,13 @@ def replace_box(folder: Path, link: FloorAddress, code: str, reason: str) -> bac
     except (BadInput, Refusal) as error:
         raise BadInput(f"{folder} is restored, but run tablemgr floor enrol: {error}") from None
     return done
+
+
+def _keys(copy: Journal) -> list[str]:
+    """The floor took each key in only with a manager's code. This copy has no index to ask."""
+    declaring = (lifecycle.TableCreated, lifecycle.EpochStarted)
+    every = (entry.data for entry in copy.entries())
+    return [chain.fingerprint(one.public_key) for one in every if isinstance(one, declaring)]
 
 
 def _fetch(link: FloorAddress, code: str, path: Path) -> wire.Page:

@@ -127,6 +127,7 @@ class Page(Struct, frozen=True):
     entries: list[str]
     head: Point
     settings: str
+    epoch: Seq = 0  # On the last page: the first that no branch has used.
 
 
 def sign(key: Ed25519PrivateKey, path: str, body: bytes) -> str:

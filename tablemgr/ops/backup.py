@@ -20,7 +20,7 @@ from tablemgr.audit import Head, Verdict, audit
 from tablemgr.audit.findings import ALTERED
 from tablemgr.files import Section, read_toml
 from tablemgr.journal import chain, reader, schema
-from tablemgr.journal.entries import Entry, lifecycle, timestamp
+from tablemgr.journal.entries import Data, Entry, lifecycle, timestamp
 from tablemgr.journal.reader import Journal
 from tablemgr.journal.record import LAST, Record
 from tablemgr.journal.writer import JournalWriter, StorageError
@@ -113,11 +113,13 @@ def restore(
     heads: Collection[Head] = (),
     fingerprints: Collection[str] = (),
     epoch: int | None = None,
+    role_is_checked: bool = False,
 ) -> Restored:
     """Make a new table's folder from a record up to its last seal, and start an epoch in it.
 
-    The caller has checked who `manager` is. Without a key among `files` a new one is made, and
-    without settings the usual ones. Raises NotVerified, leaving nothing, if the record was altered.
+    `role_is_checked` if a staff list says that `manager` is one. Without a key among `files` a new
+    one is made, and without settings the usual ones. Raises NotVerified, leaving nothing, if the
+    record was altered.
     """
     if not reason.strip() or not reason.isprintable():
         raise BadInput("A restore needs a reason, on one line")
@@ -142,9 +144,22 @@ def restore(
                 epoch or last + 1, journal.hash, public_key, reason.strip()
             )
             now = timestamp(datetime.now(UTC))
-            journal.append([Entry(journal.seq + 1, now, manager, started)], seal=True)
+            new: list[Entry[Data]] = [Entry(journal.seq + 1, now, manager, started)]
+            if role_is_checked and (promoted := _promotion(journal, manager)):
+                new.append(Entry(journal.seq + 2, now, "@table", promoted))
+            journal.append(new, seal=True)
     fingerprint = chain.fingerprint(public_key)
     return Restored(started.epoch, fingerprint, fingerprint != verdict.fingerprints[-1], verdict)
+
+
+def _promotion(record: Record, manager: str) -> lifecycle.StaffEvent | None:
+    """Someone may have become a manager after the journal last heard of them."""
+    events = [one.data for one in record.marked(lifecycle.StaffEvent) if one.data.staff == manager]
+    last = next((one for one in reversed(events) if one.role), None)
+    if last is None or (last.role == "manager" and last.event != "disabled"):
+        return None
+    event: lifecycle.StaffEventName = "enabled" if last.event == "disabled" else "role-set"
+    return lifecycle.StaffEvent(event, manager, last.name, "manager")
 
 
 def _write_files(folder: Path, files: Mapping[str, bytes], source: str) -> None:

@@ -58,4 +58,6 @@ def floor(request, backend, monkeypatch):
     with scratch_folder() as scratch, ExitStack() as stack:
         casino = Casino(*shared, scratch, stack)
         load(casino.database, founded)
+        with casino.database.writing() as db:
+            casino.database.settle(db)  # Or it would know that it has been put back.
         yield casino
