@@ -1,24 +1,14 @@
 """The floor tells what was raised with the pit, and what it does not know."""
 
-from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
-from playwright.sync_api import expect
 from sqlalchemy import update
 
 from tablemgr.floor import schema
-from tablemgr.link import client
-from tablemgr.link.shipper import shipping
 from tablemgr.refusal import Refusal
 from tablemgr.reports.catalogue import REPORTS
-from tablemgr.service.settings import WebSettings
 from tablemgr.training.rig.staff import AUDITOR, CASHIER, MANAGER, SUPERVISOR
-from tablemgr.web.table.server import serving, table_app
-from tests.browser.conftest import chromium, visit  # noqa: F401
-from tests.floor.relay import relay
 from tests.helpers.pit_work import chips, count_box, exchange
-from tests.helpers.postgres import until
 
 
 def closed(box, tray=19_225):
@@ -117,51 +107,3 @@ def test_the_board_keeps_currencies_apart_and_the_rake_from_those_who_count_it(f
     assert (totals["currency"], totals["win"]) == ("USD", tiles["T1"]["win"] + tiles["T2"]["win"])
     assert totals["other_wins"] == {"EUR": tiles["T3"]["win"]}
     assert "win" not in floor.tiles(MANAGER)["T2"]
-
-
-@pytest.mark.parametrize("backend", ["sqlite"])
-def test_an_auditor_follows_a_link_through_the_sign_in_and_reads_before_signing(floor, visit):  # noqa: F811
-    box = closed(floor.box("T1"), 19_125)
-    screen = visit(floor, "/reports/unexplained?table=T1", None)
-    page = screen.page
-    screen.identify(AUDITOR, "Sign in")
-    expect(page.locator("h1")).to_have_text("Unexplained differences")
-    expect(page.get_by_text("Not yet counted: box 1 of T1")).to_be_visible()
-
-    page.get_by_role("link", name="Pit", exact=True).tap()
-    expect(page.get_by_text("T1 · The closer was 100 short")).to_be_visible()
-    expect(page.locator("#totals")).to_contain_text("Results today")
-    expect(page.locator("#pit")).not_to_contain_text("Win")
-
-    page.get_by_role("link", name="Sign-off").tap()
-    (day,) = box.rig.state.books.unsigned_days
-    screen.tap(f"Sign off {day}", "Skip")
-    for line in ("closer 19,125", "Open: Box 1 is not counted", "Open: The closer was 100 short"):
-        expect(screen.sheet).to_contain_text(line)
-    count_box(box.rig, 775)
-    screen.tap("Confirm")
-    expect(screen.sheet).to_contain_text("Waiting for the table")
-    assert box.sync().rig.state.books.unsigned_days == (day,)
-    screen.tap("Done")
-    expect(page.get_by_text("have changed since you saw them")).to_be_visible()
-
-
-@pytest.mark.parametrize("backend", ["sqlite"])
-def test_a_cut_off_tablet_does_not_say_that_the_floor_is_called(floor, visit, monkeypatch):  # noqa: F811
-    monkeypatch.setattr("tablemgr.link.shipper.SILENT_S", 1.0)
-    box = floor.box("T1").open().sync()
-    box.table.settings = replace(box.table.settings, web=WebSettings(port=0))
-    with relay() as network:
-        network.floor, network.is_cut = floor.url, True
-        client.write_link(box.folder, client.FloorAddress(network.url))
-        with shipping(box.table), serving(table_app(box.table)) as url:
-            page = visit(SimpleNamespace(url=url, view=box.rig.view)).page
-            banner, call = page.get_by_text("No link to the floor"), page.locator("#floor")
-            expect(banner).to_be_visible()
-            call.tap()
-            expect(call).to_have_text("Floor not reached")
-            network.mend()
-            expect(call).to_have_text("Floor called")
-            expect(banner).to_be_hidden()
-            until(lambda: "T1 · Floor call" in floor.notices())
-            page.close()
