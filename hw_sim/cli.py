@@ -14,7 +14,8 @@ import click
 from hw_sim.codes import CODE_MAP_CSV
 from hw_sim.deck import CROOKED, SHUFFLES
 from hw_sim.encoders import ENCODERS
-from hw_sim.faults import BUTTON_FAULTS, SHOE_FAULTS, parse_rates
+from hw_sim.faults import BACCARAT_FAULTS, BUTTON_FAULTS, SHOE_FAULTS, parse_rates
+from hw_sim.game_shoe import GameShoe
 from hw_sim.inputs import SimButtons, SimInput, SimScanner, SimTouch
 from hw_sim.outlets import have_uinput
 from hw_sim.shoe import SimShoe
@@ -38,8 +39,10 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--protocol", type=click.Choice(ENCODERS, case_sensitive=False), default="beetek")
-@click.option("--decks", type=click.IntRange(1, 8), default=6, show_default=True)
+@click.option("--protocol", type=click.Choice(ENCODERS, case_sensitive=False))
+@click.option("--decks", type=click.IntRange(1, 8), help="[default: 6, or 8 with --baccarat]")
+@click.option("--baccarat", is_flag=True, help="An angel-eye that runs the game itself.")
+@click.option("--withhold", is_flag=True, help="With --baccarat, send values after the last card.")
 @seed_option
 @link_option
 @click.option("--tcp", type=click.IntRange(0, 65535), help="Listen on this loopback port instead.")
@@ -58,7 +61,7 @@ def shoe(stack: str, faults: str, every: float | None, count: int | None, **opti
         raise click.UsageError("--count goes with --every.")
     if options["link"] and options["tcp"] is not None:
         raise click.UsageError("Give --link or --tcp, not both.")
-    with _refusals(), SimShoe(faults=parse_rates(faults), **options) as sim:
+    with _refusals(), _shoe(faults=parse_rates(faults), **options) as sim:
         sim.stack(stack.replace(",", " ").split())
 
         def draw(card: str | None = None) -> str:
@@ -71,12 +74,28 @@ def shoe(stack: str, faults: str, every: float | None, count: int | None, **opti
         click.echo(sim.port)
         if every is None:
             own: Commands = {"draw [CARD]": draw, "shuffle": sim.shuffle, "cut-card": sim.cut_card}
+            if isinstance(sim, GameShoe):
+                own = {**own, "force-end": sim.force_end, "restart": sim.restart}
             _obey(sim, own, on_empty_line="draw")
         else:
             for _ in itertools.islice(itertools.count(), count):
                 time.sleep(every)
                 click.echo(draw())
         sim.settle()
+
+
+def _shoe(
+    protocol: str | None, decks: int | None, baccarat: bool, withhold: bool, **options: Any
+) -> SimShoe:
+    if not baccarat:
+        if withhold:
+            raise ValueError("--withhold goes with --baccarat.")
+        return SimShoe(protocol or "beetek", decks or 6, **options)
+    if protocol not in (None, "angel-eye"):
+        raise ValueError(
+            f"Only angel-eye runs baccarat itself: deal it from a plain {protocol} shoe."
+        )
+    return GameShoe(decks or 8, withhold=withhold, **options)
 
 
 @main.command()
@@ -124,8 +143,8 @@ def codes() -> None:
 @main.command("faults")
 def list_faults() -> None:
     """List the faults."""
-    for name, meaning in (SHOE_FAULTS | BUTTON_FAULTS).items():
-        click.echo(f"{name:14}{meaning}")
+    for name, meaning in (SHOE_FAULTS | BACCARAT_FAULTS | BUTTON_FAULTS).items():
+        click.echo(f"{name:18}{meaning}")
 
 
 @contextlib.contextmanager

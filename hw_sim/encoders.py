@@ -15,6 +15,9 @@ class Encoder(ABC):
     @abstractmethod
     def card(self, card: str | None) -> list[bytes]: ...
 
+    def unreadable(self, card: str) -> list[bytes]:
+        return self.card(None)
+
     def late_card(self, card: str) -> list[bytes]:
         return self.card(card)
 

@@ -18,6 +18,10 @@ SHOE_FAULTS = {
     "power-cycle": "The shoe loses power part of the way through the report, and starts again.",
     "overdraw": "A second card comes out behind the one that was wanted.",
 }
+BACCARAT_FAULTS = {
+    "wrong-result": "The shoe gives this coup to the wrong side (--baccarat only).",
+    "exposed-overdraw": "A card too many follows this coup, and is withdrawn (--baccarat only).",
+}
 BUTTON_FAULTS = {
     "bounce": "The contact makes and breaks several times in one press.",
     "stuck-button": "The button stays down, and repeats, until it is released.",

@@ -9,7 +9,7 @@ from typing import Self
 
 from hw_sim.cables import Cable, PtyCable, TcpCable
 from hw_sim.deck import NEW_DECK, Stack, checked_crooked
-from hw_sim.encoders import ENCODERS
+from hw_sim.encoders import ENCODERS, Encoder
 from hw_sim.faults import SHOE_FAULTS, Faults
 from hw_sim.transmitter import Transmitter
 
@@ -30,6 +30,8 @@ class SimShoe:
 
     After a draw, `last_cards` are the cards that really left and `last_fault` is what went wrong.
     """
+
+    known_faults = SHOE_FAULTS
 
     def __init__(
         self,
@@ -55,9 +57,9 @@ class SimShoe:
         self._stack = Stack(decks, seed, shuffle, crooked)
         # Faults have dice of their own, so that a seed deals the same cards with or without them.
         self._rng = random.Random(None if seed is None else f"faults {seed}")
-        self._faults = Faults(SHOE_FAULTS, faults, self._rng)
+        self._faults = Faults(self.known_faults, faults, self._rng)
         self._bit: int | None = None
-        self._encoder = ENCODERS[protocol]()
+        self._encoder = self._make_encoder()
         self._cable: Cable = PtyCable(link) if tcp is None else TcpCable(tcp)
         self._line = Transmitter(self._cable, self._encoder, paced, ack_timeout_s)
         self._lock = threading.RLock()
@@ -163,11 +165,14 @@ class SimShoe:
             self._line.settle(give_up=True)
             self._cable.close()
 
+    def _make_encoder(self) -> Encoder:
+        return ENCODERS[self.protocol]()
+
     def _frames(self, card: str, fault: str | None) -> list[bytes]:
         encoder = self._encoder
         match fault:
             case "unreadable":
-                return encoder.card(None)
+                return encoder.unreadable(card)
             case "late-value":
                 return encoder.late_card(card)
             case "wrong-card":

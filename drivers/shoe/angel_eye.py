@@ -1,6 +1,7 @@
 """The Angel Eye II-EX: numbered frames with a checksum, each sent three times, never answered."""
 
 import re
+from dataclasses import replace
 from functools import reduce
 from operator import xor
 
@@ -16,8 +17,11 @@ FRAME = re.compile(rb"\x05([0-9]%b\x03)([0-9A-F]{2})" % CONTENT)
 FRAME_START = re.compile(rb"\x05(?:[0-9](?:%b(?:\x03[0-9A-F]?)?)?)?\Z" % CONTENT)
 
 LOST = Report("doubt", detail="A report from the shoe was lost. It may have been a card.")
-STARTED = Report("notice", detail="The shoe started.")
-RESTARTED = Report("alarm", detail="The shoe restarted. It saw no card drawn while it was off.")
+STARTED = Report("notice", detail="The shoe started.", event="restart")
+RESTARTED = Report(
+    "alarm", detail="The shoe restarted. It saw no card drawn while it was off.", event="restart"
+)
+POWER_LOST = replace(RESTARTED, event="power-lost")  # In the middle of a report.
 
 
 class AngelEyeCodec(Codec):
@@ -68,7 +72,7 @@ class AngelEyeCodec(Codec):
         number, letter = int(frame[1:2]), chr(frame[2])
         if letter == "S":
             self._messages = Messages()
-            return [RESTARTED if last or skipped else STARTED]
+            return [POWER_LOST if skipped else RESTARTED if last else STARTED]
         if last:
             lost = (number - int(last[1:2]) - 1) % 9
         else:

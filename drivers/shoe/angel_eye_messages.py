@@ -12,6 +12,7 @@ TARGETS: dict[int, Target] = {0: "player", 1: "banker", 2: "burn", 4: "first-car
 WINNERS: dict[int, Winner] = {1: "player", 2: "tie", 4: "banker", 5: "banker", 7: "forced-end"}
 PLAYER_PAIR, BANKER_PAIR = 1, 2
 
+OVERDRAW = 2
 ERRORS = {
     1: "a card it could not read",
     2: "a card too many",
@@ -66,16 +67,18 @@ class Messages:
                 draw = self._draw(card)
                 # Of two cards drawn outside play, nothing says which one a later frame means.
                 self._overdrawn = Draw() if self._overdrawn else draw
-                return [_drawn(card)]
+                return [replace(_drawn(card), event="drawn-outside")]
             case "I", 2:
                 value = self._value(self._draws.setdefault(first, Draw()), card, position)
                 return value or [Report("notice", detail=NO_NEWS, position=position)]
             case "R", 2:
                 draw = self._draws[first] = self._take_overdrawn()
-                carried = Report("notice", detail=NOTICES[letter], position=position)
+                carried = Report(
+                    "notice", detail=NOTICES[letter], position=position, event="carried"
+                )
                 return [carried, *self._value(draw, card, position)]
             case "i", 2:
-                withdrawn = Report("notice", detail=NOTICES[letter])
+                withdrawn = Report("notice", detail=NOTICES[letter], event="withdrawn")
                 return [withdrawn, *self._value(self._take_overdrawn(), card, None)]
             case "G", 1:
                 return [Report("notice", detail=NOTICES[letter], result=_result(first))]
@@ -83,7 +86,8 @@ class Messages:
                 return [Report("cut-card", detail="The cut card came out.")]
             case "E", _:
                 cause = ERRORS.get(first & 0x3F, "an error")
-                return [Report("alarm", detail=f"The shoe reports {cause}.")]
+                alarm = Report("alarm", detail=f"The shoe reports {cause}.")
+                return [replace(alarm, event="overdraw") if first & 0x3F == OVERDRAW else alarm]
         return [Report("notice", detail=NOTICES[letter]) if letter in NOTICES else GARBLED]
 
     def _draw(self, card: str | None) -> Draw:

@@ -6,6 +6,8 @@ from typing import Literal
 Kind = Literal["card", "unread", "doubt", "cut-card", "alarm", "notice"]
 Target = Literal["player", "banker", "burn", "first-card", "burn-count"]
 Winner = Literal["player", "banker", "tie", "forced-end"]
+# What else a shoe that runs baccarat tells of its coups.
+Event = Literal["overdraw", "drawn-outside", "carried", "withdrawn", "restart", "power-lost"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,7 @@ class Report:
     unread_after: int | None = 0
     position: Position | None = None
     result: Result | None = None
+    event: Event | None = None
 
     def __repr__(self) -> str:
         # A repr ends up in logs and tracebacks, so it keeps the secret too.

@@ -37,6 +37,9 @@ OWN_CHIPS = {
 }
 
 
+COMMISSION_FOLLOWS = ("commission", "commission", "move")  # Its player, to another seat.
+
+
 class Ledger:
     def __init__(self, log: Log) -> None:
         self.log = log
@@ -83,7 +86,7 @@ class Ledger:
             self._due.remove(movement)
         elif movement in self._allowed:
             self._allowed = []
-        elif not (self.poker and route in OWN_CHIPS):
+        elif not ((self.poker and route in OWN_CHIPS) or route == COMMISSION_FOLLOWS):
             why = f"Nothing calls for this transfer from {source} to {destination}"
             self.log.find("ledger", why, seat=seat or None, owed=0, recorded=amount)
 

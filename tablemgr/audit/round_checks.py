@@ -112,9 +112,18 @@ class Rounds:
             log.find("cards", "The round does not start with the cards that are held")
         self.in_play, self.number, self.ruled = Round(entry, self.rules.data), start.round, False
         self._check_stakes(start)
+        self._check_tracking(start)
         self.approved_bets = start.amounts()
         self.bets = {wager: bet for wager, bet in self.bets.items() if not wager.for_dealer}
         self.button, self.moved_button = start.button, None
+
+    def _check_tracking(self, start: play.RoundStarted) -> None:
+        tracked = self.rules.data.rules.get("track_bets", True)
+        if start.untracked == tracked or (start.untracked and start.amounts()):
+            self.log.find(
+                "round", f"By the rules in force, bets are {'' if tracked else 'not '}tracked"
+            )
+        self.tray.untracked_play |= start.untracked
 
     def _check_stakes(self, start: play.RoundStarted) -> None:
         given = start.amounts()
@@ -130,7 +139,7 @@ class Rounds:
         for one in sorted({*due, *given}) if due != given else ():
             self.log.compare("round", why, due.get(one, 0), given.get(one, 0), seat=one.seat)
         seats, button = sorted(start.players), None
-        if seats != sorted({wager.seat for wager in given}):
+        if seats != sorted({wager.seat for wager in given}) and not start.untracked:
             self.log.find("round", "The seats in the round are not those that have chips in it")
         if self.opinion.has_button(self.rules.data.rules):
             later = [seat for seat in seats if seat > self.button] if self.button else seats[-1:]
@@ -251,6 +260,7 @@ class Rounds:
             raise LookupError("the round in play")
         self.in_play, round_.finished = None, entry
         self.log.verdict.rounds += 1
+        self.shoe.check_its_result(round_.order, entry.data, ruled=self.ruled)
         self.shoe.check_none_left_over(round_.placed, drawing_ahead=self.late_rulings.format > 1)
         payouts.check(self.log, round_)
 

@@ -27,12 +27,15 @@ class Shoe:
         self.shown_burn: Card | None = None
         self.burns_after = second_opinion(log.verdict.game).burns_after
         self.carried = 0
+        self.winners: dict[int, str] = {}  # As the shoe gave them, by each round's last card.
         self.last_keyed: Keyed | None = None
         self.handlers: Handlers = {
             lifecycle.HouseSet: self._house,
             pit.DealerChanged: self._dealer_changed,
             play.Shuffled: self._shuffled,
             play.BurnsSet: self._burns_set,
+            play.BurnsCounted: self._burns_counted,
+            play.ShoeEnded: self._shoe_ended,
             play.KeyingSet: self._keying,
             play.CardRead: self._read,
             play.CardReplaced: self._replaced,
@@ -132,6 +135,24 @@ class Shoe:
         if entry.data.burns != due:
             self.log.find("cards", f"The card shown calls for {due} burns, not {entry.data.burns}")
         self.burns_due, self.shows_burn, self.shown_burn = entry.data.burns, False, None
+
+    def _burns_counted(self, entry: Entry[play.BurnsCounted]) -> None:
+        if not 0 <= entry.data.left < self.burns_due:
+            self.log.find(
+                "cards", f"{self.burns_due} burns were due, so {entry.data.left} cannot be left"
+            )
+        self.burns_due, self.shows_burn = entry.data.left, False
+
+    def _shoe_ended(self, entry: Entry[play.ShoeEnded]) -> None:
+        self.winners[entry.data.card_id] = entry.data.winner
+
+    def check_its_result(self, cards: list[int], totals: play.Outcome, *, ruled: bool) -> None:
+        said = {self.winners[card_id] for card_id in cards if card_id in self.winners}
+        self.winners = {one: winner for one, winner in self.winners.items() if one in self.held}
+        if said - {"", totals.winner} and not ruled:
+            self.log.find(
+                "cards", "The shoe gave the round another result, and nobody ruled on that"
+            )
 
     def _dealer_changed(self, entry: Entry[pit.DealerChanged]) -> None:
         self.burns_due = max(self.burns_due, self._burns(entry, self.house.burn_new_dealer))

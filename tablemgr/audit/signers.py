@@ -28,6 +28,7 @@ class Signers:
             play.Ruling: self._ruling,
             play.Mispaid: lambda _: self.need_ruling("A mispay"),
             pit.Exchanged: self._exchanged,
+            pit.Rated: lambda entry: self.need(entry.data.supervisor, SUPERVISORS, "rate a player"),
             pit.CommissionSettled: self._commission_settled,
             pit.DaySigned: lambda entry: self.need(entry.actor, ("auditor",), "sign a day off"),
             pit.DifferenceAnswered: lambda entry: self.need(

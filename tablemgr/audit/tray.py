@@ -23,6 +23,7 @@ class Tray:
         self.log, self.ledger, self.signers = log, ledger, signers
         self.status = "closed"
         self.counted = False
+        self.untracked_play = False  # Since the last count.
         self.pulled: dict[int, pit.BoxPulled] = {}
         self.differences = self.unexplained = 0
         self.handlers: Handlers = {
@@ -58,7 +59,10 @@ class Tray:
         self.signers.need(count.supervisor, SUPERVISORS, "sign a count")
         self.signers.need_two(count.dealer, count.supervisor, "sign a count")
         difference = count.total - (count.expected or 0)
-        if not self.counted or count.count == "return":
+        if count.untracked != self.untracked_play:
+            log.find("count", "The count is wrong about whether every bet before it was tracked")
+        self.untracked_play = False
+        if not self.counted or count.count == "return" or count.untracked:
             self.ledger.expect(UNTRACKED if self.counted else CAGE, TRAY, difference, "count")
         else:
             self._unexplained(TRAY, difference, "count")

@@ -4,8 +4,10 @@ import contextlib
 import json
 import os
 import queue
+import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -29,7 +31,13 @@ from drivers.shoe.reader import ShoeReader
 from drivers.shoe.reports import Report
 from drivers.shoe.scans import UnmappedScans
 from drivers.shoe.survey import Survey
+from tablemgr.cli._games import GameChoice
+from tablemgr.files import Section
+from tablemgr.games.protocol import Game
+from tablemgr.games.registry import GAMES
+from tablemgr.journal.entries.lifecycle import House
 from tablemgr.refusal import BadInput
+from tablemgr.service.devices.recording import RecordedRound, recorded_rounds
 from tablemgr.service.devices.shoe_settings import load_code_map
 
 CHUNK_BYTES = 65536
@@ -104,9 +112,13 @@ def _settings(port: str, protocol: str, baud: int | None, map_path: Path | None)
 @click.argument("file", type=click.File("rb"))
 @click.option("--protocol", type=protocols, help="Without it, the protocol is worked out.")
 @map_option
+@click.option("--game", type=GameChoice(), help="Also work out each coup of this game.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
-def decode(file: BinaryIO, protocol: str | None, map_path: Path | None, as_json: bool) -> None:
+def decode(
+    file: BinaryIO, protocol: str | None, map_path: Path | None, game: str | None, as_json: bool
+) -> None:
     """Turn a recording of a shoe's bytes into reports. FILE may be - for standard input."""
+    dealt = _dealt_by_the_shoe(game) if game else None
     chunk = file.read(CHUNK_BYTES)
     likely = suggest_protocol(chunk)
     protocol = protocol or likely
@@ -122,11 +134,31 @@ def decode(file: BinaryIO, protocol: str | None, map_path: Path | None, as_json:
     reports += codec.cut_off()
     if likely not in (None, protocol) and not any(report.kind == "card" for report in reports):
         click.echo(f"The recording looks like {likely}, not {protocol}.", err=True)
+    coups = recorded_rounds(reports, dealt) if dealt else []
     if as_json:
-        click.echo(json.dumps({"protocol": protocol, "reports": [_json(r) for r in reports]}))
+        document: dict[str, object] = {"protocol": protocol, "reports": [_json(r) for r in reports]}
+        if dealt:
+            document["coups"] = [{**c.hands, "winner": c.winner, "agrees": c.agrees} for c in coups]
+        click.echo(json.dumps(document))
     else:
-        for report in reports:
-            click.echo(_line(report))
+        for line in (*map(_line, reports), *map(_coup_line, coups)):
+            click.echo(line)
+
+
+def _dealt_by_the_shoe(name: str) -> Game:
+    template = tomllib.loads(GAMES[name].template, parse_float=Decimal)
+    game = GAMES[name].from_settings(Section(template, name))
+    if not game.procedure(House()).follows_shoe:
+        raise BadInput(f"--game: the cards alone do not tell a round of {game.title}.")
+    return game
+
+
+def _coup_line(coup: RecordedRound) -> str:
+    hands = (
+        f"{name} {' '.join(card or '??' for card in cards)}" for name, cards in coup.hands.items()
+    )
+    verdict = {True: ", and the shoe agrees", False: ", and THE SHOE DISAGREES", None: ""}
+    return f"{'coup':9}{', '.join(hands)}: {coup.winner or 'no result'}{verdict[coup.agrees]}"
 
 
 @shoe.command()

@@ -40,6 +40,9 @@ class Tile(Struct, frozen=True, omit_defaults=True):
     low_tray: bool = False
     devices: tuple[Device, ...] = ()
     chips: tuple[int, ...] = ()
+    seat_numbers: tuple[int, ...] = ()
+    untracked: bool = False
+    beads: tuple[str, ...] = ()
 
 
 class Totals(Struct, frozen=True):
@@ -130,12 +133,18 @@ def _tile(heard: Heard, person: Person, notice: Notice | None, rounds: int, win:
         seats=status.seats,
         pace=figures.pace(row.recent_rounds, time.time()) if dealing else None,
         rounds=rounds,
-        win=None if blind or hides_rake else win,
+        win=None if blind or hides_rake or status.untracked else win,
         currency=status.house.currency,
-        tray=None if blind or status.status == "closed" else status.tray,
-        low_tray=dealing and status.banked and status.tray < status.house.low_tray,
+        tray=None if blind or status.untracked or status.status == "closed" else status.tray,
+        low_tray=dealing
+        and status.banked
+        and not status.untracked
+        and status.tray < status.house.low_tray,
         devices=status.devices,
         chips=status.house.chips,
+        seat_numbers=status.seat_numbers,
+        untracked=status.untracked,
+        beads=status.beads if dealing else (),
     )
 
 

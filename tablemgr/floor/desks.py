@@ -1,6 +1,7 @@
 """The floor's desks, each a menu over every table."""
 
 from collections.abc import Callable
+from itertools import count
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
@@ -138,7 +139,7 @@ def table_menu(db: Connection, person: Person, table_id: str) -> Menu:
     if status := table.status:
         seats = tuple(
             f"Seat {number}: {name or 'unnamed'}"
-            for number, name in enumerate(status.seats, 1)
+            for number, name in zip(status.seat_numbers or count(1), status.seats, strict=False)
             if name is not None
         )
         asks = tuple(

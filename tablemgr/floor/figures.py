@@ -30,6 +30,8 @@ def add(db: Connection, table: str, house: lifecycle.House, new: list[Entry[Data
                     win[day] += data.amount
                 if data.source in (TRAY, DROP):
                     win[day] -= data.amount
+            case pit.CommissionSettled(waived=False):
+                win[day_of(house, entry.time[:16])] += data.amount
             case play.RoundFinished():
                 rounds[day_of(house, entry.time[:16])] += 1
             case pit.Exchanged() if data.tender in CASH:

@@ -95,7 +95,12 @@ def of_table(table: Heard, person: Person) -> Iterator[Notice]:
         if not device.up:
             down = Panel(f"The {device.name} is down", (device.detail,) if device.detail else ())
             yield notice("watch", "Device", down)
-    if status.banked and status.tray < status.house.low_tray and not status.slips:
+    if (
+        status.banked
+        and not status.untracked
+        and status.tray < status.house.low_tray
+        and not status.slips
+    ):
         yield notice("watch", "Low tray", Panel("The tray is low"))
 
 

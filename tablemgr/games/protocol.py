@@ -57,6 +57,7 @@ class Procedure(Struct, frozen=True):
     # A card too many that was seen goes to the next hand that draws. If not, it is burned.
     exposed_card_plays: bool = False
     void_if_empty: bool = False  # If not, a round in which the shoe runs out uses the discards.
+    follows_shoe: bool = False  # A shoe may run the game itself, and name each card's hand.
     tracks_bets: bool = True  # If not, nobody keys a bet, and the next card ends a round.
     # Lays out the shoe's results so far, in a game whose players follow them.
     scoreboard: Callable[[tuple[Ending, ...]], Scoreboard] | None = None

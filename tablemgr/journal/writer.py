@@ -51,30 +51,42 @@ class JournalWriter(Journal):
                     self.db.execute(statement)
             schema.index(self.db, self.entries())
 
-    def append(self, entries: Sequence[Entry[Data]], *, seal: bool) -> list[Entry[Data]]:
-        """Commit the entries together, durably. Returns them, and the seal if one was asked for."""
-        entries, rows, head = list(entries), [], self.hash
-        if entries[0].seq != self.seq + 1:
-            raise ValueError(f"entry {entries[0].seq} does not follow entry {self.seq}")
+    def append(
+        self,
+        entries: Sequence[Entry[Data]],
+        *,
+        seal: bool,
+        sealed_first: Sequence[Entry[Data]] = (),
+    ) -> list[Entry[Data]]:
+        """Commit the entries together, durably. Returns all that was stored, seals included.
+
+        `sealed_first` go before them, with a seal of their own. Leave a seq for it.
+        """
+        stored: list[Entry[Data]] = []
+        rows, head = [], self.hash
 
         def add_row(entry: Entry[Data]) -> None:
             nonlocal head
+            if entry.seq != self.seq + len(stored) + 1:
+                raise ValueError(
+                    f"entry {entry.seq} does not follow entry {self.seq + len(stored)}"
+                )
             body = encode(entry)
             head = chain.link(head, body)
             rows.append((entry.seq, body.decode(), head))
+            stored.append(entry)
 
-        for entry in entries:
-            add_row(entry)
-        if seal:
-            last = entries[-1]
-            signature = lifecycle.Seal(chain.sign(self.key, head))
-            entries.append(Entry(last.seq + 1, last.time, "@table", signature))
-            add_row(entries[-1])
+        for part, sealed in ((sealed_first, bool(sealed_first)), (entries, seal)):
+            for entry in part:
+                add_row(entry)
+            if sealed:
+                signature = lifecycle.Seal(chain.sign(self.key, head))
+                add_row(Entry(stored[-1].seq + 1, stored[-1].time, "@table", signature))
         with self._transaction():
             self.db.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
-            schema.index(self.db, entries)
-        self.seq, self.hash = entries[-1].seq, head
-        return entries
+            schema.index(self.db, stored)
+        self.seq, self.hash = stored[-1].seq, head
+        return stored
 
     def accepted(self, command_id: str) -> Entry[lifecycle.Accepted] | None:
         row = self.db.execute("SELECT seq FROM commands WHERE id = ?", (command_id,)).fetchone()

@@ -7,6 +7,7 @@ from typing import TypeVar
 from msgspec import Struct, convert
 from msgspec.structs import replace
 
+from tablemgr.games.scoreboard import Colour
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries import lifecycle, pit
 from tablemgr.pit import books
@@ -15,8 +16,10 @@ from tablemgr.pit.slips import Slip
 from tablemgr.table.alerts import Alert
 from tablemgr.table.commands.sign_off import signable_days
 from tablemgr.table.screen import Device
+from tablemgr.table.shared_hands import scoreboard
 from tablemgr.table.state import State
 
+MOST_BEADS = 12
 MOST_LISTED = 50
 Key = TypeVar("Key")
 Sent = TypeVar("Sent")
@@ -63,6 +66,9 @@ class Status(Struct, frozen=True):
     slips: dict[str, SentSlip]
     boxes: dict[int, SentBoxPulled]
     days: tuple[str, ...]  # To be signed off.
+    seat_numbers: tuple[int, ...] = ()
+    untracked: bool = False  # No bets are keyed, so the tray and the results are not known.
+    beads: tuple[Colour, ...] = ()  # The shoe's last results, in a game that has a scoreboard.
     differences: dict[int, Difference] | None = None  # None from a table of the first release.
 
 
@@ -73,9 +79,7 @@ def status(state: State, sealed: int, storage_problem: str = "") -> Status:
         devices.append(Device("journal", False, storage_problem))
     alerts = [(seq, one) for seq, one in state.alerts.listed.items() if not one.closed]
     told = {seq: one if seq <= sealed else _veiled(one) for seq, one in alerts[-MOST_LISTED:]}
-    difference = 0
-    if count and count.expected is not None and count.count != "return":
-        difference = count.total - count.expected
+    board = scoreboard(state, None)
     return Status(
         title=game.title,
         limits=game.limits(),
@@ -87,7 +91,10 @@ def status(state: State, sealed: int, storage_problem: str = "") -> Status:
         seats=tuple(_occupant(state, seat) for seat in game.seats),
         rounds=state.rounds,
         tray=kept.balance(TRAY),
-        count_difference=difference,
+        count_difference=count.unexplained if count else 0,
+        seat_numbers=tuple(game.seats),
+        untracked=not (state.procedure.tracks_bets and state.knows_tray),
+        beads=tuple(cell.colour for cell in board.beads.cells[-MOST_BEADS:]) if board else (),
         calling=state.floor_called,
         stops=tuple(stop.cause for stop in state.stops.values()),
         devices=tuple(devices),

@@ -26,9 +26,9 @@ class Difference(Struct, frozen=True):
 def after(raised: dict[int, Difference], house: House, entry: Entry[Data]) -> dict[int, Difference]:
     """Those that are unanswered, by the seq of their count."""
     match data := entry.data:
-        case pit.Counted() if data.expected is not None and data.count != "return":
+        case pit.Counted() if data.unexplained:
             what = _COUNTS.get(data.count, f"The {data.count} count")
-            amount, day, dealer = data.total - data.expected, data.day, data.dealer
+            amount, day, dealer = data.unexplained, data.day, data.dealer
         case pit.BoxCounted():
             what, amount = f"Box {data.box}", data.counted - data.recorded
             day, dealer = gaming_day(house, entry.time).isoformat(), ""

@@ -94,7 +94,7 @@ class ShortTray(Shortages):
 
     def _counted(self, entry: Entry[pit.Counted]) -> Alert | None:
         count, crew = entry.data, self.relieve()
-        if count.expected is None or count.count in ("opener", "return"):
+        if count.expected is None or count.count in ("opener", "return") or count.untracked:
             return None
         return self.weigh(entry, crew, count.total - count.expected, f"{count.count} count")
 

@@ -131,6 +131,8 @@ class Books:
                 # A poker bank is only exchanged, so it must balance with or without the system.
                 if span.paused and self.source.banked:
                     figures.untracked = figures.unexplained
+                elif span.end.data.untracked:
+                    figures.by_count = figures.unexplained
 
     def _read_afterwards(self) -> None:
         """What was found out later belongs where it happened, unless that day is signed off."""
@@ -179,6 +181,8 @@ class Books:
         late = self._adjusts(finished, entry, what, amount, figures)
         if figures and not late and (span := holding(self.intervals, finished.seq)):
             self.figures[span].mispays += amount
+            if span.end and span.end.data.untracked:  # The count has it already.
+                self.figures[span].by_count -= amount
 
     def _adjusts(
         self,

@@ -24,6 +24,7 @@ from tablemgr.reports.rounds import rounds_report
 from tablemgr.reports.sheet import Report
 from tablemgr.reports.slips import slips_report
 from tablemgr.reports.source import Asked, Period, Source, natural
+from tablemgr.reports.spots import spots_report
 from tablemgr.reports.unexplained import unexplained_report
 
 
@@ -43,6 +44,7 @@ REPORTS = {
     "exceptions": Listing("Exceptions", exceptions_report, ("kind",), by_clock=True),
     "slips": Listing("Fills and credits", slips_report, ("shift",)),
     "rake": Listing("Rake", rake_report, ("shift",)),
+    "spots": Listing("Spots and commission", spots_report, ("shift",)),
     "ratings": Listing("Ratings", ratings_report, ("shift", "player")),
     "cash": Listing("Cash log", cash_report, ("player",), by_clock=True),
     "rounds": Listing("Rounds", rounds_report, SEARCH),

@@ -174,8 +174,10 @@ class Felt:
                 self._step(entry, "ruling", f"Play stopped: {data.text}")
             case play.Outcome():
                 text = "The round is amended" if self.outcome else "The dealer confirms the payout"
+                if self.started and self.started.data.untracked and not self.outcome:
+                    text = "The round ends. Its bets were not tracked"
                 self.outcome = data
-                self._step(entry, "end", text)
+                self._step(entry, "end", text).extend(wording.ending(data, self.spots))
             case lifecycle.CardsLooked():
                 self._step(entry, "ruling", "An auditor saw the cards that were never shown")
 

@@ -27,6 +27,7 @@ class Figures(Struct):
     amendments: int = 0
     mispays: int = 0
     untracked: int = 0  # Play without the system.
+    by_count: int = 0  # Play whose bets nobody keyed.
     commission: int = 0  # What was collected, less what was marked as owed.
 
     @property
@@ -40,7 +41,7 @@ class Figures(Struct):
     @property
     def unexplained(self) -> int:
         owed = self.results + self.dealer_bets + self.amendments + self.commission
-        return self.win - owed - self.mispays - self.untracked
+        return self.win - owed - self.mispays - self.untracked - self.by_count
 
 
 @dataclass(frozen=True)
@@ -70,3 +71,13 @@ def takings(lines: Sequence[Line]) -> Cells:
         "hold": percent(house.win, house.drop),
         "unexplained": whole.unexplained,
     }
+
+
+def by_count_notes(lines: Iterable[Line]) -> list[str]:
+    tables = dict.fromkeys(line.source.table for line in lines if line.figures.by_count)
+    if not tables:
+        return []
+    return [
+        f"No bets were tracked at {', '.join(tables)}. That win comes from the counts alone, so "
+        "nothing in it can show as unexplained."
+    ]

@@ -8,7 +8,7 @@ from tablemgr.journal.entries import Entry, pit
 from tablemgr.money import money
 from tablemgr.reports.blind import Blind
 from tablemgr.reports.books import Books
-from tablemgr.reports.figures import Line, summed, takings
+from tablemgr.reports.figures import Line, by_count_notes, summed, takings
 from tablemgr.reports.intervals import ADJUSTMENT, Interval
 from tablemgr.reports.revenue import headlines, is_adjusted, other_currency, shown_lines, trend
 from tablemgr.reports.sheet import (
@@ -40,6 +40,7 @@ CAUSES = {
     "amendments": "Amendments",
     "mispays": "Declared mispays",
     "untracked": "Without the system",
+    "by_count": "Bets not tracked: by count",
 }
 EXPLAINED = (
     *WHERE,
@@ -100,7 +101,10 @@ def master_report(asked: Asked) -> Report:
         adjustments(every, blind),
         Section("sign-offs", "Signed off", SIGN_OFFS, list(_sign_offs(every, blind))),
     ]
-    charts, notes = trend(lines, asked.period), [*blind.notes(), *_overnight(every)]
+    charts, notes = (
+        trend(lines, asked.period),
+        [*blind.notes(), *by_count_notes(lines), *_overnight(every)],
+    )
     return Report(headlines=headlines(lines), sections=sections, charts=charts, notes=notes)
 
 

@@ -11,6 +11,7 @@ from tablemgr.games.registry import GAMES
 from tablemgr.journal.entries import lifecycle, play
 from tablemgr.odds.registry import odds_for
 from tablemgr.reports.blind import Blind
+from tablemgr.reports.hand_ratings import hand_ratings
 from tablemgr.reports.played import Played, Players, played
 from tablemgr.reports.sheet import (
     Headline,
@@ -113,7 +114,10 @@ def ratings_report(asked: Asked) -> Report:
     ]
     return Report(
         headlines=[Headline("Players", "count", len({player for player, _ in ratings})), *figures],
-        sections=[Section("players", "Players", COLUMNS, rows, total, note)],
+        sections=[
+            Section("players", "Players", COLUMNS, rows, total, note),
+            hand_ratings(asked, people),
+        ],
         notes=[*blind.notes(), *_unrated(edges)],
     )
 

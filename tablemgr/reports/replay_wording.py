@@ -98,3 +98,13 @@ def short_move(decided: play.Decided) -> str:
     if decided.card:
         return f"{words} {card_name(decided.card)}"
     return f"{words} {money(decided.amount)}" if decided.amount else words
+
+
+def ending(outcome: play.Outcome, spots: Mapping[str, str]) -> list[str]:
+    """Who won, in a game where that is alike for every seat, and what the house kept."""
+    words = (spots.get(word, word) for word in (outcome.winner, *outcome.marks))
+    result = [f"Result: {', '.join(words)}"] if outcome.winner else []
+    kept = (one for one in outcome.by_wager if one.commission)
+    return result + [
+        f"Commission on seat {one.seat}'s win: {money(one.commission)}" for one in kept
+    ]

@@ -142,6 +142,8 @@ def _takes(round_: Played, seat: int, query: Query, people: Players) -> bool:
 def _row(round_: Played, seats: list[int], people: Players, by_seat: bool) -> Row:
     source, outcome = round_.source, round_.outcome
     remarks = {
+        outcome.winner: bool(outcome.winner),
+        "bets not tracked": round_.started.data.untracked,
         "void": outcome.voided,
         "amended": outcome is not round_.finished.data,
         "mispay": bool(round_.mispaid),

@@ -95,6 +95,8 @@ def _interval_row(books: Books, span: Interval, blind: Blind) -> Row:
     dealers = [] if span.shut else books.dealers[span] or [start.data.dealer]
     status = _verdict(figures.unexplained, source.house_at(end).count_tolerance)
     no_win = span.shut or blind.hides_span(source, span)
+    if end.data.untracked:
+        status = "By count: bets not tracked"
     cells: Cells = {
         "table": source.table,
         "start": source.local(start),
@@ -109,7 +111,7 @@ def _interval_row(books: Books, span: Interval, blind: Blind) -> Row:
     }
     # The table's own figure is given only where it differs, as after a mispay declared late.
     found = end.data.total - (end.data.expected or 0)
-    if found != figures.unexplained and not span.paused:
+    if found != figures.unexplained and not (span.paused or end.data.untracked):
         cells["found"] = found
     links = {}
     if rounds := books.rounds.get(span):

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, reduce
@@ -20,6 +20,7 @@ from tablemgr.table.apply import apply, recall
 from tablemgr.table.commands.sign_off import SignDay, signable_days
 from tablemgr.table.decide import Happening, Request, decide, record_only
 from tablemgr.table.draft import Draft
+from tablemgr.table.inputs import RoundCleared
 from tablemgr.table.preview import preview
 from tablemgr.table.screen import Head, Preview, Receipt, View
 from tablemgr.table.state import Round, State
@@ -69,16 +70,22 @@ class TableStore:
         return next(receipts), entries
 
     def happen(self, happening: Happening) -> list[Entry[Data]]:
+        state = self.state
+        cleared: Sequence[Entry[Data]] = ()
         try:
-            draft = decide(self.state, happening, self._now(), self._head_start)
+            # A table that is never at rest would never seal, so this rest is given its moment.
+            if RoundCleared.comes_before(state, happening.input):
+                rest = decide(state, replace(happening, input=RoundCleared()), self._now())
+                state, cleared = replace(rest.state, seq=rest.state.seq + 1), rest.entries
+            draft = decide(state, happening, self._now(), self._head_start)
         except Refusal:
             raise
         except Exception as error:
             # The card has left the shoe, whatever is wrong with the rules. The error's own
             # words stay out of the log, as they could name a card.
             log.error("The round could not be worked out: %s", type(error).__name__)
-            draft = record_only(self.state, happening, self._now())
-        return self._commit(draft)
+            draft = record_only(state, happening, self._now())
+        return self._commit(draft, cleared)
 
     def preview(self, request: Request) -> Preview:
         return preview(self.state, self._with_past(request), self._now())
@@ -116,12 +123,12 @@ class TableStore:
         number = getattr(command, "round", None)
         return request if number is None else replace(request, past=self.finished_round(number))
 
-    def _commit(self, draft: Draft) -> list[Entry[Data]]:
+    def _commit(self, draft: Draft, sealed_first: Sequence[Entry[Data]] = ()) -> list[Entry[Data]]:
         entries, state = draft.entries, draft.state
-        if not entries:
+        if not (entries or sealed_first):
             return entries
-        stored = self.journal.append(entries, seal=state.at_rest)
-        self.state = reduce(apply, stored[len(entries) :], state)
+        stored = self.journal.append(entries, seal=state.at_rest, sealed_first=sealed_first)
+        self.state = reduce(apply, (entry for entry in stored[-1:] if entry.seq > state.seq), state)
         return stored
 
     def _now(self) -> str:

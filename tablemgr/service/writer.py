@@ -182,7 +182,9 @@ class Writer:
         stop = Prompt(shown.prompt.id, "stopped", "The journal cannot be written", detail)
         seats = tuple(replace(seat, tap=None) for seat in shown.seats)
         self.feed.publish(
-            replace(shown, prompt=replace(stop, cause="storage"), seats=seats, tools=())
+            replace(
+                shown, prompt=replace(stop, cause="storage"), seats=seats, tools=(), betting=None
+            )
         )
 
     def _recover(self) -> None:

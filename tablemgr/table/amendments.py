@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tablemgr.journal.accounts import DROP, PLAYERS, TRAY, seat_account
 from tablemgr.journal.entries import play
-from tablemgr.table import late_calls, seats, settle
+from tablemgr.table import commission, late_calls, seats, settle
 from tablemgr.table.call_wording import late_line
 from tablemgr.table.draft import Draft
 from tablemgr.table.state import Round
@@ -18,7 +18,11 @@ def conclude_amendment(draft: Draft, paid: Round, amended: Round) -> str:
     refund = max(-late_calls.change(paid, amended, DROP), 0)
     draft.add(replace(settle.closing_entry(amended, play.RoundAmended), rake_refund=refund))
     if draft.state.game.banked:
-        return call_late(draft, paid.number, late_calls.banked_calls(paid, amended))
+        calls = (
+            *late_calls.banked_calls(paid, amended),
+            *commission.follow_players(draft, paid, amended),
+        )
+        return call_late(draft, paid.number, calls)
     draft.transfer(TRAY, DROP, refund, "rake-refund")
     for seat, player in paid.players.items():
         now_at = draft.state.seat_of(player)

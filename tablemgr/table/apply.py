@@ -8,16 +8,20 @@ from msgspec.structs import replace
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.pit import differences
 from tablemgr.pit.books import record
+from tablemgr.table import apply_shoe
 from tablemgr.table.apply_play import PLAY, apply_play, relieved
 from tablemgr.table.script import Rules
 from tablemgr.table.state import Round, State
 
 NAMES_KEPT = 200
+CLOSED_RATINGS_KEPT = 12
 
 
 def apply(state: State, entry: Entry[Data]) -> State:
     data = entry.data
     state = replace(state, seq=entry.seq, time=entry.time)
+    if type(data) in apply_shoe.KINDS:
+        state = apply_shoe.apply_shoe(state, data)
     if type(data) in PLAY:
         state = apply_play(state, entry)
         if not isinstance(data, play.Transfer):
@@ -79,7 +83,14 @@ def _apply_to_table(state: State, entry: Entry[Data]) -> State:
             state = replace(state, dealer=data.dealer, dealer_name=data.name, shoe=shoe)
             return relieved(state, entry.seq)
         case pit.Counted(count="closer"):
-            return replace(state, dealer=None, dealer_name="")
+            return replace(state, dealer=None, dealer_name="", untracked_play=False)
+        case pit.Counted():
+            return replace(state, untracked_play=False)
+        case pit.Rated():
+            ratings = state.ratings | {data.rating: data}
+            closed = [rating for rating, rated in ratings.items() if rated.closed]
+            old = set(closed[:-CLOSED_RATINGS_KEPT]) - {data.rating}
+            return replace(state, ratings={n: one for n, one in ratings.items() if n not in old})
         case pit.SeatChanged():
             others = {seat: who for seat, who in state.seats.items() if seat != data.seat}
             return replace(state, seats=others | {data.seat: data} if data.player else others)

@@ -215,6 +215,7 @@ def _started(state: State, data: play.RoundStarted, entry: Entry[Data]) -> State
         rounds=data.round,
         button=data.button,
         moved_button=None,
+        untracked_play=state.untracked_play or data.untracked,
         bets={wager: bet for wager, bet in state.bets.items() if not wager.for_dealer},
         shoe=replace(state.shoe, rounds_left=max(state.shoe.rounds_left - 1, 0)),
         prompt=entry.seq,
@@ -313,7 +314,9 @@ def _ruled(state: State, data: play.Ruling, entry: Entry[Data]) -> State:
     round_ = state.round and replace(state.round, last_ruling=entry.seq)
     keyed = None if data.approver else state.keyed
     state = _veiled(replace(state, round=round_, prompt=entry.seq, keyed=keyed))
-    return _held_veiled(state) if round_ and data.what in MOVE_CARDS else state
+    # No card moves up when one goes that the shoe itself has put out of play.
+    exposed = any(stop.cause == "exposed" for stop in state.stops.values())
+    return _held_veiled(state) if round_ and data.what in MOVE_CARDS and not exposed else state
 
 
 def _voided(state: State, data: play.RoundVoided, _: Entry[Data]) -> State:

@@ -52,6 +52,7 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
                 for_dealer=wager.for_dealer,
                 hand=subject.staked.hand,
                 shares=shares,
+                commission=stake.result.commission if stake and stake.result and why else 0,
             )
         )
     return sorted(calls, key=lambda call: (call.seat, call.for_dealer, call.hand))
@@ -204,6 +205,18 @@ def payout_lines(calls: Sequence[Call]) -> tuple[str, list[str]]:
         seats = dict.fromkeys(str(call.seat) for call in wins)
         large = f"Pay seat{'s' if len(seats) > 1 else ''} {', '.join(seats)}"
     return large, listed([call for call in due if call not in in_large]) + called_earlier(calls)
+
+
+def with_ending(ending: str, calls: Sequence[Call]) -> tuple[str, list[str]]:
+    """Where the round ends alike for every seat, that is the large line."""
+    due = [call for call in calls if call.due]
+    lines = ["The payout has changed"] if any(call.change for call in due) else []
+    marks = [
+        f"Seat {call.seat}: {call.why.lower()}"
+        for call in due
+        if call.commission and not call.for_dealer
+    ]
+    return ending, lines + listed(due) + marks + called_earlier(calls)
 
 
 def called_earlier(calls: Sequence[Call]) -> list[str]:

@@ -1,11 +1,12 @@
 """Commission that seats owe, at a table where it is marked and collected later."""
 
 from tablemgr.journal.accounts import PLAYERS, TRAY, commission_account
-from tablemgr.journal.entries import pit
+from tablemgr.journal.entries import pit, play
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
+from tablemgr.table import late_calls
 from tablemgr.table.draft import Draft
-from tablemgr.table.state import State
+from tablemgr.table.state import Round, State
 
 
 def owed(state: State) -> dict[int, int]:
@@ -31,8 +32,26 @@ def check_none_owed(state: State, seat: int | None = None) -> None:
             raise Refusal(f"Settle the commission first. {call(owing, amount)}")
 
 
-def settle(draft: Draft, seat: int, amount: int, *, waived: bool = False) -> None:
-    who = draft.state.seats.get(seat)
-    draft.add(pit.CommissionSettled(seat, amount, (who and who.player) or "", waived))
+def move(draft: Draft, seat: int, to: int, amount: int) -> None:
+    """It follows the player to another seat."""
+    draft.transfer(commission_account(seat), commission_account(to), amount, "move", to)
+
+
+def follow_players(draft: Draft, paid: Round, amended: Round) -> list[play.LateCall]:
+    """An amendment changes what its players owe. One who has left settles that at once."""
+    calls = []
+    for seat, player in amended.players.items():
+        more = late_calls.change(paid, amended, commission_account(seat))
+        if now_at := draft.state.seat_of(player):
+            move(draft, seat, now_at, more)
+        elif more:
+            settle(draft, seat, more, player)
+            ends = (PLAYERS, TRAY) if more > 0 else (TRAY, PLAYERS)
+            calls.append(play.LateCall(*ends, abs(more), seat, player, "commission"))
+    return calls
+
+
+def settle(draft: Draft, seat: int, amount: int, player: str, *, waived: bool = False) -> None:
+    draft.add(pit.CommissionSettled(seat, amount, player, waived))
     destination = PLAYERS if waived else TRAY
     draft.transfer(commission_account(seat), destination, amount, "commission", seat)

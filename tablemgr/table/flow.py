@@ -6,6 +6,7 @@ from tablemgr.games.protocol import Choice, Draw, Move, Peek
 from tablemgr.journal.entries import play
 from tablemgr.table import seats, settle, stops
 from tablemgr.table.draft import Draft
+from tablemgr.table.followed import FIRST_CARD, OPENS_A_ROUND, Position
 from tablemgr.table.script import Dealt, Placement
 from tablemgr.table.state import Round, State
 from tablemgr.table.work_out import betting_waits, work_out
@@ -16,7 +17,7 @@ def advance(draft: Draft) -> None:
         reconcile(draft)
     if draft.state.stops:
         stops.review(draft)  # A correction may have ended the stop that the held cards wait for.
-    while draft.state.held and _place_next(draft):
+    while draft.state.held and (_place_next(draft) or _roll_over(draft)):
         reconcile(draft)
     stops.review(draft)
     state, procedure = draft.state, draft.state.procedure
@@ -96,6 +97,7 @@ def start_round(draft: Draft) -> None:
             players=players,
             button=lineup.button,
             bets=tuple(bets) if banked else (),
+            untracked=not state.procedure.tracks_bets,
         )
     )
 
@@ -107,6 +109,39 @@ def take_card(draft: Draft, read: play.CardRead) -> int:
     if can_start(state) and all(dealt.id < state.carried for dealt in state.held[:-1]):
         start_round(draft)
     return card_id
+
+
+def finish_round(draft: Draft) -> None:
+    draft.add(settle.closing_entry(draft.round, play.RoundFinished))
+
+
+def needs_no_tap(state: State) -> bool:
+    """A round with no bets to settle is over, and stays on the screens until the next card."""
+    round_ = state.round
+    if round_ is None or state.stops or state.procedure.tracks_bets:
+        return False
+    return round_.voided is not None or work_out(round_.script).over
+
+
+def _roll_over(draft: Draft) -> bool:
+    """The first held card ends such a round, and starts the next."""
+    if not needs_no_tap(draft.state):
+        return False
+    stops.review(draft)  # The round may have ended with a reason to stop.
+    state = draft.state
+    if state.stops or not ends_round(state, state.followed.positions.get(state.held[0].id)):
+        return False
+    finish_round(draft)
+    if can_start(draft.state) and draft.state.followed.hand(state.held[0].id) != FIRST_CARD:
+        start_round(draft)
+    return True
+
+
+def ends_round(state: State, position: Position | None) -> bool:
+    """Whether a card ends a round that needs no tap, given where the shoe says that it goes."""
+    if position and position.hand == FIRST_CARD:
+        return True
+    return position in (None, OPENS_A_ROUND) and not state.shoe.must_shuffle
 
 
 def decided(round_: Round, move: Move, *, ruled: bool = False) -> play.Decided:
@@ -223,7 +258,20 @@ def _place_next(draft: Draft) -> bool:
     return True
 
 
+def _follow_the_burn(draft: Draft, dealt: Dealt) -> None:
+    """A shoe that runs the game says itself when it is new, and when its burn is over."""
+    state = draft.state
+    if state.stops or state.books.status != "open":
+        return
+    if state.followed.hand(dealt.id) == FIRST_CARD:
+        if not state.shoe.shows_burn or state.shoe.must_shuffle:
+            draft.add(shuffled(state))
+    elif state.followed.is_for_a_hand(dealt.id) and _burn_due(state):
+        draft.add(play.BurnsCounted(0))
+
+
 def _burn(draft: Draft, dealt: Dealt) -> bool:
+    _follow_the_burn(draft, dealt)
     state = draft.state if stops.waits(draft.state, dealt) else replace(draft.state, stops={})
     is_open = state.books.status == "open"
     # A table that is not open has no use for a card, and shuffles before it deals again.

@@ -6,13 +6,17 @@ import msgspec
 from msgspec import Struct
 
 from tablemgr.cards import Card
-from tablemgr.games.protocol import Game
+from tablemgr.games.protocol import Ending, Game
 from tablemgr.journal.entries import FORMAT, Data, lifecycle, play
-from tablemgr.table import flow, stops
+from tablemgr.table import flow, shoe_messages, stops
 from tablemgr.table.currency import check_currency
 from tablemgr.table.draft import Draft
+from tablemgr.table.followed import ABANDONED, BURN_COUNT, OUTSIDE, WITHDRAWN, Position
 from tablemgr.table.rules import set_rules
-from tablemgr.table.script import Rules
+from tablemgr.table.script import Dealt, Rules
+from tablemgr.table.state import State
+
+TOO_LATE = "The shoe gave a card's value too late to be used."
 
 
 class Input(Struct, frozen=True):
@@ -28,19 +32,27 @@ class ShoeReport(Input, frozen=True):
     card: Card | None = None
     detail: str = ""
     late: bool = False
+    of_earlier_card: bool = False  # The late value is not the last unread card's.
+    # From a shoe that runs the game itself.
+    position: Position | None = None
+    ending: Ending | None = None
+    event: str = ""
 
     def __repr__(self) -> str:
         return f"ShoeReport({self.kind})"  # Keeps the card out of logs and tracebacks.
 
     def happen(self, draft: Draft) -> None:
         state = draft.state
-        if self.late and self.card:
-            self._learn(draft, self.card)
+        if _follows_shoe(state) and self._follow(draft):
+            return
+        if self.late and self.of_earlier_card:
+            draft.add(lifecycle.DeviceNoted(self.device, TOO_LATE))
+        elif self.late and self.card:
+            unread = (dealt for dealt in state.cards if dealt.id == state.last_unread)
+            self._learn(draft, next(unread, None), self.card)
         elif self.kind in ("card", "unread") and not state.keying:
             flow.take_card(draft, play.CardRead(self.card))
-            if stops.overdrawn(draft.state):
-                text = f"More than {state.procedure.most_held} cards are drawn ahead"
-                stops.stop_once(draft, "overdrawn", text)
+            _check_drawn_ahead(draft)
         elif self.kind in ("card", "unread"):
             # The shoe is ruled broken, and the dealer keys this very card.
             draft.add(play.CardRemoved(draft.add(play.CardRead(self.card)), "struck"))
@@ -53,10 +65,37 @@ class ShoeReport(Input, frozen=True):
             if self.kind == "alarm" and state.books.status == "open" and not state.keying:
                 stops.stop_once(draft, "check", f"Shoe alarm: {self.detail}")
 
-    def _learn(self, draft: Draft, card: Card) -> None:
+    @property
+    def is_a_draw(self) -> bool:
+        return self.kind in ("card", "unread") and not self.late
+
+    def _follow(self, draft: Draft) -> bool:
+        """False if it is a report that any shoe might give."""
+        position = self.position
+        if self.late and self.card:
+            self._learn(draft, shoe_messages.late_card(draft, position), self.card)
+        elif self.event in ("carried", "withdrawn"):
+            shoe_messages.moved(draft, position or Position(WITHDRAWN))
+        elif position and position.hand == BURN_COUNT:
+            shoe_messages.burns_counted(draft, position.number)
+        elif self.is_a_draw and (position or self.event == "drawn-outside"):
+            shoe_messages.drawn(draft, self.card, position or Position(OUTSIDE))
+            _check_drawn_ahead(draft)
+        elif self.ending:
+            shoe_messages.ended(draft, self.device, self.ending)
+        elif self.event:
+            if self.event != "overdraw":
+                shoe_messages.ended(draft, self.device, ABANDONED)
+            if self.event == "power-lost":
+                return False  # A card may have gone with the report that was cut off.
+            draft.add(lifecycle.DeviceNoted(self.device, self.detail))
+        else:
+            return False
+        return True
+
+    def _learn(self, draft: Draft, dealt: Dealt | None, card: Card) -> None:
         state = draft.state
         on_felt = state.round.script.cards if state.round else ()
-        dealt = next((one for one in on_felt + state.held if one.id == state.last_unread), None)
         if dealt and dealt.card is None:
             number = state.round.number if state.round and dealt in on_felt else None
             draft.add(play.CardReplaced(dealt.id, None, card, keyed=False, round=number))
@@ -64,6 +103,16 @@ class ShoeReport(Input, frozen=True):
         draft.add(lifecycle.DeviceNoted(self.device, "A card's value came after it was needed"))
         if dealt and dealt.card != card:
             stops.check_felt(draft, "The shoe read a card differently from how it was keyed")
+
+
+def _follows_shoe(state: State) -> bool:
+    return state.books.status == "open" and not state.keying and state.procedure.follows_shoe
+
+
+def _check_drawn_ahead(draft: Draft) -> None:
+    if stops.overdrawn(draft.state):
+        text = f"More than {draft.state.procedure.most_held} cards are drawn ahead"
+        stops.stop_once(draft, "overdrawn", text)
 
 
 class ShoeReports(Input, frozen=True):
@@ -74,6 +123,21 @@ class ShoeReports(Input, frozen=True):
             if number:
                 flow.advance(draft)
             report.happen(draft)
+
+
+class RoundCleared(Input, frozen=True):
+    """The next round's first card is on its way, at a table where no tap ends a round."""
+
+    @staticmethod
+    def comes_before(state: State, other: Input) -> bool:
+        if not (isinstance(other, ShoeReports) and other.reports and flow.needs_no_tap(state)):
+            return False
+        first = other.reports[0]
+        next_card = first.is_a_draw and not (first.event or state.held or state.keying)
+        return next_card and flow.ends_round(state, first.position)
+
+    def happen(self, draft: Draft) -> None:
+        flow.finish_round(draft)
 
 
 class DeviceStatus(Input, frozen=True):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import DEALER, Choice, Draw, Move, Option, Peek
+from tablemgr.games.protocol import DEALER, Choice, Draw, Ending, Move, Option, Peek
 from tablemgr.journal.entries import play
-from tablemgr.table import call_wording, flow, forms, seats
+from tablemgr.table import call_wording, commission, flow, following, forms, seats
 from tablemgr.table.commands.dealing import drawn_ahead
 from tablemgr.table.commands.rulings import can_carry
 from tablemgr.table.screen import Action, Call, Prompt
@@ -19,7 +19,7 @@ NEITHER = forms.open_menu("Neither", "rulings", "It was drawn in error")
 CORRECT = forms.open_menu("The felt differs", "rulings")
 
 
-def prompt(state: State, calls: Sequence[Call]) -> Prompt:
+def prompt(state: State, calls: Sequence[Call], ending: Ending | None = None) -> Prompt:
     status = state.books.status
     if status == "closed":
         opener = forms.count(state, "opener")
@@ -34,7 +34,7 @@ def prompt(state: State, calls: Sequence[Call]) -> Prompt:
         return Prompt(state.prompt, "stopped", stop.text, detail, cause=stop.cause, actions=actions)
     if state.round is None:
         return _between_rounds(state)
-    return _in_round(state, state.round, calls)
+    return _in_round(state, state.round, calls, ending)
 
 
 def _sentences(*parts: str) -> str:
@@ -67,6 +67,13 @@ def _way_on(state: State, stop_id: int, stop: play.Stopped) -> tuple[str, tuple[
                 burn,
                 CORRECT,
             )
+        case "exposed":
+            dead = following.dead_card(state)
+            body = on_prompt | {"card_id": dead and dead.id, "how": "burned"}
+            return "Call the floor.", (forms.ruling("Burn it", "remove-card", body), CORRECT)
+        case "disagrees":
+            play_on = forms.ruling("The screen is right", "play-on", on_stop | on_prompt)
+            return "Move no chips. Call the floor.", (CORRECT, *void, play_on)
         case "must-void":
             return "Call the floor: it must be voided.", void
     play_on = forms.ruling("Play on", "play-on", on_stop | on_prompt)
@@ -76,6 +83,12 @@ def _way_on(state: State, stop_id: int, stop: play.Stopped) -> tuple[str, tuple[
 def _between_rounds(state: State) -> Prompt:
     game, held, answer = state.game, len(state.held), {"prompt": state.prompt}
     neither = (NEITHER,) if held else ()
+    if state.shoe.must_shuffle and (owed := commission.owed(state)):
+        calls = ". ".join(commission.call(seat, amount) for seat, amount in owed.items())
+        collected = Action("Collected", "collect-commission", {}, note="From every seat")
+        return Prompt(
+            state.prompt, "commission", "Collect the commission", calls, actions=(collected,)
+        )
     if state.shoe.must_shuffle:
         goes = "The burn card" if flow.shuffled(state).burns else "Stays held"
         shuffled = Action("Shuffled", "shuffle", answer, note=goes if held else "")
@@ -87,6 +100,7 @@ def _between_rounds(state: State) -> Prompt:
         return _burn(state)
     if not flow.can_start(state):
         text = "Place the bets" if game.banked else f"Seat {game.fewest_seats} players or more"
+        text = text if state.procedure.tracks_bets else "Mark who is playing"
         return Prompt(state.prompt, "seats", text, "Tap a seat.", actions=neither)
     first = game.start(seats.lineup(state))
     need = first.need if isinstance(first.need, Draw) else Draw("seat")
@@ -96,6 +110,7 @@ def _between_rounds(state: State) -> Prompt:
         text = "Check the bets, then deal" if game.banked else "Check the seats, then deal"
         return Prompt(state.prompt, "ready", text, "", need.seat, need.to, actions=(deal, NEITHER))
     detail = "The first card closes the bets." if game.banked else "Shuffle and collect the antes."
+    detail = detail if state.procedure.tracks_bets else ""
     keyed = _key_card(state, face_up=need.face_up)
     return Prompt(
         state.prompt,
@@ -120,16 +135,22 @@ def _burn(state: State) -> Prompt:
     return Prompt(state.prompt, "burn", text, to="burn", actions=_key_card(state, face_up=False))
 
 
-def _in_round(state: State, round_: Round, calls: Sequence[Call]) -> Prompt:
+def _in_round(state: State, round_: Round, calls: Sequence[Call], ending: Ending | None) -> Prompt:
     if round_.voided:
         lines = call_wording.listed([call for call in calls if call.due])
         lines += call_wording.standing(round_) + call_wording.called_earlier(calls)
         return _payout(state, "The round is void", lines, "Done")
     worked, answer = work_out(round_.script), {"prompt": state.prompt}
     need, detail = worked.play.need, call_wording.at_once(calls)
+    if following.waits_for_values(state):
+        return _waiting_for_the_shoe(state, detail)
     if worked.blocked:
         blocked = _blocked(state, round_, worked.blocked)
         return replace(blocked, detail=_sentences(blocked.detail, detail))
+    if need is None and not state.procedure.tracks_bets:
+        return _nothing_to_settle(state, ending.call if ending else "The round is over")
+    if need is None and ending:
+        return _payout(state, *call_wording.with_ending(ending.call, calls), "Paid")
     if need is None:
         return _payout(state, *call_wording.payout_lines(calls), "Paid")
     text = worked.play.prompt()
@@ -152,6 +173,30 @@ def _in_round(state: State, round_: Round, calls: Sequence[Call]) -> Prompt:
     if not isinstance(need, Choice):
         return asked
     return replace(asked, seat=need.seat, hand=need.hand, window=need.window)
+
+
+def _waiting_for_the_shoe(state: State, calls: str) -> Prompt:
+    if following.card_too_many(state):
+        text, detail = "A card too many", "Leave it face down, and clear the shoe's error."
+    else:
+        text, detail = "Deal as the shoe directs", "It gives the values once the last card is out."
+    key_in = Action(
+        "Key it in", "key-in", {"prompt": state.prompt}, (forms.CARD,), "If no value comes"
+    )
+    return Prompt(
+        state.prompt, "draw", text, _sentences(detail, calls), to="board", actions=(key_in,)
+    )
+
+
+def _nothing_to_settle(state: State, text: str) -> Prompt:
+    last = state.shoe.must_shuffle
+    detail = "That was the shoe's last round." if last else "The next card starts the next round."
+    if following.card_too_many(state) and not last:
+        detail = "The card too many starts the next round."
+    actions = [Action("Done" if last else "Clear", "paid", {"prompt": state.prompt, "wait": True})]
+    if state.held:
+        actions.append(forms.open_menu("Drawn in error", "rulings"))
+    return Prompt(state.prompt, "pay", text, detail, actions=tuple(actions))
 
 
 def _blocked(state: State, round_: Round, dealt: Dealt) -> Prompt:

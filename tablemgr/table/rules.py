@@ -27,7 +27,8 @@ def set_rules(draft: Draft, game: Game, approver: str | None) -> None:
 def clear_bets_not_allowed(draft: Draft) -> None:
     """By the next round's rules."""
     state = draft.state
-    kept = bets.allowed(game_under(state.rules), state.bets)
+    game = game_under(state.rules)
+    kept = bets.allowed(game, state.bets) if game.procedure(state.house).tracks_bets else {}
     for wager in state.bets:
         if wager not in kept:
             draft.set_bet(wager, 0)

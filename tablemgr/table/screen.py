@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from tablemgr.games.protocol import FeltCard, Hand, Payout, Pot, Spot
+from tablemgr.games.scoreboard import Scoreboard
 from tablemgr.journal.wagers import MAIN
 from tablemgr.table.calls import Verb
 
@@ -73,6 +74,7 @@ PromptKind = Literal[
     "closed",  # Waiting for an opener.
     "paused",  # Play without the system.
     "shuffle",
+    "commission",  # What was marked is collected, before the shuffle.
     "burn",
     "seats",  # Too few bets or players.
     "ready",  # The first card starts the round.
@@ -118,6 +120,8 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     sitting_out: bool = False  # From the next hand on.
     tap: Action | None = None  # What a tap on the seat does. Without one it opens the seat's menu.
     hands: tuple[Hand, ...] = ()  # All of them, if it has more than one.
+    taken: bool = False
+    owes: int = 0  # Commission, from finished rounds.
     wagers: tuple[SeatWager, ...] = ()  # Left out if its own main bet is the only one.
 
 
@@ -143,6 +147,7 @@ class Call(Struct, frozen=True, omit_defaults=True):
     for_dealer: bool = False
     hand: str = ""
     shares: tuple[Share, ...] = ()  # Of pots.
+    commission: int = 0  # Kept from the win, or to be marked. `why` says which.
     of_round: int | None = None  # Only for a finished round.
 
 
@@ -153,6 +158,7 @@ class Shoe(Struct, frozen=True):
     shuffle_at: int | None  # None where every round has a fresh deck.
     shuffle_due: bool
     keying: bool
+    rounds_left: int = 0  # How many may still start although a shuffle is due.
 
 
 class Device(Struct, frozen=True):
@@ -171,6 +177,7 @@ class Sign(Struct, frozen=True):
     chips: tuple[int, ...]
     training: bool
     spots: tuple[Spot, ...] = ()
+    tracks_bets: bool = True
 
 
 class Head(Struct, frozen=True):
@@ -206,6 +213,8 @@ class View(Struct, frozen=True):
     cut_off: bool = False  # It has a floor, and cannot reach it.
     calls: tuple[Call, ...] = ()
     late_calls_done: Action | None = None  # Confirms the calls for finished rounds.
+    scoreboard: Scoreboard | None = None
+    betting: Action | None = None  # With a scoreboard: add `seat`, `spot` and `amount` to its body.
 
 
 class Preview(Struct, frozen=True):

@@ -19,10 +19,20 @@ def stack(state: State, seat: int) -> int:
 
 def playing(state: State) -> list[int]:
     """The seats that the next round deals in."""
-    if state.game.banked:
+    game = state.game
+    if game.banked and state.procedure.tracks_bets:
         return sorted({wager.seat for wager in state.bets if not wager.for_dealer})
     seated = sorted(seat for seat, who in state.seats.items() if not who.sitting_out)
+    if game.banked:
+        return seated if deals_to_the_seated(state) else []
     return [seat for seat in seated if stack(state, seat) > 0]
+
+
+def deals_to_the_seated(state: State) -> bool:
+    """No bet says who is in the round, in a game that deals to seats."""
+    return not state.game.banked or bool(
+        state.game.fewest_seats and not state.procedure.tracks_bets
+    )
 
 
 def lineup(state: State) -> Lineup:
@@ -48,7 +58,7 @@ def is_playing(state: State, seat: int) -> bool:
     round_ = state.round
     if round_ is None or seat not in round_.seats:
         return False
-    if state.game.banked or stops.of(state, "must-void"):
+    if (state.game.banked and state.procedure.tracks_bets) or stops.of(state, "must-void"):
         return True
     if round_.voided or (worked := work_out(round_.script)).over:
         return False

@@ -4,13 +4,14 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tablemgr.cards import Card
-from tablemgr.games.protocol import Game, Procedure
+from tablemgr.games.protocol import Ending, Game, Procedure
 from tablemgr.journal.entries import lifecycle, pit, play
 from tablemgr.journal.wagers import Wager
 from tablemgr.pit.books import Books
 from tablemgr.pit.differences import Difference
 from tablemgr.table.alerts import Alerts
 from tablemgr.table.calls import Calls
+from tablemgr.table.followed import Followed
 from tablemgr.table.route import Route
 from tablemgr.table.script import Dealt, Placement, Rules, Script, game_under
 
@@ -65,6 +66,7 @@ class Shoe(Struct, frozen=True):
     shown: dict[Card, int] = field(default_factory=dict)
     unshown: dict[Card, int] = field(default_factory=dict)
     burned: tuple[Dealt, ...] = ()  # Since the last round ended.
+    endings: dict[int, Ending | None] = field(default_factory=dict)  # By round. None if void.
 
     @property
     def must_shuffle(self) -> bool:
@@ -108,6 +110,9 @@ class State(Struct, frozen=True):
     late_calls: dict[int, play.LateCalled] = field(default_factory=dict)
     named_later: dict[str, str] = field(default_factory=dict)  # Unnamed players' new ids.
     shoe: Shoe = Shoe()
+    followed: Followed = Followed()
+    untracked_play: bool = False  # Since the last count, so the ledger's tray is out of date.
+    ratings: dict[int, pit.Rated] = field(default_factory=dict)  # Open, or lately closed.
     stops: dict[int, play.Stopped] = field(default_factory=dict)
     devices: dict[str, lifecycle.DeviceChanged] = field(default_factory=dict)
     floor_called: bool = False
@@ -123,6 +128,15 @@ class State(Struct, frozen=True):
     @property
     def procedure(self) -> Procedure:
         return self.game.procedure(self.house)
+
+    @property
+    def cards(self) -> tuple[Dealt, ...]:
+        """On the felt, and then held."""
+        return self.round.script.cards + self.held if self.round else self.held
+
+    @property
+    def knows_tray(self) -> bool:
+        return not self.untracked_play
 
     def seat_of(self, player: str) -> int | None:
         """Where the player of an earlier round is now."""

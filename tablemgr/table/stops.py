@@ -2,6 +2,7 @@
 
 from tablemgr.cards import Card, card_name
 from tablemgr.journal.entries import play
+from tablemgr.table import following
 from tablemgr.table.draft import Draft
 from tablemgr.table.script import Dealt
 from tablemgr.table.state import Round, State
@@ -35,6 +36,7 @@ def overdrawn(state: State) -> bool:
 
 
 def review(draft: Draft) -> None:
+    following.review(draft)
     state, round_ = draft.state, draft.state.round
     if not overdrawn(state):
         _lift(draft, of(state, "overdrawn"))

@@ -10,7 +10,7 @@ from tablemgr.games.wording import describe
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.wagers import MAIN
-from tablemgr.table import flow, forms, seats
+from tablemgr.table import commission, flow, forms, seats, shared_hands, stops
 from tablemgr.table.call_wording import late_calls, round_calls
 from tablemgr.table.commands.dealing import rekeyable, undoable
 from tablemgr.table.prompts import prompt
@@ -23,11 +23,16 @@ from tablemgr.table.work_out import work_out
 def view(state: State) -> View:
     round_, game, shoe = state.round, state.game, state.shoe
     felt = _felt(round_) if round_ else Felt(())
+    shared = state.procedure.scoreboard is not None
+    if shared:
+        felt = shared_hands.as_it_lies(state, felt)
     hands: dict[int, list[Hand]] = defaultdict(list)
     for hand in felt.hands:
         hands[hand.seat].append(hand)
     wagers = _wagers(state, felt)
-    calls = round_calls(state, round_, felt) if round_ else []
+    # While the shoe disagrees, nobody knows which way the chips go.
+    calls = round_calls(state, round_, felt) if round_ and not stops.of(state, "disagrees") else []
+    owed = commission.owed(state)
     rules = round_.script.rules if round_ else state.rules
     button = state.button if round_ else seats.next_button(state) if state.seats else None
     return View(
@@ -35,15 +40,19 @@ def view(state: State) -> View:
         sign=_sign(state.table, rules, state.house, state.training),
         round=round_.number if round_ else None,
         stage=felt.stage,
-        prompt=prompt(state, calls),
-        seats=tuple(_seat(state, n, hands[n], wagers[n], n == button) for n in game.seats),
+        prompt=prompt(state, calls, felt.ending),
+        seats=tuple(
+            _seat(state, n, hands[n], wagers[n], n == button, owed.get(n, 0)) for n in game.seats
+        ),
         middle=hands[DEALER][0] if hands[DEALER] else None,
         hands=tuple(hands[DEALER]) if len(hands[DEALER]) > 1 else (),
         pots=felt.pots,
         payouts=felt.payouts,
         calls=(*calls, *late_calls(state)),
         late_calls_done=_late_calls_done(state),
-        held=len(state.held),
+        held=shared_hands.off_the_felt(state, felt) if shared else len(state.held),
+        scoreboard=shared_hands.scoreboard(state, felt.ending) if shared else None,
+        betting=shared_hands.betting(state) if shared else None,
         shoe=Shoe(
             shuffles=shoe.shuffles,
             dealt=shoe.dealt - (len(work_out(round_.script).play.returned) if round_ else 0),
@@ -51,6 +60,7 @@ def view(state: State) -> View:
             shuffle_at=state.procedure.shuffle_at,
             shuffle_due=bool(shoe.shuffle_due),
             keying=state.keying,
+            rounds_left=shoe.rounds_left,
         ),
         devices=tuple(Device(one.device, one.up, one.detail) for one in state.devices.values()),
         dealer=state.dealer,
@@ -69,7 +79,7 @@ def for_players(whole: View) -> View:
     return replace(
         whole,
         prompt=line,
-        seats=tuple(replace(seat, player="", tap=None) for seat in whole.seats),
+        seats=tuple(replace(seat, player="", tap=None, owes=0) for seat in whole.seats),
         devices=(),
         dealer=None,
         dealer_name="",
@@ -77,6 +87,7 @@ def for_players(whole: View) -> View:
         # A call for a finished round may name a player's card.
         calls=tuple(call for call in whole.calls if call.of_round is None),
         late_calls_done=None,
+        betting=None,
         warnings=(),
         cut_off=False,
         head=None,
@@ -97,6 +108,7 @@ def _sign(table: str, rules: Rules, house: House, training: bool) -> Sign:
         house.chips,
         training,
         tuple(game.spots),
+        game.procedure(house).tracks_bets,
     )
 
 
@@ -105,7 +117,7 @@ def _felt(round_: Round) -> Felt:
     if round_.voided:
         movements = round_.voided.movements
         payouts = tuple(Payout(m.seat, m.verb, m.amount, m.amount, "Void") for m in movements)
-        return replace(felt, pots=(), payouts=payouts, stage="Void")
+        return replace(felt, pots=(), payouts=payouts, stage="Void", ending=None)
     return felt
 
 
@@ -122,7 +134,7 @@ def _wagers(state: State, felt: Felt) -> dict[int, list[SeatWager]]:
 
 
 def _seat(
-    state: State, number: int, hands: list[Hand], wagers: list[SeatWager], button: bool
+    state: State, number: int, hands: list[Hand], wagers: list[SeatWager], button: bool, owes: int
 ) -> Seat:
     banked, round_, who = state.game.banked, state.round, state.seats.get(number)
     name = "" if who is None else who.name or ("" if (who.player or "~")[0] == "~" else who.player)
@@ -144,6 +156,8 @@ def _seat(
         live=live,
         button=button,
         sitting_out=sitting_out,
+        taken=who is not None,
+        owes=owes,
         tap=_tap(state, number),
         hands=tuple(hands) if len(hands) > 1 else (),
         wagers=() if plain else tuple(wagers),
@@ -159,9 +173,18 @@ def _tap(state: State, seat: int) -> Action | None:
             return None
         stack = forms.amount(f"Seat {seat}'s stack", "stack", step=game.chip, least=0)
         return Action("Sit down", "sit", {"seat": seat}, (stack,))
+    if not state.procedure.tracks_bets:
+        return _in_or_out(state, seat) if seats.deals_to_the_seated(state) else None
     if len(game.spots) > 1 or (round_ and (seat not in round_.seats or round_.voided)):
         return None
     return forms.bet(state, seat, game.spots[0])
+
+
+def _in_or_out(state: State, seat: int) -> Action:
+    if (who := state.seats.get(seat)) is None:
+        return Action("Deal in", "sit", {"seat": seat})
+    label = "Deal back in" if who.sitting_out else "Sit out"
+    return Action(label, "sit-out", {"seat": seat, "out": not who.sitting_out})
 
 
 def _tools(state: State) -> tuple[Action, ...]:
@@ -198,7 +221,7 @@ def _warnings(state: State) -> tuple[str, ...]:
     warnings = []
     if state.keying:
         warnings.append("The shoe is broken: cards are keyed")
-    if state.game.banked and books.balance(TRAY) < state.house.low_tray:
+    if state.game.banked and state.knows_tray and books.balance(TRAY) < state.house.low_tray:
         warnings.append("The tray is low: call for a fill")
     if state.time >= books.shift_ends:
         warnings.append("A shift count is due")

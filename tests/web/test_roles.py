@@ -13,7 +13,8 @@ DEALERS = {"dealer", "supervisor", "manager"}
 OVERSIGHT = {"supervisor", "manager", "auditor"}
 COUNT_TEAM = {"cashier", "auditor", "manager"}
 
-CORRECTIONS = """correct-bet replace-card insert-card remove-card correct-decision void-round
+CORRECTIONS = """correct-side free-round shoe-ran-out
+    correct-bet replace-card insert-card remove-card correct-decision void-round
     carry-cards burn-held play-on shuffle-discards deal-on set-keying mispay return-held""".split()  # noqa: SIM905
 AT_THE_TABLE = """bet clear-bets deal decide undo key-in turn-up key-card paid shuffle cut-card
     resume sit identify leave move-seat sit-out move-button add-chips correct-stack tip exchange
@@ -23,7 +24,8 @@ COMMANDS = {
     **dict.fromkeys(("sign-slip", "void-slip"), ALL - {"auditor"}),
     **dict.fromkeys(("add-staff", "change-staff"), frozenset({"manager"})),
     **dict.fromkeys(("acknowledge-alert", "close-alert"), OVERSIGHT),
-    **dict.fromkeys(("collect-commission", "waive-commission"), DEALERS),
+    **dict.fromkeys(("collect-commission", "waive-commission", "move-bet"), DEALERS),
+    **dict.fromkeys(("open-rating", "update-rating", "close-rating"), DEALERS),
     "count-box": COUNT_TEAM,
     "sign-day": {"auditor"},
     "answer-difference": {"supervisor", "manager", "auditor"},

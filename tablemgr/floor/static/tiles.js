@@ -26,13 +26,18 @@ function contact({ state, cut_off: cutOff, silent_s: silent, behind }) {
   return silent > 4 ? `${ago(silent)} ago` : "Live";
 }
 
-function seats(names) {
+function seats(names, numbers = []) {
   const seat = (name, place) =>
     el(name === null ? "i" : "i.taken", {
-      title: `Seat ${place + 1}: ${name === null ? "empty" : name || "unnamed"}`,
+      title: `Seat ${numbers[place] ?? place + 1}: ${name === null ? "empty" : name || "unnamed"}`,
       "--along": names.length > 1 ? place / (names.length - 1) : 0.5,
     });
   return names.map(seat);
+}
+
+function beads(colours = []) {
+  const bead = (colour) => el("u", { "data-colour": colour });
+  return colours.length > 0 && el("span.beads", { title: "The last results" }, colours.map(bead));
 }
 
 function figure(kind, label, value) {
@@ -53,12 +58,12 @@ function inside(tile, heard) {
       tile.apart && el("span.flag.apart", {}, "Training"),
       flag && el("span.flag", {}, flag),
     ),
-    el("span.limits", {}, tile.limits),
+    el("span.limits", {}, tile.limits, beads(tile.beads)),
     el(
       tile.banked === false ? "span.cloth.poker" : "span.cloth",
       { role: "img", "aria-label": `${taken} of ${names.length} seats taken` },
       el("span.dealer", {}, STATES[tile.state] ?? tile.dealer),
-      seats(names),
+      seats(names, tile.seat_numbers),
     ),
     el(
       "span.stats",
@@ -72,7 +77,7 @@ function inside(tile, heard) {
       figure(
         "win",
         tile.banked === false ? "Rake taken" : "Results",
-        tile.win == null ? null : signed(tile.win),
+        tile.untracked ? "By count" : tile.win == null ? null : signed(tile.win),
       ),
     ),
     el(

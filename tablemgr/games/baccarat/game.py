@@ -103,6 +103,7 @@ class Baccarat(msgspec.Struct, frozen=True, dict=True):
             burns_by_rank=BURNS,
             rounds_after_cut=1,
             void_if_empty=True,
+            follows_shoe=True,
             tracks_bets=self.rules.track_bets,
             scoreboard=roads.scoreboard,
         )

@@ -25,6 +25,14 @@ class Counted(Data, frozen=True):
     supervisor: str
     day: str  # The gaming day and shift that an opener or a shift count starts; else the current.
     shift: str
+    untracked: bool = False  # Rounds were dealt since the last count whose bets nobody keyed.
+
+    @property
+    def unexplained(self) -> int:
+        """Nothing, where the ledger could not know what the tray should hold."""
+        if self.expected is None or self.count == "return" or self.untracked:
+            return 0
+        return self.total - self.expected
 
 
 class DealerChanged(Data, frozen=True):
@@ -155,6 +163,21 @@ class PlayersMerged(Data, frozen=True):
     player: str
     into: str
     name: str
+
+
+class Rated(Data, frozen=True):
+    """A supervisor's rating of a player, whole, as it now stands."""
+
+    kind = "rated"
+
+    rating: int  # The seq of its first entry.
+    player: str
+    average_bet: int  # Over the whole rating. 0 strikes one that was opened in error.
+    supervisor: str
+    name: str = ""
+    spot: str = ""  # Where most was bet, in a game with spots.
+    closed: bool = False
+    result: int | None = None  # What the player won, if the supervisor could tell.
 
 
 class DifferenceAnswered(Data, frozen=True):

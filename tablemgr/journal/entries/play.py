@@ -28,6 +28,37 @@ class BurnsSet(Data, frozen=True):
     burns: int
 
 
+class BurnsCounted(Data, frozen=True):
+    """The shoe says that only this many burns are left. The others have gone, unread."""
+
+    kind = "burns-counted"
+    routine = True
+
+    left: int
+
+
+class ShoePlaced(Data, frozen=True):
+    """Where a shoe that runs the game itself says that a card goes."""
+
+    kind = "shoe-placed"
+    routine = True
+
+    card_id: int
+    hand: str
+    number: int = 0
+
+
+class ShoeEnded(Data, frozen=True):
+    """How such a shoe says that the round with this last card ended. No winner: it gave it up."""
+
+    kind = "shoe-ended"
+    routine = True
+
+    card_id: int
+    winner: str = ""
+    marks: tuple[str, ...] = ()
+
+
 class ShuffleDue(Data, frozen=True):
     kind = "shuffle-due"
     why: str
@@ -173,6 +204,7 @@ class RoundStarted(Data, frozen=True):
     button: int | None = None
     dealer_bets: dict[int, int] = {}  # noqa: RUF012 (Only in format 1.)
     bets: tuple[Bet, ...] = ()
+    untracked: bool = False  # Nobody keyed its bets.
 
     def amounts(self) -> dict[Wager, int]:
         """Each bet or stack, in either format."""
@@ -399,7 +431,17 @@ class Mispaid(Data, frozen=True):
     recovery: bool = False
 
 
-StopCause = Literal["check", "doubt", "overdrawn", "leftover", "copies", "suspect", "must-void"]
+StopCause = Literal[
+    "check",
+    "doubt",
+    "overdrawn",
+    "leftover",
+    "copies",
+    "suspect",
+    "must-void",
+    "disagrees",
+    "exposed",
+]
 
 
 class Stopped(Data, frozen=True):

@@ -13,6 +13,7 @@ DEALER_KEYS = {
     "deal": "deal",
     "turn-up": "turn-up",
     "paid": "paid",
+    "collected": "collect-commission",
     "shuffled": "shuffle",
     "undo": "undo",
     "cut-card": "cut-card",

@@ -13,15 +13,15 @@ from drivers.shoe.reports import Report
 from tablemgr.service.devices.badges import LastBadge
 from tablemgr.service.devices.buttons import Presses
 from tablemgr.service.devices.input_settings import InputSettings
+from tablemgr.service.devices.shoe_reports import shoe_report
 from tablemgr.service.devices.shoe_settings import ShoeSettings
 from tablemgr.service.settings import Settings
 from tablemgr.service.writer import Writer
 from tablemgr.staff.database import Staff
 from tablemgr.table.decide import Happening
-from tablemgr.table.inputs import DeviceStatus, ShoeReport, ShoeReports
+from tablemgr.table.inputs import DeviceStatus, ShoeReports
 
 SHOE = "shoe"
-TOO_LATE = "The shoe gave a card's value too late to be used."
 
 
 class Devices:
@@ -76,13 +76,6 @@ def report_cards(writer: Writer, device: str, reports: Sequence[Report]) -> bool
     """Reports that came together are stored together: a crash cannot keep only some."""
     heard = tuple(shoe_report(device, one) for one in reports)
     return writer.report(Happening(f"@{device}", ShoeReports(heard)))
-
-
-def shoe_report(device: str, report: Report) -> ShoeReport:
-    # The table gives a late value to its latest unread card, so it must get no other.
-    if report.late and report.unread_after != 0:
-        return ShoeReport(device, "notice", detail=TOO_LATE)
-    return ShoeReport(device, report.kind, report.card, report.detail, report.late)
 
 
 def report_link(

@@ -6,8 +6,10 @@ from tablemgr.table.commands import (
     corrections,
     dealing,
     duty,
+    layout,
     mispay,
     players,
+    ratings,
     rulings,
     sign_off,
     slips,
@@ -29,6 +31,8 @@ COMMANDS: dict[str, type[Command]] = {
         duty,
         alerts,
         commission,
+        layout,
+        ratings,
     )
     for command in vars(module).values()
     if isinstance(command, type) and issubclass(command, Command) and hasattr(command, "name")

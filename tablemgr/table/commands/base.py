@@ -88,3 +88,8 @@ def check_open(state: State) -> None:
 def check_between_rounds(state: State) -> None:
     if state.round:
         raise Refusal("Finish the round first")
+
+
+def check_bets_tracked(state: State) -> None:
+    if not state.procedure.tracks_bets:
+        raise Refusal("This table does not track bets: a supervisor rates its players instead")

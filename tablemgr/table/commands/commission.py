@@ -26,7 +26,7 @@ class CollectCommission(Command, frozen=True, kw_only=True):
     def run(self, draft: Draft) -> str:
         owed = _owed(draft, self.seat)
         for seat, amount in owed.items():
-            commission.settle(draft, seat, amount)
+            commission.settle(draft, seat, amount, draft.state.seats[seat].player or "")
         each = (f"{money(amount)} from seat {seat}" for seat, amount in owed.items())
         return f"Commission collected: {', '.join(each)}."
 
@@ -46,5 +46,6 @@ class WaiveCommission(Command, frozen=True, kw_only=True):
         text = f"Seat {self.seat}'s commission of {money(amount)} is written off"
         approver = draft.supervisor()
         draft.add(play.Ruling(self.name, text, None, self.seat, approver, reason, "override"))
-        commission.settle(draft, self.seat, amount, waived=True)
+        player = draft.state.seats[self.seat].player or ""
+        commission.settle(draft, self.seat, amount, player, waived=True)
         return f"{text}."

@@ -26,6 +26,7 @@ from tablemgr.table.commands.base import (
     Seq,
     Text,
     Word,
+    check_bets_tracked,
     check_prompt,
 )
 from tablemgr.table.draft import Draft
@@ -163,6 +164,7 @@ class CorrectBet(Correction, frozen=True, kw_only=True):
         state, game, amounts = draft.state, draft.state.game, dict(round_.script.lineup.amounts)
         if not game.banked:
             raise Refusal("A stack is corrected between hands, or by an all-in for its amount")
+        check_bets_tracked(state)
         old, joins = amounts.get(wager, 0), self.seat not in round_.seats
         if self.amount == old:
             raise Refusal(f"The bet is already {money(old)}")

@@ -10,7 +10,7 @@ from tablemgr.games.wording import describe
 from tablemgr.journal.entries import play
 from tablemgr.journal.wagers import MAIN, Wager
 from tablemgr.refusal import Refusal
-from tablemgr.table import bets, flow, seats, settle, stops
+from tablemgr.table import bets, flow, seats, stops
 from tablemgr.table.commands.base import (
     AmountOrZero,
     CardValue,
@@ -19,12 +19,14 @@ from tablemgr.table.commands.base import (
     SeatOrDealer,
     Seq,
     Word,
+    check_bets_tracked,
     check_between_rounds,
     check_open,
     check_prompt,
     check_running,
 )
 from tablemgr.table.draft import Draft
+from tablemgr.table.followed import OUTSIDE
 from tablemgr.table.rules import clear_bets_not_allowed
 from tablemgr.table.script import Decision
 from tablemgr.table.state import Keyed, Round, State
@@ -61,6 +63,7 @@ class Bet(Answer, frozen=True, kw_only=True):
         state, wager = draft.state, Wager(self.seat, self.spot, self.for_dealer)
         if not state.game.banked:
             raise Refusal(f"{state.game.title} is played from stacks: sit the player down")
+        check_bets_tracked(state)
         if state.round:
             raise Refusal("Bets are closed: correct the bet instead")
         seats.check_seat(state, self.seat)
@@ -272,7 +275,7 @@ class Paid(Answer, frozen=True, kw_only=True):
         if not (round_.voided or work_out(round_.script).over):
             raise Refusal(f"The round is not over. {_next_step(round_)}")
         state = draft.state
-        draft.add(settle.closing_entry(round_, play.RoundFinished))
+        flow.finish_round(draft)
         if round_.voided and state.button and not state.moved_button:
             draft.add(play.ButtonMoved(state.button))  # A misdeal is dealt again.
         if state.procedure.fresh_each_round:
@@ -283,8 +286,9 @@ class Paid(Answer, frozen=True, kw_only=True):
 
 
 def drawn_ahead(state: State) -> bool:
-    """Cards that a ruling kept for the next round wait for its bets instead."""
-    return bool(state.held) and state.held[-1].id > state.carried
+    """A card too many, and cards that a ruling kept, wait for the next round's bets instead."""
+    last = state.held[-1].id if state.held else 0
+    return last > state.carried and state.followed.hand(last) != OUTSIDE
 
 
 class LateCallsDone(Command, frozen=True, kw_only=True):

@@ -11,7 +11,7 @@ from tablemgr.money import money
 from tablemgr.pit import cash
 from tablemgr.pit.gaming_day import gaming_day
 from tablemgr.refusal import Refusal
-from tablemgr.table import seats
+from tablemgr.table import commission, ratings, seats
 from tablemgr.table.commands.base import Amount, AmountOrZero, Command, Name, SeatNumber
 from tablemgr.table.draft import Draft
 from tablemgr.table.state import State
@@ -100,9 +100,11 @@ class Leave(AtSeat, frozen=True, kw_only=True):
     name = "leave"
 
     def at_seat(self, draft: Draft) -> None:
-        _occupant(draft.state, self.seat)
+        who = _occupant(draft.state, self.seat)
         if seats.is_playing(draft.state, self.seat):
             _check_free_to_go(draft.state, self.seat)
+        commission.check_none_owed(draft.state, self.seat)
+        ratings.close(draft, who.player)
         vacate(draft, self.seat)
 
 
@@ -133,6 +135,7 @@ class MoveSeat(AtSeat, frozen=True, kw_only=True):
         if not state.game.banked:
             stack = seats.stack(state, self.seat)
             draft.transfer(seat_account(self.seat), seat_account(self.to), stack, "move", self.to)
+        commission.move(draft, self.seat, self.to, commission.owed(state).get(self.seat, 0))
         for wager, amount in state.bets_of(self.seat).items():
             draft.set_bet(wager._replace(seat=self.to), amount)
         vacate(draft, self.seat)
@@ -145,7 +148,8 @@ class SitOut(AtSeat, frozen=True, kw_only=True):
     out: bool = True
 
     def at_seat(self, draft: Draft) -> None:
-        _check_stacks(draft.state)
+        if not seats.deals_to_the_seated(draft.state):
+            _check_stacks(draft.state)
         draft.add(replace(_occupant(draft.state, self.seat), sitting_out=self.out))
 
 
@@ -224,7 +228,7 @@ class Exchange(AtSeat, frozen=True, kw_only=True):
                 raise Refusal("A marker is a named player's: name the player first")
             approver = draft.supervisor()
         buys = self.tender in ("cash", "marker", "coupon")
-        if buys and banked and self.amount > before.books.balance(TRAY):
+        if buys and banked and before.knows_tray and self.amount > before.books.balance(TRAY):
             raise Refusal("The tray does not hold that much: call for a fill")
         player, day = seats.player_at(draft, self.seat), _today(draft)
         paper = (self.reference.strip(), approver)

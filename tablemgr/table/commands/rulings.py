@@ -84,7 +84,7 @@ class ReturnHeld(TableRuling, frozen=True, kw_only=True):
 
 
 class PlayOn(TableRuling, frozen=True, kw_only=True):
-    """Lift a stop for too many cards ahead, too many copies, or a suspect shoe."""
+    """Lift a stop for too many cards ahead, too many copies, or a suspect or differing shoe."""
 
     name = "play-on"
     category = "override"
@@ -92,11 +92,11 @@ class PlayOn(TableRuling, frozen=True, kw_only=True):
 
     def correct(self, draft: Draft) -> None:
         stop = open_stop(draft.state, self.stop)
-        if stop.cause not in ("overdrawn", "copies", "suspect"):
+        if stop.cause not in ("overdrawn", "copies", "suspect", "disagrees"):
             raise Refusal(f"This stop is not lifted by playing on: {stop.text}")
         self.rule(draft, f"Play goes on after this: {stop.text}")
         draft.add(play.Resumed(self.stop, draft.supervisor()))
-        if stop.cause != "overdrawn" and not draft.state.procedure.fresh_each_round:
+        if stop.cause in ("copies", "suspect") and not draft.state.procedure.fresh_each_round:
             draft.add(play.ShuffleDue("The cards are in doubt: check or change them"))
 
 
@@ -107,7 +107,7 @@ class ShuffleDiscards(TableRuling, frozen=True, kw_only=True):
 
     def correct(self, draft: Draft) -> None:
         in_play(draft)
-        if draft.state.procedure.fresh_each_round:
+        if draft.state.procedure.fresh_each_round or draft.state.procedure.void_if_empty:
             raise Refusal("This game has its own rule for running out of cards")
         self.rule(draft, "The discards are shuffled to finish the round")
         draft.add(play.Shuffled())

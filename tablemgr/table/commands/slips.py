@@ -25,7 +25,7 @@ class RequestSlip(Command, frozen=True, kw_only=True):
         total = chips_total(state, self.chips)
         if not total:
             raise Refusal("A slip needs some chips", "invalid")
-        if self.slip == "credit" and total > books.balance(TRAY):
+        if self.slip == "credit" and state.knows_tray and total > books.balance(TRAY):
             raise Refusal("The tray does not hold that much")
         serial = f"{state.table}-{state.epoch}-{books.slips_issued + 1}"
         chips = {chip: count for chip, count in sorted(self.chips.items()) if count}

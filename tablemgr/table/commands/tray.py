@@ -7,6 +7,7 @@ from tablemgr.pit.books import Status
 from tablemgr.pit.gaming_day import gaming_day, shift_at
 from tablemgr.pit.roles import COUNT_TEAM
 from tablemgr.refusal import Refusal
+from tablemgr.table import commission, ratings
 from tablemgr.table.commands.base import (
     AmountOrZero,
     Chips,
@@ -65,8 +66,19 @@ class Count(Command, frozen=True, kw_only=True):
             drop = books.balance(DROP)
             draft.add(pit.BoxPulled(books.box, drop, books.box_cash))
             draft.transfer(DROP, COUNT_ROOM, drop, "box")
-        draft.add(pit.Counted(self.count, chips, self.other, total, expected, *signers, day, shift))
-        source = CAGE if expected is None else UNTRACKED if self.count == "return" else UNEXPLAINED
+        counted = pit.Counted(
+            self.count,
+            chips,
+            self.other,
+            total,
+            expected,
+            *signers,
+            day,
+            shift,
+            state.untracked_play,
+        )
+        draft.add(counted)
+        source = CAGE if expected is None else UNEXPLAINED if counted.unexplained else UNTRACKED
         draft.transfer(source, TRAY, total - (expected or 0), "count")
         if self.box.strip():
             draft.add(pit.BoxMounted(self.box.strip()))
@@ -80,6 +92,8 @@ class Count(Command, frozen=True, kw_only=True):
         if self.count != "opener":
             draft.check_dealer()
         check_between_rounds(state)
+        if self.count == "closer":
+            commission.check_none_owed(state)
         if self.count == "opener" and not self.box.strip():
             raise Refusal("An opener needs the number of the drop box", "invalid")
         if self.box.strip() and self.count not in ("opener", "shift"):
@@ -101,6 +115,7 @@ class Count(Command, frozen=True, kw_only=True):
             for stop_id in state.stops:
                 draft.add(play.Resumed(stop_id))
         if self.count == "closer":
+            ratings.close(draft)
             for seat in sorted({*state.seats, *(wager.seat for wager in state.bets)}):
                 vacate(draft, seat)
 
@@ -111,6 +126,8 @@ class Count(Command, frozen=True, kw_only=True):
         difference = total - expected
         if self.count == "return":
             return f"{counted}. Play without the system changed the tray by {money(difference)}."
+        if state.untracked_play:
+            return f"{counted}. Play changed the tray by {money(difference)}: no bets were tracked."
         if not difference:
             return f"{counted}, as expected."
         verdict = f"{counted}: {money(abs(difference))} {'over' if difference > 0 else 'short'}."

@@ -11,6 +11,7 @@ from tablemgr.table import forms
 from tablemgr.table.commands.sign_off import signable_days
 from tablemgr.table.commands.tray import COUNTS
 from tablemgr.table.menus.alerts import closed_alerts, open_alerts
+from tablemgr.table.menus.ratings import rating_panels
 from tablemgr.table.menus.sign_off import open_differences, sign_off_actions
 from tablemgr.table.screen import Action, Field, Link, Menu, Panel
 from tablemgr.table.script import game_under
@@ -28,6 +29,7 @@ def table_menu(state: State) -> Menu:
         seats = tuple(forms.open_menu(f"Seat {n}", f"seat-{n}") for n in state.game.seats)
         panels.insert(0, Panel("Buy-ins, tips and players", actions=seats))
         panels += [_slip(slip, _on_tablet(slip)) for slip in state.books.open_slips.values()]
+    panels += rating_panels(state, forms.SUPERVISOR)
     asks = tuple(_supervisor_acts(state, forms.SUPERVISOR))
     return Menu("Pit work", (*panels, Panel("With a supervisor", actions=asks, links=(RECALL,))))
 
@@ -39,14 +41,16 @@ def pit_menu(state: State, person: Person) -> Menu:
         lines.append(f"Dealer: {state.dealer_name}")
     if person.id != state.dealer:  # Whoever deals also counts, and counts blind.
         low = state.game.banked and books.balance(TRAY) < state.house.low_tray
+        tray = f"{money(books.balance(TRAY))}{', which is low' if low else ''}"
         lines.append(
-            f"Expected tray: {money(books.balance(TRAY))}{', which is low' if low else ''}"
+            f"Expected tray: {tray if state.knows_tray else 'not known until it is counted'}"
         )
         lines.append(f"Tips so far: {money(books.balance(TIPS))}")
     if books.box and supervises and person.role != "manager":  # Managers count boxes, blind.
         lines.append(f"Drop in box {books.box}: {money(books.balance(DROP))}")
     acts = tuple(_supervisor_acts(state, "")) if supervises else ()
     panels = [*_calls(state, person), Panel(f"Table {state.table}", tuple(lines), acts, (RECALL,))]
+    panels += rating_panels(state, "") if supervises else ()
     panels += [_slip(slip, ()) for slip in books.open_slips.values()]
     if person.role in AUDITORS and (days := signable_days(state)):
         panels.append(Panel("Days to sign off", actions=sign_off_actions(days[-31:])))

@@ -12,6 +12,7 @@ from tablemgr.money import money
 from tablemgr.table import flow, forms, settle, stops
 from tablemgr.table.commands.mispay import outstanding
 from tablemgr.table.commands.rulings import can_carry
+from tablemgr.table.menus import layout
 from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
 from tablemgr.table.script import Dealt, game_under
 from tablemgr.table.state import Round, State
@@ -26,6 +27,7 @@ def rulings_menu(state: State) -> Menu:
     on, round_ = {"prompt": state.prompt}, state.round
     live = round_ and not (round_.voided or stops.of(state, "must-void"))
     panels = [Panel("Held cards", actions=tuple(_held(state, on)))]
+    panels.append(Panel("A card seen too soon", actions=tuple(layout.free_round(state, on))))
     if round_ and live:
         panels += _round_panels(state, round_, on)
     elif round_ is None:
@@ -160,7 +162,8 @@ def _missed_card(state: State, on_felt: tuple[Dealt, ...], on: Body) -> Action:
 def _bets(state: State, round_: Round, on: Body) -> Iterator[Action]:
     game = state.game
     playing = _which_seat(round_.seats)
-    if game.banked:
+    yield from layout.wrong_side(state, round_, on)
+    if game.banked and state.procedure.tracks_bets:
         spots = [Pick(spot.label, {"spot": spot.name}) for spot in game.spots]
         spot = (forms.pick("Which bet?", spots),) if len(spots) > 1 else ()
         bet = forms.amount("The bet on the felt", least=0 if spot else None)
@@ -235,4 +238,9 @@ def _shoe(state: State, on: Body) -> Iterator[Action]:
     elif round_ and not (
         state.procedure.fresh_each_round or round_.voided or stops.of(state, "must-void")
     ):
-        yield forms.ruling("The shoe ran out", "shuffle-discards", on, note="Shuffle the discards")
+        if state.procedure.void_if_empty:
+            yield forms.ruling("The shoe ran out", "shoe-ran-out", on, note="The round is void")
+        else:
+            yield forms.ruling(
+                "The shoe ran out", "shuffle-discards", on, note="Shuffle the discards"
+            )

@@ -57,7 +57,7 @@ def _bets(state: State, seat: int) -> Iterator[Action]:
     """With only one spot, a tap on the seat is enough."""
     round_, spots = state.round, state.game.spots
     can_bet = state.books.status == "open" and not (state.stops or (round_ and round_.voided))
-    if can_bet and len(spots) > 1:
+    if can_bet and len(spots) > 1 and state.procedure.tracks_bets:
         yield from (forms.bet(state, seat, spot) for spot in spots)
 
 
@@ -106,7 +106,7 @@ def _player(state: State, seat: int) -> Iterator[Action]:
         yield Action("Sit down", "sit", at, _WHO if game.banked else (stack, *_WHO))
         return
     yield Action("Name the player", "identify", at, _WHO)
-    if not game.banked:
+    if seats.deals_to_the_seated(state):
         label = "Deal back in" if who.sitting_out else "Sit out"
         yield Action(label, "sit-out", at | {"out": not who.sitting_out})
     if seats.is_playing(state, seat):

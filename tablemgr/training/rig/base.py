@@ -69,6 +69,9 @@ class Rig(ABC):
         self.truth.update(zip(self.counted_since(before), left, strict=False))
         return left
 
+    def reset_shoe(self) -> None:  # noqa: B027
+        """Make a shoe that runs the game itself give its round up."""
+
     def cards(self) -> tuple[Dealt, ...]:
         """Burned before this round, on the felt, and held."""
         state = self.state

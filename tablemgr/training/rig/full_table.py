@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,11 @@ import msgspec
 from flask import Flask
 
 from hw_sim.codes import CODE_MAP
+from hw_sim.game_shoe import GameShoe
 from hw_sim.shoe import SimShoe
 from tablemgr.cards import Card
+from tablemgr.games.protocol import Game
+from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.reader import FILE_NAME, Journal
 from tablemgr.refusal import BadInput
 from tablemgr.service.devices.input_settings import InputSettings
@@ -104,7 +108,8 @@ class TrainingTable(Rig):
         self.shoe.draw(card)
         if not self.shoe.plugged:
             return self.shoe.last_cards
-        if self.shoe.last_fault is None and not before.shoe.keying:
+        one_report = self.shoe.last_fault is None and not isinstance(self.shoe, GameShoe)
+        if one_report and not before.shoe.keying:
             if not self.wait_for(lambda view: view.shoe.dealt != before.shoe.dealt):
                 raise TimeoutError(f"The table did not take the card. {self.table.writer.problem}")
         elif self.shoe.last_fault == "unplug":
@@ -113,11 +118,19 @@ class TrainingTable(Rig):
             self.wait_for_shoe()
         else:
             # A fault may give any number of reports, or none. The bytes tell when all have come.
-            self.shoe.settle()
-            reader = self.table.devices.shoe
-            if not (reader and reader.wait_until_read(self.shoe.bytes_sent, PATIENCE_S)):
-                raise TimeoutError(f"The table did not read the shoe. {self.table.writer.problem}")
+            self.wait_until_read()
         return self.shoe.last_cards
+
+    def wait_until_read(self) -> None:
+        self.shoe.settle()
+        reader = self.table.devices.shoe
+        if not (reader and reader.wait_until_read(self.shoe.bytes_sent, PATIENCE_S)):
+            raise TimeoutError(f"The table did not read the shoe. {self.table.writer.problem}")
+
+    def reset_shoe(self) -> None:
+        if isinstance(self.shoe, GameShoe) and self.shoe.plugged:
+            self.shoe.force_end()
+            self.wait_until_read()
 
 
 def training_settings(folder: Path, game: str, table: str, now: datetime | None = None) -> Settings:
@@ -140,6 +153,13 @@ def training_settings(folder: Path, game: str, table: str, now: datetime | None 
     return replace(read_settings(folder), web=WebSettings(port=0))
 
 
+def shoe_for(game: Game, protocol: str) -> Callable[..., SimShoe]:
+    """The simulated shoe runs the game itself where the real one would."""
+    if protocol == GameShoe.protocol and game.procedure(House()).follows_shoe:
+        return GameShoe
+    return partial(SimShoe, protocol)
+
+
 @contextmanager
 def training_table(
     folder: Path,
@@ -157,9 +177,8 @@ def training_table(
 ) -> Iterator[TrainingTable]:
     """`routes` are added to the table's app. `detectors` would stop a shoe stacked on purpose."""
     with ExitStack() as stack:
-        shoe = stack.enter_context(
-            SimShoe(protocol, settings.game.decks, seed, faults=faults, crooked=crooked)
-        )
+        make = shoe_for(settings.game, protocol)
+        shoe = stack.enter_context(make(settings.game.decks, seed, faults=faults, crooked=crooked))
         # Cards come flat out here, so by default two equal ones in a moment are no double read.
         wired = ShoeSettings(shoe.port, protocol, code_map=CODE_MAP, double_read_ms=double_read_ms)
         # Any real devices that table.toml names are left alone.

@@ -4,10 +4,16 @@ import math
 import random
 from collections.abc import Sequence
 
-from tablemgr.games.protocol import Move, Option, Spot
-from tablemgr.table import seats
+from msgspec.structs import replace
+
+from tablemgr.games.protocol import Lineup, Move, Option, Payout, Spot
+from tablemgr.journal.wagers import Wager
+from tablemgr.table import ratings, seats
 from tablemgr.table.bets import spot_named
+from tablemgr.table.state import Round
+from tablemgr.table.work_out import work_out
 from tablemgr.training.rig.base import Rig
+from tablemgr.training.rig.staff import SUPERVISOR
 from tablemgr.training.robot.pit_crew import PitCrew
 
 REGULARS = 40  # How many player cards there are.
@@ -52,6 +58,9 @@ class Crowd:
     def place_bet(self, seat: int) -> None:
         """Mostly on the usual spot."""
         state = self.rig.state
+        if not state.procedure.tracks_bets:
+            self._rate(seat)
+            return
         usual, *others = state.game.spots
         own = [wager.spot for wager in state.bets_of(seat) if not wager.for_dealer]
         free = [s for s in others if s.excludes not in own and s.needs in ("", *own)]
@@ -62,6 +71,29 @@ class Crowd:
         else:
             spot = usual
         self.rig.answer("bet", seat=seat, amount=self.bet(spot), spot=spot.name)
+
+    def _rate(self, seat: int) -> None:
+        """Nobody keys the bet, but the supervisor notes what it usually is."""
+        state = self.rig.state
+        if not ratings.open_for(state, state.seats[seat].player or ""):
+            spot = self.rng.choice(
+                [s for s in state.game.spots if s.opposite] or state.game.spots[:1]
+            )
+            self.rig.send(
+                "open-rating", by=SUPERVISOR, seat=seat, average_bet=self.bet(spot), spot=spot.name
+            )
+
+    def unkeyed_payouts(self, round_: Round) -> Sequence[Payout]:
+        """What the bets that nobody keyed have won and lost. Each player bets as they are rated."""
+        state, script = self.rig.state, round_.script
+        bets = {
+            Wager(seat, rated.spot): rated.average_bet
+            for rated in state.ratings.values()
+            if not rated.closed and (seat := state.seat_of(rated.player))
+        }
+        playing = round_.seats or tuple(sorted(wager.seat for wager in bets))
+        lineup = Lineup(playing, tuple(bet for bet in bets.items() if bet[0].seat in playing))
+        return work_out(replace(script, lineup=lineup)).play.felt().payouts
 
     def choose(self, options: Sequence[Option]) -> Move:
         usual = 0.9 if self.rig.state.game.banked else 0.62

@@ -60,9 +60,10 @@ class Robot:
             self.crew.count("opener" if prompt.kind == "closed" else "return")
         elif rig.state.keying:
             rig.answer("set-keying", on=False)
+        elif prompt.kind == "commission":
+            self.crew.collect_commission()
         elif prompt.kind == "shuffle":
             self.wait(90)
-            self.crew.collect_commission()
             rig.answer("shuffle")
         elif prompt.kind == "seats" or not (round_ or self._prepared_for > rig.state.rounds):
             self._prepare()
@@ -146,15 +147,20 @@ class Robot:
     def _pay(self, round_: Round) -> bool:
         rig, roll = self.rig, self.rng.random()
         self.wait(6)
-        if roll < OVERDRAW and rig.state.game.banked and not rig.state.held:
+        tracked = rig.state.procedure.tracks_bets
+        if roll < OVERDRAW and rig.state.game.banked and tracked and not rig.state.held:
             screen_check.draw_and_check(rig)
             return False
         payouts = [*self._settled, *rig.view.payouts] if round_.voided else list(rig.view.payouts)
+        if not tracked and not round_.voided:
+            payouts += self.crowd.unkeyed_payouts(round_)
+        if not rig.state.held:
+            rig.reset_shoe()
         rig.answer("paid")
         self.crew.pay(payouts)
         self._settled = []
         winners = [payout.seat for payout in payouts if payout.verb == "pay"]
-        if roll > 1 - MISPAY and winners and rig.state.game.banked:
+        if roll > 1 - MISPAY and winners and rig.state.game.banked and tracked:
             overpay = {"seat": winners[0], "what": "overpaid", "amount": self.crowd.unit}
             rig.rule("mispay", "Dealer's error", round=round_.number, **overpay)
             self.crew.tray -= self.crowd.unit

@@ -1,22 +1,26 @@
 """The robot dealer checks the screen against what really left the shoe, and mends it."""
 
 from tablemgr.games.protocol import Peek
-from tablemgr.table import flow
+from tablemgr.table import flow, following
 from tablemgr.table.commands.rulings import can_carry
 from tablemgr.table.work_out import work_out
 from tablemgr.training.rig.base import Rig
 
+MOST_WITHHELD = 6
+
 
 def draw_and_check(rig: Rig) -> None:
     """Draw a card, and see that the table counted just the cards that left."""
-    before = rig.state.seq
+    before, dealt = rig.state.seq, rig.state.shoe.dealt
     left = rig.draw()
     for stop_id, stop in rig.state.stops.items():
         if stop.cause == "doubt":
             missing = len(left) - len(rig.counted_since(before))
             rig.send("resume", stop=stop_id, cards=max(missing, 0))
+    if not rig.state.round and rig.state.shoe.dealt > dealt and not rig.counted_since(before):
+        return  # A shoe that runs the game only counts its burns.
     counted = rig.counted_since(before)
-    in_play = {dealt.id for dealt in rig.cards()} - {dealt.id for dealt in rig.state.shoe.burned}
+    in_play = {one.id for one in rig.cards()} - {one.id for one in rig.state.shoe.burned}
     for extra in reversed(counted[len(left) :]):
         if extra in in_play:
             rig.rule("remove-card", reason="Read twice", card_id=extra, how="struck")
@@ -42,7 +46,7 @@ def mend(rig: Rig) -> bool:
             rig.answer("peek", found=rig.truth[need.card_id][0] in need.ranks)
     elif burn := flow.unread_burn(state):
         rig.answer("key-in", card=rig.truth[burn.id])
-    elif prompt.kind == "key-in" and round_ and (blocked := work_out(round_.script).blocked):
+    elif _wants_a_key(rig) and round_ and (blocked := work_out(round_.script).blocked):
         if blocked.card:
             rig.answer("turn-up")
         elif blocked.id in rig.truth:
@@ -52,6 +56,12 @@ def mend(rig: Rig) -> bool:
     else:
         return False
     return True
+
+
+def _wants_a_key(rig: Rig) -> bool:
+    """No more than six values are ever withheld, so a seventh card means that they were lost."""
+    overdue = following.waits_for_values(rig.state) and len(rig.state.cards) > MOST_WITHHELD
+    return overdue or rig.view.prompt.kind == "key-in"
 
 
 def _lift_stop(rig: Rig) -> None:
@@ -66,6 +76,9 @@ def _lift_stop(rig: Rig) -> None:
         case "leftover":
             command = "carry-cards" if can_carry(rig.state) else "burn-held"
             rig.rule(command, reason="Drawn in error")
+        case "exposed":
+            dead = following.dead_card(rig.state)
+            rig.rule("remove-card", reason="It was seen", card_id=dead and dead.id, how="burned")
         case "must-void":
             rig.rule("void-round", reason="No way to go on")
         case _:

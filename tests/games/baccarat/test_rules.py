@@ -112,7 +112,7 @@ def test_a_robots_day_audits_clean(bare, rules):
     table = play_by_robot(bare("baccarat", **rules), 25)
     verdict = audit(table.journal)
     assert (verdict.rounds, verdict.findings) == (25, [])
-    assert {one.total - one.expected for one in table.entries(pit.Counted)[1:]} == {0}
+    assert {one.unexplained for one in table.entries(pit.Counted)} == {0}
 
 
 def swap_the_pairs(monkeypatch):

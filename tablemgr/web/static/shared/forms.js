@@ -5,12 +5,12 @@ import { toast } from "./banners.js";
 import { withCards } from "./cards.js";
 import { credentialsPad, trainingFills } from "./credentials.js";
 import { button, el, fill } from "./dom.js";
-import { makeFelt } from "./felt.js";
 import { amountField, numberField } from "./fields/amount.js";
 import { cardField, pickField } from "./fields/choice.js";
 import { chipsField } from "./fields/count.js";
 import { rulesField, textField } from "./fields/text.js";
 import { openSheet } from "./sheet.js";
+import { makeTableTop } from "./table-top.js";
 
 // Each takes (field, form) and gives {element, read, extra}. Without `read`, a tap answers it.
 // It calls form.answer(value, said, picture); the last two are for the summary.
@@ -170,7 +170,7 @@ class Form {
       list.length > 0 && el("ul.effects", {}, list),
       this.summary(),
     );
-    const felt = view && makeFelt();
+    const felt = view && makeTableTop();
     felt?.draw(view);
     const picture = felt && el("div.preview", {}, felt.element);
     const back = this.backTo(this.fields.length - 1);

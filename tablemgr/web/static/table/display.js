@@ -4,6 +4,7 @@ import { drawBanners, markTraining } from "../shared/banners.js";
 import { withCards } from "../shared/cards.js";
 import { byId, changed, el, fill } from "../shared/dom.js";
 import { makeFelt } from "../shared/felt.js";
+import { makeScoreboard } from "./scoreboard.js";
 import { follow } from "./stream.js";
 
 // Prompts are the dealer's instructions. Where one is no news to a player, this stands instead.
@@ -19,7 +20,7 @@ const STATUS = {
   stopped: "Play is paused. One moment, please",
 };
 
-const felt = makeFelt();
+let felt;
 
 function draw(view) {
   const { sign, prompt } = view;
@@ -34,6 +35,10 @@ function draw(view) {
     );
   }
   fill(byId("status"), withCards(STATUS[prompt.kind] ?? prompt.text));
+  if (!felt) {
+    felt = view.scoreboard ? makeScoreboard() : makeFelt();
+    byId("felt").append(felt.element);
+  }
   felt.draw(view);
 }
 
@@ -45,5 +50,4 @@ function drawLink(up) {
   document.body.classList.toggle("offline", !up);
 }
 
-byId("felt").append(felt.element);
 follow("/display/stream", draw, drawLink);

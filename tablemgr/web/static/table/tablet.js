@@ -3,12 +3,13 @@
 import { get } from "../shared/api.js";
 import { deviceFaults, drawBanners, LINK_LOST, markTraining } from "../shared/banners.js";
 import { button, byId, changed, el, fill, settle } from "../shared/dom.js";
-import { makeFelt } from "../shared/felt.js";
 import { perform } from "../shared/forms.js";
 import { drawPanels } from "../shared/menu.js";
 import { askSignIn, meetTable, requireSession, signOut } from "../shared/session.js";
 import { openSheet } from "../shared/sheet.js";
+import { makeTableTop } from "../shared/table-top.js";
 import { setAlarm } from "./alarm.js";
+import { makeBetKeying } from "./bet-keying.js";
 import { drawActions, drawLateCalls, drawPromptLine, drawSeal, drawShoe } from "./prompt.js";
 import { follow } from "./stream.js";
 import { openLink, openMenu } from "./tablet-menus.js";
@@ -31,7 +32,7 @@ const CANCEL_CALL = {
   ],
 };
 
-const felt = makeFelt(tapSeat);
+const felt = makeTableTop(tapSeat, makeBetKeying(act, tapSeat));
 let session;
 let view;
 let stopFollowing;

@@ -1,0 +1,95 @@
+"""The ratings that supervisors entered, at tables that do not know the bets."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from fractions import Fraction
+
+from tablemgr.journal.entries import Data, Entry, pit, play
+from tablemgr.odds.registry import odds_for
+from tablemgr.reports.intervals import holding, intervals
+from tablemgr.reports.played import Players
+from tablemgr.reports.sheet import Row, Section, added, columns, rounded
+from tablemgr.reports.source import Asked, Source
+
+COLUMNS = (
+    *columns("text", player="Player", name="Name", game="Game", table="Table", spot="Mostly on"),
+    *columns("time", opened="Opened"),
+    *columns("count", minutes="Minutes", rounds="Rounds"),
+    *columns("money", wagers="Wagers", average="Average bet", result="Result"),
+    *columns("money", theoretical="Theoretical loss"),
+    *columns("text", by="Rated by", status="Status"),
+)
+NOTE = (
+    "The average bet and the result are a supervisor's estimates. Wagers = the average bet × the "
+    "rounds dealt while the rating was open."
+)
+
+
+def hand_ratings(asked: Asked, people: Players) -> Section:
+    rows = [
+        _row(source, story, people)
+        for source in asked.sources
+        for story in _stories(source, asked)
+        if story[-1].data.average_bet and _is_wanted(story[-1].data, asked, people)
+    ]
+    total = added(rows, "minutes", "rounds", "wagers", "result", "theoretical")
+    return Section("by-hand", "Rated by supervisors", COLUMNS, rows, total, NOTE)
+
+
+def _is_wanted(rated: pit.Rated, asked: Asked, people: Players) -> bool:
+    wanted = asked.query.player
+    return people.matches(rated.player, wanted) or wanted.casefold() in rated.name.casefold()
+
+
+def _stories(source: Source, asked: Asked) -> Iterator[list[Entry[pit.Rated]]]:
+    """Each rating's entries. It belongs to the shift in which it was opened."""
+    spans = intervals(source, asked.period)
+    stories: dict[int, list[Entry[pit.Rated]]] = {}
+    for entry in source.record.among(pit.Rated, first=spans[0].start.seq) if spans else ():
+        stories.setdefault(entry.data.rating, []).append(entry)
+    for rating, story in stories.items():
+        if (span := holding(spans, rating)) and asked.query.shift in ("", span.shift):
+            yield story
+
+
+def _row(source: Source, story: list[Entry[pit.Rated]], people: Players) -> Row:
+    opened, rated = story[0], story[-1].data
+    closings = [one for one in story if one.data.closed]
+    end: Entry[Data] = closings[0] if closings else source.newest()
+    time = max(datetime.fromisoformat(end.time) - datetime.fromisoformat(opened.time), timedelta())
+    rounds = _rounds(source, opened.seq, end.seq)
+    # One round stands for all that were dealt under the same rules.
+    games = {started.rules: started for started in rounds}
+    dealt = Counter(started.rules for started in rounds)
+    edges = {
+        seq: odds_for(source.game_of(one)).house_edge(rated.spot) for seq, one in games.items()
+    }
+    losses = [
+        rated.average_bet * dealt[seq] * edge for seq, edge in edges.items() if edge is not None
+    ]
+    return Row(
+        {
+            "player": people.id(rated.player),
+            "name": rated.name or people.name(rated.player),
+            "game": source.title,
+            "table": source.table,
+            "spot": rated.spot,
+            "opened": source.local(opened),
+            "minutes": round(time / timedelta(minutes=1)),
+            "rounds": len(rounds),
+            "wagers": rated.average_bet * len(rounds),
+            "average": rated.average_bet,
+            "result": rated.result,
+            "theoretical": rounded(sum(losses, Fraction())) if losses else None,
+            "by": source.staff(rated.supervisor),
+            "status": "Closed" if rated.closed else "Open",
+        }
+    )
+
+
+def _rounds(source: Source, first: int, last: int) -> list[play.RoundStarted]:
+    voids = source.record.among(play.RoundVoided, first=first)
+    void = {entry.data.round for entry in voids}
+    started = source.record.among(play.RoundStarted, first=first, last=last)
+    return [entry.data for entry in started if entry.data.round not in void]

@@ -1,0 +1,65 @@
+"""How entries change what is known of the shoe: its results so far, and what it says itself."""
+
+from msgspec.structs import replace
+
+from tablemgr.games.protocol import Ending
+from tablemgr.journal.entries import Data, play
+from tablemgr.table.state import State
+
+KINDS = frozenset(
+    {
+        play.ShoePlaced,
+        play.ShoeEnded,
+        play.BurnsCounted,
+        play.RoundFinished,
+        play.RoundAmended,
+        play.Ruling,
+        play.Resumed,
+    }
+)
+# The shoe's opinion rests on its reads, so it counts for nothing once one of them is corrected.
+CORRECT_A_READ = ("replace-card", "insert-card", "remove-card")
+
+
+def apply_shoe(state: State, data: Data) -> State:
+    """Before the entry's other effects."""
+    shoe, followed = state.shoe, state.followed
+    match data:
+        case play.ShoePlaced():
+            has_value = any(dealt.id == data.card_id and dealt.card for dealt in state.cards)
+            return replace(state, followed=followed.placed(data, has_value=has_value))
+        case play.ShoeEnded():
+            return replace(state, followed=followed.ended(data))
+        case play.BurnsCounted():
+            dealt = shoe.dealt if shoe.shows_burn else shoe.dealt + shoe.burns_due - data.left
+            return replace(
+                state, shoe=replace(shoe, dealt=dealt, burns_due=data.left, shows_burn=False)
+            )
+        case play.RoundFinished():
+            followed = followed.only({dealt.id for dealt in state.held})
+            state = replace(state, followed=followed)
+            return _with_ending(state, data) if data.winner else state
+        case play.RoundAmended() if data.round in shoe.endings:
+            return _with_ending(state, data)
+        case play.Ruling() if data.what in CORRECT_A_READ and _is_on_the_round(state, data):
+            return _overruled(state)
+        case play.Resumed() if data.approver and data.stop in state.stops:
+            return _overruled(state) if state.stops[data.stop].cause == "disagrees" else state
+    return state
+
+
+def _is_on_the_round(state: State, ruling: play.Ruling) -> bool:
+    """Burning a card that the shoe itself has put out of play corrects nothing."""
+    return bool(
+        state.round and ruling.round == state.round.number and state.followed.positions
+    ) and not any(stop.cause == "exposed" for stop in state.stops.values())
+
+
+def _overruled(state: State) -> State:
+    return replace(state, followed=replace(state.followed, overruled=state.rounds))
+
+
+def _with_ending(state: State, outcome: play.Outcome) -> State:
+    ending = Ending(outcome.winner, outcome.marks) if outcome.winner else None
+    endings = state.shoe.endings | {outcome.round: ending}
+    return replace(state, shoe=replace(state.shoe, endings=endings))

@@ -1,0 +1,21 @@
+// What the table looks like from above: a felt with a hand at each seat, or a layout of spots.
+
+import { el, fill } from "./dom.js";
+import { makeFelt } from "./felt.js";
+import { makeLayout } from "./layout.js";
+
+/** It fills its parent. Where every seat bets on the same hands, `keying` takes their bets. */
+export function makeTableTop(onSeat, keying) {
+  const element = el("div.table-top");
+  let top;
+
+  function draw(view) {
+    if (!top) {
+      top = view.scoreboard ? makeLayout(onSeat, keying) : makeFelt(onSeat);
+      fill(element, top.element);
+    }
+    top.draw(view);
+  }
+
+  return { element, draw };
+}
