@@ -27,4 +27,4 @@ def settle(rules: Rules, coup: Coup, spot: str, bet: int, *, for_dealer: bool) -
     if rules.commission_due == "shoe-end" and not for_dealer:
         why = f"Mark {money(commission)} commission"
         return Result(won, why, commission=commission, deferred=True)
-    return Result(won, f"Less {money(commission)} commission", commission=commission)
+    return Result(won, f"After {money(commission)} commission", commission=commission)

@@ -39,7 +39,7 @@ def test_losers_are_called_first_and_each_win_with_its_commission(bare):
         "Take from seat 2, Player: 50",
         "Pay seat 1, Banker: 95",
         "Pay the dealer's bet at seat 1, Banker: 19",
-        "Seat 1: less 5 commission",
+        "Seat 1: after 5 commission",
     ]
     table.tap("Paid")
     rows = {row.cells["spot"]: row.cells for row in report(table, "spots").section("spots").rows}

@@ -84,6 +84,18 @@ function headParts(seat) {
   ];
 }
 
+/** The view, with a payout's detail cut down to what its spots have no room for. */
+export function besideTheSpots(view) {
+  const calls = view.calls.filter((call) => !call.of_round);
+  if (!view.scoreboard || view.prompt.kind !== "pay" || !calls.length) return view;
+  const changes = calls.filter((call) => call.due && call.change).map((call) => call.text);
+  const settles = calls.some((call) => call.verb === "take");
+  const order = settles
+    ? "Take the losing bets first. Each spot has its call."
+    : "Each spot has its call.";
+  return { ...view, prompt: { ...view.prompt, detail: changes.join(". ") || order } };
+}
+
 /** With `onSeat` and `keying`, seats and spots are buttons. */
 export function makeLayout(onSeat, keying) {
   const columns = el("div.columns");

@@ -4,6 +4,7 @@ import { get } from "../shared/api.js";
 import { deviceFaults, drawBanners, LINK_LOST, markTraining } from "../shared/banners.js";
 import { button, byId, changed, el, fill, settle } from "../shared/dom.js";
 import { perform } from "../shared/forms.js";
+import { besideTheSpots } from "../shared/layout.js";
 import { drawPanels } from "../shared/menu.js";
 import { askSignIn, meetTable, requireSession, signOut } from "../shared/session.js";
 import { openSheet } from "../shared/sheet.js";
@@ -71,7 +72,7 @@ function draw(next) {
   drawHeader();
   felt.draw(view);
   drawSeal(byId("seal"), view.head);
-  drawPromptLine(view);
+  drawPromptLine(besideTheSpots(view));
   drawLateCalls(byId("late"), view, dealing && act);
   drawActions(byId("actions"), dealing ? prompt.actions : [{ ...TAKE_OVER, note }], act, true);
   drawActions(byId("tools"), dealing ? view.tools : [], act);
