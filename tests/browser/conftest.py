@@ -1,5 +1,6 @@
 """Chromium, and training tables for it to work."""
 
+import os
 import shutil
 from contextlib import ExitStack
 
@@ -7,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tablemgr.training.rig.staff import DEALER, PIN
+from tests.browser.handheld import HANDHELD, NO_PAGE, Handheld
 from tests.browser.screen import LARGE, SKIP_THE_PAUSE, Screen
 
 PATIENCE_MS = 15_000
@@ -42,12 +44,14 @@ def visit(chromium):
     def note(message):
         # Chromium also logs each refusal and each lost link, which the pages are meant to meet.
         from_api = "/api/" in message.location["url"] and "Failed to load" in message.text
-        if message.type == "error" and not from_api:
+        if message.type == "error" and not from_api and NO_PAGE not in message.location["url"]:
             errors.append(f"{message.text} ({message.location['url']})")
 
-    def open_page(rig, path="/", staff=DEALER, *, pausing=False):
+    def open_page(rig, path="/", staff=DEALER, *, pausing=False, handheld=False, **device):
         # The same layout in a quarter of the pixels, which are painted without a GPU here.
-        context = chromium.new_context(viewport=LARGE, has_touch=True, device_scale_factor=0.5)
+        scale = 1 if os.environ.get("SCREENSHOTS") else 0.5
+        device = (HANDHELD if handheld else {"viewport": LARGE}) | device
+        context = chromium.new_context(has_touch=True, device_scale_factor=scale, **device)
         stack.enter_context(context)
         context.set_default_timeout(PATIENCE_MS)
         if not pausing:
@@ -58,7 +62,7 @@ def visit(chromium):
         if staff:
             context.request.post(f"{rig.url}/api/v1/session", data={"staff": staff, "pin": PIN})
         page.goto(rig.url + path)
-        screen = Screen(page, rig)
+        screen = (Handheld if handheld else Screen)(page, rig)
         if staff and path == "/":
             screen.catch_up()
         return screen

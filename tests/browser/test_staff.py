@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tablemgr.training.rig.staff import CASHIER, DEALER, MANAGER, PIN, RELIEF, SUPERVISOR
+from tests.browser.screen import SMALL
 from tests.browser.tables import open_table, place_bets
 
 MARKUP = "<img src=x onerror=alert(1)><b>Bold</b>"
@@ -82,3 +83,15 @@ def test_other_pages_open_on_the_tablet_with_a_way_back(quick_seven, visit):
     expect(tablet.page.frame_locator("iframe").get_by_text("The table is closed.")).to_be_visible()
     tablet.tap("Back to the table")
     tablet.wait_for_no_sheet()
+
+
+def test_a_form_in_the_smallest_tablets_frame_shows_every_key(quick_seven, visit):
+    open_table(quick_seven)
+    tablet = visit(quick_seven, staff=SUPERVISOR)
+    tablet.page.set_viewport_size(SMALL)
+    tablet.tap("Training supervisor", "Pit")
+    frame = tablet.page.frame_locator("iframe")
+    frame.get_by_role("button", name="Request a fill").tap()
+    for label in ("1", "Delete", "Confirm"):
+        key = frame.get_by_role("button", name=label, exact=True)
+        expect(key).to_be_in_viewport(ratio=0.99)

@@ -40,7 +40,10 @@ function show(wanted, { follow = true } = {}) {
     el("small.quiet", {}, `${time} · step ${at + 1} of ${last + 1}`),
   );
   for (const step of steps) step.ariaCurrent = step === steps[at] ? "step" : null;
-  if (follow) steps[at].scrollIntoView({ block: "nearest" });
+  // On a narrow screen the list lies below the felt, and following it would scroll the felt away.
+  const listIsBelow = byId("steps").offsetLeft <= cloth.offsetLeft;
+  if (follow)
+    (listIsBelow ? byId("now").parentElement : steps[at]).scrollIntoView({ block: "nearest" });
   for (const id of ["first", "back"]) byId(id).disabled = at === 0;
   for (const id of ["next", "last"]) byId(id).disabled = at === last;
 }

@@ -1,5 +1,6 @@
 // The pad on which someone signs in or approves: an id and a PIN, or a badge.
 
+import { hasOwnKeyboard } from "./device.js";
 import { button, el, fill } from "./dom.js";
 import { deleteKey, entry, key, lastFocused, numberPad, onEnter, typingKeys } from "./keys.js";
 
@@ -20,7 +21,7 @@ function listenForBadge(element, onBadge) {
   const listen = (event) => {
     if (event.timeStamp - lastKeyAt > SCAN_GAP_MS) burst = "";
     lastKeyAt = event.timeStamp;
-    if (event.key.length === 1) burst += event.key;
+    if (event.key?.length === 1) burst += event.key;
     if (event.key !== "Enter") return;
     if (burst.length >= SHORTEST_BADGE) {
       event.preventDefault();
@@ -48,8 +49,8 @@ function switchingPad(target) {
 
 /** Calls `submit` with {staff, pin}, or if `badges` is set with {badge} or {scanned: true}. */
 export function credentialsPad(confirm, submit, { badges = false } = {}) {
-  const staff = entry("Staff id", { placeholder: "Staff id" });
-  const pin = entry("PIN", { placeholder: "PIN", type: "password" });
+  const staff = entry("Staff id", { placeholder: "Staff id", enterkeyhint: "next" });
+  const pin = entry("PIN", { placeholder: "PIN", type: "password", inputmode: "numeric" });
   const pad = switchingPad(lastFocused([staff, pin]));
   const go = button("primary.go", advance, "Next");
 
@@ -72,9 +73,11 @@ export function credentialsPad(confirm, submit, { badges = false } = {}) {
   pin.addEventListener("focus", pad.digits);
   for (const input of [staff, pin]) onEnter(input, advance);
   const scanned = badges && button("", () => send({ scanned: true }), "Badge scanned");
+  // A keyboard that came up unasked would cover what is to be signed. A badge is still heard.
+  const readFirst = badges && hasOwnKeyboard();
   const element = el(
     "div.credentials",
-    { onfocusin: relabel },
+    { onfocusin: relabel, autofocus: readFirst, tabindex: readFirst && -1 },
     el("div.row", {}, staff, pin),
     pad.element,
     el("div.row", {}, scanned, go),

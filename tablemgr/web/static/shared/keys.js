@@ -1,14 +1,20 @@
 // On-screen keys, for a kiosk without a keyboard. They type into real inputs, so a keyboard works too.
+// A device that has a keyboard of its own gets that, and none of the pads.
 
+import { hasOwnKeyboard } from "./device.js";
 import { button, el, fill } from "./dom.js";
 
 const LETTERS = ["1234567890", "qwertyuiop", "asdfghjkl'", "zxcvbnm,.-"];
 const SIGNS = ["1234567890", '!?@#%&*()"', "+=/:;_[]<>", "áéíóúñäöüç"];
 
-export function entry(label, attributes = {}) {
+/** `inputmode` chooses among the device's own keyboards. */
+export function entry(label, { inputmode = "text", ...attributes } = {}) {
   return el("input", {
     "aria-label": label,
-    inputmode: "none",
+    inputmode: hasOwnKeyboard() ? inputmode : "none",
+    enterkeyhint: "go",
+    autocapitalize: "off",
+    autocorrect: "off",
     autocomplete: "off",
     spellcheck: "false",
     ...attributes,
@@ -57,11 +63,13 @@ export function deleteKey(target) {
 
 /** Digits as on a telephone, with `corner` to the left of the 0. */
 export function numberPad(target, corner) {
+  if (hasOwnKeyboard()) return null;
   const digits = (characters) => typingKeys(characters, target);
   return el("div.number-pad", {}, digits("123456789"), corner, digits("0"), deleteKey(target));
 }
 
 export function keyboard(target) {
+  if (hasOwnKeyboard()) return null;
   const element = el("div.keyboard");
   function draw(rows, shifted) {
     const characters = shifted ? rows.join("").toUpperCase() : rows.join("");

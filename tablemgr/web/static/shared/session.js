@@ -4,6 +4,7 @@ import { getPatiently, post, request } from "./api.js";
 import { markTraining, toast } from "./banners.js";
 import { drawCard } from "./cards.js";
 import { credentialsPad, offerTrainingStaff, trainingFills } from "./credentials.js";
+import { isPhone } from "./device.js";
 import { el } from "./dom.js";
 import { openSheet } from "./sheet.js";
 
@@ -51,6 +52,7 @@ export async function requireSession(health) {
     });
   }
   await goOnIfAsked();
+  await leaveTheFeltOnAPhone(session);
   document.addEventListener("signed-out", confirmSignedOut);
   return session;
 }
@@ -61,6 +63,13 @@ export async function goOnIfAsked() {
   if (!next || !URL.canParse(next, location.origin)) return;
   const page = new URL(next, location.origin);
   if (page.origin === location.origin) await new Promise(() => location.replace(page));
+}
+
+// Nobody deals on a phone. Someone who has typed the table's bare address wants their desk.
+async function leaveTheFeltOnAPhone({ pages }) {
+  const desk = pages.find((page) => page.href !== "/");
+  if (location.pathname !== "/" || !desk || !isPhone()) return;
+  await new Promise(() => location.replace(desk.href));
 }
 
 // A wrong PIN on a pad is answered like a session that has ended, so ask which it was.

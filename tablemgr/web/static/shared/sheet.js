@@ -33,11 +33,14 @@ export function openSheet(title, { leave = "Cancel", kind = "" } = {}) {
   }
 
   function show(...children) {
+    // A new step starts at its top. A menu that is only redrawn stays where it was.
+    if (!children.some((child) => child?.isConnected)) body.scrollTop = 0;
     fill(body, ...children);
     fill(problem);
     settle(dialog);
-    (body.querySelector("input") ?? dialog).focus();
-    body.querySelector("input")?.select();
+    const first = body.querySelector("[autofocus], input") ?? dialog;
+    first.focus({ preventScroll: !first.matches("input") });
+    first.select?.();
   }
 
   const complain = (message) => fill(problem, withCards(message));

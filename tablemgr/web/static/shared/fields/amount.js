@@ -22,9 +22,9 @@ function objection(field, value, show) {
   return step && (value - (least ?? 0)) % step ? `It must go in steps of ${show(step)}.` : "";
 }
 
-function figureField(field, form, { parse, show, plain, example }) {
+function figureField(field, form, { parse, show, plain, example, inputmode }) {
   const value = form.value ? plain(form.value) : "";
-  const input = entry(field.label, { class: "figure", value, placeholder: "0" });
+  const input = entry(field.label, { class: "figure", value, placeholder: "0", inputmode });
   function read() {
     if (!input.value.trim() && field.optional) return form.answer(undefined);
     const figure = parse(input.value.trim() || (field.clears ? "0" : ""));
@@ -43,6 +43,7 @@ export function amountField(field, form) {
     show: money,
     plain: plainAmount,
     example: "an amount, like 25 or 2.50",
+    inputmode: "decimal",
   });
   // The old amount starts selected, so the first chip replaces it and later ones add up.
   function add(denomination) {
@@ -86,6 +87,7 @@ export function numberField(field, form) {
     show: String,
     plain: String,
     example: "a whole number",
+    inputmode: "numeric",
   });
   const clear = key("Clear", () => retype(input, ""), "word");
   const pad = numberPad(() => input, clear);

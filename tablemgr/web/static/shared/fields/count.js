@@ -6,7 +6,12 @@ import { entry, key, lastFocused, numberPad, onEnter } from "../keys.js";
 import { money } from "../money.js";
 
 function countRow(denomination, value) {
-  const input = entry(`Chips of ${money(denomination)}`, { value, placeholder: "0" });
+  const input = entry(`Chips of ${money(denomination)}`, {
+    value,
+    placeholder: "0",
+    inputmode: "numeric",
+    enterkeyhint: "next",
+  });
   const worth = el("span.quiet");
   input.addEventListener("focus", () => input.select());
   return {
@@ -51,6 +56,7 @@ export function chipsField(_field, form) {
 
   const next = () => inputs[(inputs.indexOf(target()) + 1) % inputs.length].focus();
   for (const input of inputs) onEnter(input, input === inputs.at(-1) ? read : next);
+  inputs.at(-1).enterKeyHint = "go";
   addUp();
   const element = el(
     "div.with-pad",

@@ -8,6 +8,7 @@ export function textField(field, form) {
   const input = entry(field.label, {
     type: secret ? "password" : "text",
     value: secret ? null : form.value,
+    inputmode: field.name === "pin" ? "numeric" : "text",
   });
   function read() {
     const text = input.value.trim();
