@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
+from tablemgr.floor.pages import NAVIGATION
 from tablemgr.link import client
 from tablemgr.link.shipper import shipping
 from tablemgr.service.settings import WebSettings
@@ -16,7 +17,7 @@ from tablemgr.training.rig.staff import AUDITOR, SUPERVISOR
 from tablemgr.web.table.server import serving, table_app
 from tests.browser.conftest import chromium, visit  # noqa: F401
 from tests.floor.relay import relay
-from tests.helpers.pit_work import chips, count_box, exchange
+from tests.helpers.pit_work import chips, count_box, exchange, request
 from tests.helpers.postgres import until
 
 
@@ -104,3 +105,21 @@ def test_a_cut_off_tablet_does_not_say_that_the_floor_is_called(floor, visit, mo
             expect(banner).to_be_hidden()
             until(lambda: "T1 · Floor call" in floor.notices())
             page.close()
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+def test_every_page_fits_a_phone_and_a_tablet(floor, visit):  # noqa: F811
+    shut, dealing = floor.box("T1").open(), floor.box("T2").open()
+    exchange(shut.rig, 775)
+    shut.send("count", approver=SUPERVISOR, count="closer", chips=chips(19_125))
+    dealing.play()
+    request(dealing.rig, "fill", 5_000)
+    shut.sync()
+    dealing.sync()
+
+    phone, flaws = visit(floor, "/pit", None, handheld=True), []
+    for link, roles in NAVIGATION:
+        flaws += phone.open(link.href, roles).flaws()
+    phone.open("/pit", {"supervisor"}).tap("Table T2")
+    expect(phone.sheet).to_be_visible()
+    assert flaws + phone.flaws() == []
