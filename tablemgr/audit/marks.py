@@ -9,7 +9,7 @@ from tablemgr.journal.reader import Journal
 from tablemgr.journal.record import Record
 
 Mark = tuple[int, str, str, int | None]  # Seq, kind, time and round.
-ADVICE = "so reports may be wrong. Drop the table `marked`, and the next start rebuilds it"
+ADVICE = "so reports may be wrong. `tablemgr doctor --mend` rebuilds it"
 
 
 def stored_marks(record: Record, log: Log) -> Iterable[Mark] | None:

@@ -89,11 +89,25 @@ def restore(
 
 def _files(source: Path, journal: Journal) -> dict[str, bytes]:
     if not (source / settings.FILE_NAME).is_file():
-        return backup.stored_files(journal)
+        return _with_sound_staff(backup.stored_files(journal))
     try:
-        return backup.folder_files(source, with_key=(source / KEY_NAME).exists())
+        files, damaged = backup.folder_files(source, with_key=(source / KEY_NAME).exists())
     except OSError as error:
         raise BadInput(f"{error.filename}: cannot be read: {error.strerror}") from None
+    for part in damaged:
+        click.echo(f"Left out, because of damage to {part}.", err=True)
+    return files
+
+
+def _with_sound_staff(files: dict[str, bytes]) -> dict[str, bytes]:
+    if (stored := files.pop(staff.FILE_NAME, None)) is None:
+        return files
+    with tempfile.TemporaryDirectory() as scratch:
+        write_private(path := Path(scratch) / staff.FILE_NAME, stored)
+        if (sound := backup.sound_staff(path)) is not None:
+            return files | {staff.FILE_NAME: sound}
+    click.echo(f"Left out, because of damage to {staff.FILE_NAME}: the staff.", err=True)
+    return files
 
 
 def _checked_manager(manager: str, files: Mapping[str, bytes]) -> str:

@@ -86,7 +86,7 @@ def page(database: Database, fetch: wire.Fetch) -> wire.Page:
     *_, copy = every = copies(database, code.table_id)
     if (head := copy.head()) is None:
         raise Refusal(f"Table {code.table_id} has shipped nothing yet", "not-found")
-    entries = batch(copy, fetch.after, head[0])
+    entries = batch(copy, fetch.after, head[0]).entries
     used = (one.data.epoch for each in every for one in each.marked(lifecycle.EpochStarted))
     epoch = 0 if entries else max(used, default=1) + 1
     return wire.Page(code.table_id, code.manager, entries, wire.Point(*head), text, epoch)

@@ -36,6 +36,13 @@ def hear(body: wire.Sync) -> wire.Reply:
     return sync.hear(current_database(), body)
 
 
+@routes.add("POST", f"{wire.PATH}/trouble", OPEN, body=wire.Trouble, answer=wire.Reply)
+def trouble(body: wire.Trouble) -> wire.Reply:
+    """A table says, signed, why it cannot ship. The pit gets an alarm."""
+    _check_signature(body)
+    return sync.hear_trouble(current_database(), body)
+
+
 @routes.add("POST", f"{wire.PATH}/copy", OPEN, body=wire.Fetch, answer=wire.Page)
 def copy(body: wire.Fetch) -> wire.Page:
     """A new box fetches a dead one's journal, with a one-time code for that table."""

@@ -2,8 +2,10 @@
 
 import secrets
 import time
+from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import msgspec
 from sqlalchemy import (
@@ -19,13 +21,28 @@ from sqlalchemy import (
     update,
 )
 
-from tablemgr.floor import contact, figures, intake, logbook, orders, players, restores, staff
+from tablemgr.floor import (
+    contact,
+    figures,
+    intake,
+    logbook,
+    orders,
+    pieces,
+    players,
+    restores,
+    staff,
+)
 from tablemgr.floor.database import Database
 from tablemgr.floor.logbook import Alarm
 from tablemgr.floor.schema import alarms, floor, settings, tables
 from tablemgr.journal import chain
-from tablemgr.link.wire import Order, Reply, Sync
+from tablemgr.link.wire import Order, Reply, Signed, Sync, Trouble
 from tablemgr.refusal import Refusal
+
+
+class _Position(NamedTuple):
+    seq: int
+    held: int
 
 
 def _has_alarm(kind: logbook.AlarmKind) -> Label[bool]:
@@ -45,36 +62,64 @@ _UPDATE = update(tables).where(tables.c.id == bindparam("table"))
 
 def hear(database: Database, sync: Sync) -> Reply:
     """The signature is already checked against the key that the request names."""
+    return _answer(database, sync, partial(_hear, sync))
+
+
+def hear_trouble(database: Database, trouble: Trouble) -> Reply:
+    return _answer(database, trouble, partial(_hear_trouble, trouble))
+
+
+def _answer(
+    database: Database, call: Sync | Trouble, work: Callable[[Connection, Row[Any]], Reply]
+) -> Reply:
+    def answer(db: Connection) -> Reply:
+        table = _caller(db, call)
+        return work(db, table) if call.nonce == table.nonce else Reply(table.nonce)
+
     try:
         with database.writing() as db:
             if restores.is_settled(database, db):
-                return _hear(db, sync)
+                return answer(db)
         restores.notice(database)
         with database.writing() as db:
-            return _hear(db, sync)
+            return answer(db)
     except Alarm as alarm:
         with database.writing() as db:
-            db.execute(_LOCK, {"table": sync.table})
-            logbook.sound(db, sync.table, alarm)
+            db.execute(_LOCK, {"table": call.table})
+            logbook.sound(db, call.table, alarm)
         raise
 
 
-def _hear(db: Connection, sync: Sync) -> Reply:
-    table = db.execute(_LOCK, {"table": sync.table}).first()
+def _caller(db: Connection, call: Signed) -> Row[Any]:
+    table = db.execute(_LOCK, {"table": call.table}).first()
     if table is None:
-        raise Refusal(f"No table {sync.table} is enrolled: run tablemgr floor enrol", "forbidden")
-    if sync.public_key != table.public_key:
-        key = chain.fingerprint(sync.public_key)
+        raise Refusal(f"No table {call.table} is enrolled: run tablemgr floor enrol", "forbidden")
+    if call.public_key != table.public_key:
+        key = chain.fingerprint(call.public_key)
         raise Alarm("key", f"A box calls with a key that is not enrolled, {key}")
     if table.revoked:
         raise Alarm("revoked", "The table is revoked, and still calls")
     if table.restored:
         raise Refusal(restores.HELD, "forbidden")
-    if sync.nonce != table.nonce:
-        return Reply(table.nonce)
+    return table
+
+
+def _hear_trouble(trouble: Trouble, db: Connection, table: Row[Any]) -> Reply:
+    """If the floor has raised an alarm of its own, that says why already."""
+    if db.execute(select(alarms.c.kind).filter_by(table_id=table.id, text=trouble.problem)).first():
+        return Reply(table.nonce, heard=True)
+    words = "".join(filter(str.isprintable, trouble.problem)).rstrip(".")
+    logbook.sound(db, table.id, Alarm("stalled", f"The table cannot ship its journal: {words}"))
+    db.execute(_UPDATE, {"table": table.id, "nonce": (nonce := secrets.token_hex(16))})
+    return Reply(nonce, heard=True)
+
+
+def _hear(sync: Sync, db: Connection, table: Row[Any]) -> Reply:
     changes: dict[str, Any] = {"nonce": secrets.token_hex(16), "seen": time.time()}
     changes["sealed"] = sync.sealed.seq
-    seq = _take(db, table, sync, changes)
+    seq, held = _ship(db, table, sync, changes)
+    if table.stalled and (changes.get("seq") or sync.sealed.hash == table.hash):
+        logbook.lift(db, table.id, "stalled", "it ships again")
     if sync.settings:
         db.execute(delete(settings).filter_by(table_id=table.id))
         db.execute(insert(settings).values(table_id=table.id, text=sync.settings))
@@ -94,6 +139,7 @@ def _hear(db: Connection, sync: Sync) -> Reply:
         changes["nonce"],
         heard=True,
         seq=seq,
+        held=held,
         next_s=contact.interval_s(table.floor),
         orders=due,
         staff=None if sync.staff_version == table.staff_version else staff.credentials(db),
@@ -103,15 +149,31 @@ def _hear(db: Connection, sync: Sync) -> Reply:
     )
 
 
+def _ship(db: Connection, table: Row[Any], sync: Sync, changes: dict[str, Any]) -> _Position:
+    if not (sync.held or sync.unfinished):
+        return _Position(_take(db, table, sync, changes), 0)
+    if not (sync.entries and pieces.follows(db, sync)):
+        return _Position(sync.after.seq, 0)
+    if not sync.unfinished:
+        return _Position(_take(db, table, pieces.whole(db, sync), changes), 0)
+    _note_status(table, sync, changes)
+    return _Position(sync.after.seq, pieces.hold(db, sync))
+
+
+def _note_status(table: Row[Any], sync: Sync, changes: dict[str, Any]) -> None:
+    if status := sync.status:
+        figures.today(status.house)  # One table's time zone must not break the page for all.
+        changes["status"] = msgspec.json.encode(status).decode()
+        changes["called"] = (table.called or time.time()) if status.calling else None
+
+
 def _take(db: Connection, table: Row[Any], sync: Sync, changes: dict[str, Any]) -> int:
     head, seq, new = intake.take(db, table, sync)
     if (status := sync.status) is None:
         if new:
             raise Refusal("A shipment comes with the table's status", "invalid")
         return seq
-    figures.today(status.house)  # One table's time zone must not break the page for all.
-    changes["status"] = msgspec.json.encode(status).decode()
-    changes["called"] = (table.called or time.time()) if status.calling else None
+    _note_status(table, sync, changes)
     if new:
         figures.add(db, table.id, status.house, new)
         orders.note_accepted(db, table.id, new)

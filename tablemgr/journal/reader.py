@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -14,6 +15,23 @@ from tablemgr.refusal import BadInput
 FILE_NAME = "journal.db"
 
 
+class Damaged(BadInput):
+    """SQLite cannot read part of the file."""
+
+    def __init__(self, name: str, error: Exception) -> None:
+        # SQLite's own words can quote what is stored.
+        cause = getattr(error, "sqlite_errorname", "bad text")
+        super().__init__(f"{name}: is damaged or incomplete ({cause}): run tablemgr doctor")
+
+
+def is_damage(error: BaseException | None) -> bool:
+    """As against a full disk or a lock. An error with no code is text that cannot be decoded."""
+    if not isinstance(error, sqlite3.DatabaseError) or isinstance(error, sqlite3.ProgrammingError):
+        return isinstance(error, Damaged | UnicodeDecodeError)
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
 class Journal(Record):
     """A journal opened read-only. `path` is the file, or the table folder that holds it."""
 
@@ -24,8 +42,9 @@ class Journal(Record):
             raise BadInput(f"{self.path}: there is no journal here")
         try:
             self.db = self._connect()
-        except sqlite3.Error as error:
-            raise BadInput(f"{self.path}: cannot be opened as a journal: {error}") from None
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            advice = ". If it was one, restore a backup" if is_damage(error) else ""
+            raise BadInput(f"{self.path}: cannot be opened as a journal: {error}{advice}") from None
 
     def _connect(self) -> sqlite3.Connection:
         uri = self.path.resolve().as_uri()
@@ -81,7 +100,24 @@ class Journal(Record):
 
     def _rows(self, where: str, *values: object) -> Iterator[Row]:
         select = f"SELECT seq, CAST(body AS BLOB), hash FROM entries WHERE {where}"
-        return self.db.execute(select, values)
+        with self._naming_damage():
+            # The query starts now, which fixes the moment that it reads.
+            return self._fetched(self.db.execute(select, values))
+
+    def _fetched(self, cursor: sqlite3.Cursor) -> Iterator[Row]:
+        with self._naming_damage():
+            # Not `yield from`, which would close the cursor, perhaps after its connection.
+            for row in cursor:  # noqa: UP028
+                yield row
+
+    @contextmanager
+    def _naming_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            if is_damage(error):
+                raise Damaged(self.name, error) from None
+            raise
 
 
 def _opened(uri: str) -> sqlite3.Connection:

@@ -12,6 +12,10 @@ D = TypeVar("D", bound=Data)
 Row = tuple[int, bytes, str]  # An entry's seq, stored bytes and hash.
 
 
+class LaterFormat(BadInput):
+    """The journal may well be sound, but this release cannot read it."""
+
+
 class Record(ABC):
     """The audit and the reports read through this. Marks index the entries that are not routine."""
 
@@ -59,7 +63,7 @@ class Record(ABC):
 
     def check_format(self, number: int) -> None:
         if number > FORMAT:
-            raise BadInput(
+            raise LaterFormat(
                 f"{self.name}: has format {number}, and this release reads up to {FORMAT}: "
                 "upgrade tablemgr"
             )

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from sqlite_utils import Database, Migrations
 
@@ -10,6 +11,13 @@ from tablemgr.journal.entries import Data, Entry, lifecycle
 MARKS, OLD_MARKS = "marked", "marks"
 
 migrations = Migrations("journal")
+
+
+class Mark(NamedTuple):
+    seq: int
+    kind: str
+    time: str
+    round: int | None
 
 
 @migrations(name="001-entries")
@@ -55,5 +63,18 @@ def index(db: sqlite3.Connection, entries: Iterable[Entry[Data]]) -> None:
         if isinstance(data, lifecycle.Accepted):
             db.execute("INSERT INTO commands VALUES (?, ?)", (data.id, entry.seq))
         elif not data.routine:
-            mark = (entry.seq, data.kind, entry.time, getattr(data, "round", None))
-            db.execute("INSERT INTO marked VALUES (?, ?, ?, ?)", mark)
+            db.execute("INSERT INTO marked VALUES (?, ?, ?, ?)", mark(entry))
+
+
+def mark(entry: Entry[Data]) -> Mark:
+    return Mark(entry.seq, entry.data.kind, entry.time, getattr(entry.data, "round", None))
+
+
+def forget_derived(db: sqlite3.Connection) -> None:
+    """DROP would walk a table's pages, and fail at a damaged one. VACUUM frees what this leaves."""
+    names = (*DERIVED, OLD_MARKS, migrations.migrations_table)
+    db.execute("PRAGMA writable_schema = ON")
+    try:
+        db.execute(f"DELETE FROM sqlite_schema WHERE tbl_name IN {names}")
+    finally:
+        db.execute("PRAGMA writable_schema = RESET")

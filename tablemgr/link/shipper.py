@@ -8,6 +8,7 @@ import random
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from typing import NamedTuple
 
 import msgspec
 
@@ -27,6 +28,8 @@ from tablemgr.staff.copies import CONTACT_FILE
 from tablemgr.table.decide import Request
 
 BATCH = 1000  # Entries, and then on to the next seal.
+BATCH_BYTES = 1 << 20  # Even with each byte escaped, it fits a request.
+COMPLAINS_AFTER = 3  # Failures in a row.
 BREATH_S = 0.05  # Between requests, so that a backlog leaves the processor to the dealer.
 RETRY_S = (0.5, 1.0, 2.0, 4.0)
 SILENT_S = 5.0
@@ -46,6 +49,7 @@ class Shipper:
         self._connection: Connection | None = None
         self._nonce = ""
         self._position: int | None = None
+        self._held = 0
         self._told: Status | None = None
         self._answers: list[wire.Answer] = []
         self._news = threading.Event()
@@ -81,6 +85,8 @@ class Shipper:
                 # Spread out, so that a floor that comes back is not met by every table at once.
                 pause_s = RETRY_S[min(failures, len(RETRY_S) - 1)] * random.uniform(0.5, 1)
                 failures += 1
+                if failures >= COMPLAINS_AFTER:
+                    self._complain()
                 if self._ended.wait(pause_s):
                     return
                 continue
@@ -107,6 +113,7 @@ class Shipper:
             self._told = None
             return 0.0
         self._position = self.shipped = reply.seq
+        self._held = reply.held
         self._told = sync.status or self._told
         with suppress(OSError):  # A full disk must not hide that the disk is full.
             (self._table.folder / CONTACT_FILE).touch(mode=0o600)
@@ -114,6 +121,14 @@ class Shipper:
         self._answers = [answer for order in reply.orders if (answer := self._obey(order))]
         more = self._answers or reply.players or reply.seq < sync.sealed.seq
         return 0.0 if more else reply.next_s
+
+    def _complain(self) -> None:
+        """A call that needs nothing but the key, and may get through where a shipment does not."""
+        table, key = self._table.writer.state.table, chain.public_hex(self._key)
+        with suppress(Refusal, BadInput):
+            if connection := self._connection:
+                trouble = wire.Trouble(table, key, self._nonce, self.problem[: wire.MOST_WORDS])
+                self._nonce = connection.call("trouble", trouble, wire.Reply).nonce
 
     def _connect(self) -> Connection | None:
         link = read_link(self._table.folder)
@@ -128,7 +143,7 @@ class Shipper:
         journal, writer = self._journal, self._table.writer
         sealed = wire.Point(*journal.last_seal() or (0, chain.GENESIS))
         after = sealed.seq if self._position is None else min(self._position, sealed.seq)
-        entries = batch(journal, after, sealed.seq)
+        entries, unfinished = batch(journal, after + self._held, sealed.seq)
         epochs = [
             one.seq for one in journal.marked(lifecycle.EpochStarted) if one.seq <= sealed.seq
         ]
@@ -138,13 +153,15 @@ class Shipper:
             chain.public_hex(self._key),
             self._nonce,
             sealed,
-            [_point(journal, seq) for seq in epochs],
+            [_point(journal, seq) for seq in epochs[-wire.MOST_EPOCHS :]],
             _point(journal, after),
             entries,
             now if entries or now != self._told else None,
             self._answers,
             *self._table.staff.versions(),
             settings="" if self._told else self._settings,
+            held=self._held,
+            unfinished=unfinished,
         )
 
     def _keep_copies(self, reply: wire.Reply) -> None:
@@ -165,30 +182,44 @@ class Shipper:
             wire.check_from_afar(command)
             receipt = self._table.writer.command(Request(command, order.person, order.approver))
         except msgspec.DecodeError as error:
-            return wire.Answer(order.id, False, f"The table cannot read it: {error}", "invalid")
+            return _answer(order, f"The table cannot read it: {error}", "invalid")
         except Refusal as refusal:
             if refusal.code in ("busy", "storage"):
                 return None
-            return wire.Answer(order.id, False, refusal.message, refusal.code)
-        return wire.Answer(order.id, True, receipt.message)
+            return _answer(order, refusal.message, refusal.code)
+        return _answer(order, receipt.message, "done")
 
     def _note(self, problem: str) -> None:
         if problem and problem != self.problem:
             log.warning("No link to the floor, and dealing goes on: %s", problem)
         elif self.problem and not problem:
             log.info("The link to the floor is back")
-        self.problem = problem
+        self.problem = self._table.shipping_problem = problem
         self._table.writer.show_cut_off(bool(problem))
 
 
-def batch(record: Record, after: int, sealed: int) -> list[str]:
-    """The next entries to ship. They end with a seal."""
+class Batch(NamedTuple):
+    entries: list[str]
+    unfinished: bool  # They stop short of a seal, as the next one is too far for one call.
+
+
+def batch(record: Record, after: int, sealed: int) -> Batch:
+    """The next entries to ship."""
     bodies: list[str] = []
+    size = to_seal = 0
     for row in record.rows(after + 1, sealed):
+        if (size := size + len(row[1] or b"")) > BATCH_BYTES and bodies:
+            return Batch(bodies[:to_seal] or bodies, unfinished=not to_seal)
+        is_seal = isinstance(next(record.decoded([row])).data, lifecycle.Seal)
         bodies.append(row[1].decode())
-        if len(bodies) >= BATCH and isinstance(next(record.decoded([row])).data, lifecycle.Seal):
+        if is_seal and (to_seal := len(bodies)) >= BATCH:
             break
-    return bodies
+    return Batch(bodies, unfinished=False)
+
+
+def _answer(order: wire.Order, message: str, code: str) -> wire.Answer:
+    """One that is too long would have the floor refuse every call."""
+    return wire.Answer(order.id, code == "done", message[: wire.MOST_WORDS], code)
 
 
 def _point(record: Record, seq: int) -> wire.Point:

@@ -19,6 +19,8 @@ PATH = "/api/v1/link"
 SIGNATURE = "Tablemgr-Signature"
 MAX_BODY_BYTES = 8 << 20
 MOST_ORDERS = 50
+MOST_EPOCHS = 1000
+MOST_WORDS = 1000  # Characters in a message.
 MOST_SETTINGS = 100_000
 _PREFIX = b"tablemgr floor request\n"  # So that no request passes for a seal, nor the reverse.
 
@@ -74,14 +76,14 @@ class Enrolled(Struct, frozen=True):
 class Answer(Struct, frozen=True):
     id: Word
     accepted: bool
-    message: Annotated[str, Meta(max_length=1000)]
+    message: Annotated[str, Meta(max_length=MOST_WORDS)]
     code: Word = "done"
 
 
 class Sync(Signed, frozen=True):
     nonce: Annotated[str, Meta(max_length=64)]  # From the last reply: a request works only once.
     sealed: Point
-    epochs: Annotated[list[Point], Meta(max_length=1000)]
+    epochs: Annotated[list[Point], Meta(max_length=MOST_EPOCHS)]
     after: Point
     entries: list[str]  # As stored, up to a seal.
     status: Status | None  # None if it is unchanged, and no entries come.
@@ -90,6 +92,16 @@ class Sync(Signed, frozen=True):
     players_version: Seq
     # table.toml, at the first call, for the box that may one day replace this one.
     settings: Annotated[str, Meta(max_length=MOST_SETTINGS)] = ""
+    # A stretch between two seals that is too large for one call comes in pieces.
+    held: Seq = 0  # The floor holds this many entries that lie between `after` and `entries`.
+    unfinished: bool = False  # `entries` stop short of a seal.
+
+
+class Trouble(Signed, frozen=True):
+    """A table can reach the floor, but cannot ship."""
+
+    nonce: Annotated[str, Meta(max_length=64)]
+    problem: Annotated[str, Meta(max_length=MOST_WORDS)]
 
 
 class Order(Struct, frozen=True):
@@ -112,6 +124,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     staff_version: int = 0
     players: tuple[Player, ...] = ()
     players_version: int = 0
+    held: int = 0  # Entries after `seq` that wait for their seal.
 
 
 class Fetch(Struct, frozen=True):

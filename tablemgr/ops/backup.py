@@ -19,7 +19,7 @@ from sqlite_utils import Database
 from tablemgr.audit import Head, Verdict, audit
 from tablemgr.audit.findings import ALTERED
 from tablemgr.files import Section, read_toml
-from tablemgr.journal import chain, reader, schema
+from tablemgr.journal import chain, damage, reader, schema
 from tablemgr.journal.entries import Data, Entry, lifecycle, timestamp
 from tablemgr.journal.reader import Journal
 from tablemgr.journal.record import LAST, Record
@@ -35,6 +35,7 @@ from tablemgr.service.folder import (
     settings_text,
     write_private,
 )
+from tablemgr.staff import damage as staff_damage
 from tablemgr.staff import database as staff
 
 BATCH = 5_000
@@ -44,6 +45,7 @@ class Backup(Struct, frozen=True):
     path: str
     head: str  # As SEQ:HASH.
     files: list[str]
+    damaged: list[str]  # What had to be left out.
 
 
 class Restored(Struct, frozen=True):
@@ -59,37 +61,89 @@ class NotVerified(Exception):
         self.verdict = verdict
 
 
-def back_up(folder: Path, target: Path, *, with_key: bool) -> Backup:
-    """`target` is a new file, or a folder in which one is named for the table and the time."""
+def back_up(folder: Path, target: Path, *, with_key: bool, sound_part: bool = False) -> Backup:
+    """`target` is a new file, or a folder in which one is named for the table and the time.
+
+    With `sound_part`, damaged entries end the backup, and do not prevent it.
+    """
     check_folder(folder)
     with Journal(folder) as journal:
         if target.is_dir():
             now = timestamp(datetime.now(UTC)).translate(str.maketrans("", "", "-:."))
             target = target / f"{journal.created().table}-{now}.db"
         with _in_one_step(target) as draft:
-            files = folder_files(folder, with_key=with_key)
-            # Rows go into a new file, so that no page of it has ever held an unsealed card.
-            head, intact = _copy_sealed(journal, draft, files)
-            if not intact:
-                raise BadInput(f"{journal.name}: the chain is broken: run tablemgr audit")
-    with suppress(OSError):  # The folder may be a read-only copy.
-        (folder / STAMP_NAME).touch(mode=0o600)
-    return Backup(str(target), head, sorted(files))
+            files, missing = folder_files(folder, with_key=with_key)
+            if sound_part:
+                head, cut_short = _copy_sound_part(journal, draft, files)
+                missing += [f"{reader.FILE_NAME}: the entries after the head"] if cut_short else []
+            else:
+                head = _copy_whole(journal, draft, files)
+    if not missing:
+        with suppress(OSError):  # The folder may be a read-only copy.
+            (folder / STAMP_NAME).touch(mode=0o600)
+    return Backup(str(target), head, sorted(files), missing)
 
 
-def folder_files(folder: Path, *, with_key: bool) -> dict[str, bytes]:
-    """What a table needs beside its journal, by name."""
+def _copy_whole(journal: Journal, path: Path, files: Mapping[str, bytes]) -> str:
+    advice = "run tablemgr audit. With --sound-part, all that comes before the damage is saved"
+    try:
+        # Rows go into a new file, so that no page of it has ever held an unsealed card.
+        head, intact = _copy_sealed(journal, path, files)
+    except reader.Damaged:
+        raise BadInput(f"{journal.name}: a page of its entries is damaged: {advice}") from None
+    if not intact:
+        raise BadInput(f"{journal.name}: the chain is broken: {advice}")
+    return head
+
+
+class _SoundPart(NamedTuple):
+    head: str
+    cut_short: bool
+
+
+def _copy_sound_part(journal: Journal, path: Path, files: Mapping[str, bytes]) -> _SoundPart:
+    sound = damage.sound_part(journal)
+    if sound.seal is None:
+        raise BadInput(f"{journal.name}: is damaged from its start, so there is nothing to save")
+    return _SoundPart(_copy_sealed(journal, path, files, sound.seal).head, sound.cut_short)
+
+
+class Files(NamedTuple):
+    by_name: dict[str, bytes]
+    damaged: list[str]  # What had to be left out.
+
+
+def folder_files(folder: Path, *, with_key: bool) -> Files:
+    """What a table needs beside its journal."""
     path = folder / settings.FILE_NAME
-    files = {settings.FILE_NAME: path.read_bytes()}
-    shoe = Section(read_toml(path), str(path)).section("shoe")
-    if (code_map := shoe.text("code_map", "")) and (folder / code_map).is_file():
+    files, damaged = {settings.FILE_NAME: path.read_bytes()}, []
+    try:
+        code_map = Section(read_toml(path), str(path)).section("shoe").text("code_map", "")
+    except BadInput:
+        code_map = ""
+        damaged.append(f"{settings.FILE_NAME}: any code map that it names")
+    if code_map and (folder / code_map).is_file():
         name = code_map if _stays_inside(code_map) else Path(code_map).name
         files[name] = (folder / code_map).read_bytes()
     if (folder / staff.FILE_NAME).exists():
-        files[staff.FILE_NAME] = _staff_signed_out(folder / staff.FILE_NAME)
+        if (listed := sound_staff(folder / staff.FILE_NAME)) is None:
+            damaged.append(f"{staff.FILE_NAME}: the staff")
+        else:
+            files[staff.FILE_NAME] = listed
     if with_key:
         files[KEY_NAME] = (folder / KEY_NAME).read_bytes()
-    return files
+    return Files(files, damaged)
+
+
+def sound_staff(path: Path) -> bytes | None:
+    """The file without its sign-ins. None if the staff in it are damaged."""
+    path.open("rb").close()  # One that this user may not read is not damaged.
+    match staff_damage.condition(path):
+        case "sound":
+            return _staff_signed_out(path)
+        case "mendable":
+            return staff_damage.mended(path)
+    return None
 
 
 def stored_files(backup: Journal) -> dict[str, bytes]:
@@ -188,8 +242,10 @@ class Copied(NamedTuple):
     intact: bool  # The chain leads to the head.
 
 
-def _copy_sealed(record: Record, path: Path, files: Mapping[str, bytes]) -> Copied:
-    if not (seal := record.last_seal()):
+def _copy_sealed(
+    record: Record, path: Path, files: Mapping[str, bytes], seal: tuple[int, str] | None = None
+) -> Copied:
+    if not (seal := seal or record.last_seal()):
         raise BadInput(f"{record.name}: has no seal, so it is not a table's journal")
     path.touch(mode=0o600)
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
@@ -201,7 +257,7 @@ def _copy_sealed(record: Record, path: Path, files: Mapping[str, bytes]) -> Copi
         while batch := list(islice(rows, BATCH)):
             db.executemany("INSERT INTO entries VALUES (?, CAST(? AS TEXT), ?)", batch)
             for _, body, digest in batch:
-                intact, head = intact and chain.link(head, body) == digest, digest
+                intact, head = intact and chain.link(head, body or b"") == digest, digest
             if intact:
                 schema.index(db, record.decoded(batch))
         if not intact:

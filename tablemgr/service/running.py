@@ -8,11 +8,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from tablemgr.journal import damage
 from tablemgr.journal.writer import JournalWriter, StorageError
 from tablemgr.pit.roles import DEALERS, Person
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.service.devices.wiring import Devices
-from tablemgr.service.folder import load_key, locked
+from tablemgr.service.file_checks import FileWatch, mend_staff, sound_journal
+from tablemgr.service.folder import locked
 from tablemgr.service.settings import FILE_NAME, Settings
 from tablemgr.service.table_store import Clock, TableStore, wall_clock
 from tablemgr.service.workers.detector_runner import DetectorRunner
@@ -36,9 +38,29 @@ class Table:
         self.staff = staff
         self.devices = Devices(settings, writer, staff)
         self.detectors: DetectorRunner | None = None
+        self.files = FileWatch(folder)
+        self.shipping_problem = ""  # Why the last call to the floor failed.
         self._staff_events = threading.Lock()
+        self._signed_commands = threading.Lock()
+        self._changed: set[tuple[str, str]] = set()  # Ids and digests that the journal yet lacks.
+
+    def damage(self) -> list[str]:
+        """What is wrong with its files, and what to do. It never waits for the writer."""
+        found = list(self.files.problems)
+        if problem := self.writer.journal_damage:
+            found.append(f"The journal cannot be used: {problem}.")
+        if self.staff.is_damaged:
+            found.append("staff.db is damaged: restart the table, which mends it or says how to.")
+        return found
 
     def submit(self, command: Command, person: Person) -> Receipt:
+        if not (command.approval or isinstance(command, StaffCommand)):
+            return self._submit(command, person)
+        # One at a time, so that a retry which overlaps the first finds its answer.
+        with self._signed_commands:
+            return self._submit(command, person)
+
+    def _submit(self, command: Command, person: Person) -> Receipt:
         request = Request(replace(command, approval=None), person)
         # A retry is answered before its credentials are spent, or its change is made again.
         has_effects = command.approval or isinstance(command, StaffCommand)
@@ -48,10 +70,16 @@ class Table:
             request = replace(request, approver=self._approver(command.approval, person))
         if isinstance(command, Sit | Identify) and command.player:
             request = replace(request, listed_name=self.staff.player_name(command.player))
-        if isinstance(command, StaffCommand):
+        if not isinstance(command, StaffCommand):
+            return self.writer.command(request)
+        # If the journal refuses the command now, its retry must not make the change again.
+        if (sent := (command.id, command.digest(person.id))) not in self._changed:
             command.change(self.staff.roster, person.id)
-            self.journal_staff_events()
-        return self.writer.command(request)
+            self._changed.add(sent)
+        self.journal_staff_events()
+        receipt = self.writer.command(request)
+        self._changed.discard(sent)
+        return receipt
 
     def _approver(self, approval: Approval, sender: Person) -> Person:
         if approval.scanned:
@@ -85,13 +113,15 @@ def run_table(
 ) -> Iterator[Table]:
     with ExitStack() as stack:
         stack.enter_context(locked(folder))
-        journal = stack.enter_context(closing(JournalWriter(folder, load_key(folder))))
+        journal = stack.enter_context(closing(sound_journal(folder)))
+        mend_staff(folder)
         staff = stack.enter_context(closing(Staff(folder)))
         writer = Writer(_started(journal, settings, clock))
         stack.callback(writer.stop)
         table = Table(folder, settings, writer, staff)
         table.journal_staff_events()
         stack.enter_context(_following_staff(table))
+        stack.enter_context(table.files.running(at_once=journal.seq > damage.SHORT))
         if detectors:
             table.detectors = DetectorRunner(folder, writer)
             stack.callback(table.detectors.stop)

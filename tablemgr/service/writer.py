@@ -56,6 +56,10 @@ class Writer:
         """As last committed. It never changes, so any thread may read it."""
         return self._store.state
 
+    @property
+    def journal_damage(self) -> str:
+        return self._store.journal.problem
+
     def command(self, request: Request) -> Receipt:
         return self._wait(partial(self._command, request))
 

@@ -16,6 +16,7 @@ import msgspec
 from sqlite_utils import Database, Migrations
 
 from tablemgr.journal.entries.lifecycle import StaffEvent
+from tablemgr.journal.reader import is_damage
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.staff import copies
@@ -59,12 +60,14 @@ class Staff:
     def __init__(self, folder: Path, now_s: Callable[[], float] = time.time) -> None:
         path = folder / FILE_NAME
         self._lock = threading.RLock()
+        self.is_damaged = False
         try:
             path.touch(mode=0o600)
             self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             migrations.apply(Database(self._db, execute_plugins=False))
-        except (OSError, sqlite3.Error) as error:
-            raise BadInput(f"{path}: cannot be opened: {error}") from None
+        except (OSError, sqlite3.Error, LookupError, UnicodeDecodeError) as error:
+            advice = ": run tablemgr doctor" if is_damage(error) else ""
+            raise BadInput(f"{path}: cannot be opened: {error}{advice}") from None
         self._records = _Records(folder, self._query)
         self.credentials = Credentials(self._reading, self._writing, now_s)
         self.roster = Roster(self._reading, self._writing, now_s)
@@ -76,7 +79,7 @@ class Staff:
     def events(self) -> list[tuple[int, str, StaffEvent]]:
         """The id, actor and content of each event that is not journaled yet."""
         rows = self._query("SELECT id, actor, event FROM events ORDER BY id")
-        return [(id_, by, msgspec.json.decode(event, type=StaffEvent)) for id_, by, event in rows]
+        return [(id_, by, read_event(event)) for id_, by, event in rows]
 
     def forget_event(self, event_id: int) -> None:
         with self._writing():
@@ -109,7 +112,13 @@ class Staff:
 
     def _query(self, sql: str, *values: object) -> list[Any]:
         with self._lock:
-            return self._db.execute(sql, values).fetchall()
+            try:
+                return self._db.execute(sql, values).fetchall()
+            except sqlite3.Error as error:
+                if not is_damage(error):
+                    raise
+                self.is_damaged = True
+                raise Refusal(f"{FILE_NAME} is damaged: run tablemgr doctor", "storage") from None
 
     def _reading(self) -> AbstractContextManager[Records]:
         return nullcontext(self._records)
@@ -126,6 +135,10 @@ class Staff:
             finally:
                 if self._db.in_transaction:
                     self._db.execute("ROLLBACK")
+
+
+def read_event(stored: bytes) -> StaffEvent:
+    return msgspec.json.decode(stored, type=StaffEvent)
 
 
 class _Records:

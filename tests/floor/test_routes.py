@@ -43,7 +43,7 @@ ROUND = "/rounds/<table>/<int:number>"
 EXPECTED = {
     **{f"GET /{path}": OPEN for path in ("", "pit", *DESKS, "metrics")},
     **{f"GET /static/{folder}<path:name>": OPEN for folder in ("", "floor/")},
-    **{f"POST /api/v1/link/{name}": OPEN for name in ("enrol", "sync", "copy")},
+    **{f"POST /api/v1/link/{name}": OPEN for name in ("enrol", "sync", "trouble", "copy")},
     "GET /api/v1/health": OPEN,
     "GET /api/v1/openapi.json": OPEN,
     "POST /api/v1/session": OPEN,

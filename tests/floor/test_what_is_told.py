@@ -1,6 +1,5 @@
 """The floor tells what was raised with the pit, and what it does not know."""
 
-
 import pytest
 from sqlalchemy import update
 

@@ -14,7 +14,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tablemgr.journal import chain
+from tablemgr.journal import chain, damage
 from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import Journal
 from tablemgr.ops.doctor.check import Check, fault, fine, is_running, note
@@ -23,11 +23,15 @@ from tablemgr.refusal import BadInput
 from tablemgr.service.folder import check_folder, load_key
 from tablemgr.service.settings import FILE_NAME, Settings, WebSettings, read_settings
 from tablemgr.service.table_store import wall_clock
+from tablemgr.staff import damage as staff_damage
+from tablemgr.staff.copies import CONTACT_FILE, CUT_OFF_S, LINK_FILE
+from tablemgr.staff.database import FILE_NAME as STAFF_FILE
 
 LEAST_FREE_BYTES = 500_000_000
 COMMITS = 21
 # Every card waits for a commit before it is shown.
 SLOW_COMMIT_MS = 50.0
+MEND = "Stop the table, and run this again with --mend."
 CLOCK_SLACK = timedelta(seconds=2)
 
 
@@ -45,12 +49,17 @@ def diagnose(folder: Path) -> Iterator[Check]:
     yield from _permissions(folder)
     try:
         with Journal(folder) as journal:
-            yield from _identity(folder, journal, settings)
-            yield _clock(journal)
-            yield from check_devices(folder, settings, journal) if settings else ()
+            if damaged := _damage(journal):
+                yield damaged
+            else:
+                yield from _identity(folder, journal, settings)
+                yield _clock(journal)
+                yield from check_devices(folder, settings, journal) if settings else ()
     except (BadInput, sqlite3.Error) as error:
         fix = "Run tablemgr audit. If a file is damaged or lost, restore a backup."
         yield fault("journal", str(error), fix)
+    yield _staff(folder)
+    yield from _floor(folder)
     if settings and not is_running(folder):
         yield _web(settings.web)
     yield _disk(folder)
@@ -73,6 +82,42 @@ def _permissions(folder: Path) -> Iterator[Check]:
 def _not_ours(path: Path) -> Check:
     fix = "Run this as the table's user. If you are, give that user the folder with chown -R."
     return fault("permissions", f"This user cannot read and write {path}.", fix)
+
+
+def _damage(journal: Journal) -> Check | None:
+    found = damage.examine(journal)
+    if found.to_entries:
+        return fault(
+            "journal", f"In {journal.path}, {found.to_entries}.", f"{damage.LOST_ENTRIES}."
+        )
+    if found.to_indexes:
+        return fault("journal", "An index is damaged. The entries are whole.", MEND)
+    return None
+
+
+def _staff(folder: Path) -> Check:
+    path = folder / STAFF_FILE
+    if path.exists() and not os.access(path, os.R_OK):
+        return _not_ours(path)
+    match staff_damage.condition(path):
+        case "lost":
+            return fault(
+                "staff", f"The staff in {path} are damaged.", f"{staff_damage.LOST_STAFF}."
+            )
+        case "mendable":
+            return fault("staff", f"{path} is damaged. The staff in it are whole.", MEND)
+    return fine("staff", f"{STAFF_FILE} is whole.")
+
+
+def _floor(folder: Path) -> Iterator[Check]:
+    if not ((folder / LINK_FILE).exists() and is_running(folder)):
+        return
+    with suppress(OSError):
+        if (silent_s := time.time() - (folder / CONTACT_FILE).stat().st_mtime) >= CUT_OFF_S:
+            found = f"Nothing has reached the floor for {silent_s // 60:.0f} min."
+            yield fault("floor", found, "The table's log says why, as does /api/v1/health.")
+            return
+        yield fine("floor", "The floor answers.")
 
 
 def _identity(folder: Path, journal: Journal, settings: Settings | None) -> Iterator[Check]:

@@ -56,18 +56,28 @@ class Health(Struct):
     demo: bool
     devices: tuple[Device, ...]
     problem: str
+    shipping: str  # Why the floor is not getting the journal. The table deals on, so `ok` stays.
 
 
 @routes.add("GET", f"{API}/health", OPEN, answer=Health)
 def health() -> Health:
-    """`ok` is false while the journal cannot be written or a device is down."""
-    writer = current_table().writer
+    """`ok` is false while the journal cannot be written, a file is damaged or a device is down."""
+    table = current_table()
+    writer = table.writer
     shown = writer.feed.latest.view
     problems = [f"The journal cannot be written: {writer.problem}"] * bool(writer.problem)
+    problems += table.damage()
     problems += [f"{device.name}: {device.detail}" for device in shown.devices if not device.up]
     sign, demo = shown.sign, "demo" in current_app.extensions
     return Health(
-        not problems, sign.table, sign.game, sign.training, demo, shown.devices, " ".join(problems)
+        not problems,
+        sign.table,
+        sign.game,
+        sign.training,
+        demo,
+        shown.devices,
+        " ".join(problems),
+        table.shipping_problem,
     )
 
 
