@@ -88,6 +88,8 @@ class Round:
                 self.decisions.insert(at, entry)
             case play.CardShown():
                 self.shown.add(data.card_id)
+            case play.CardExposed():
+                self.placed.setdefault(data.card_id, Place("held", 0, False))
             case play.Peeked():
                 self.peeks[data.card_id, data.ranks] = data
             case play.Outcome():

@@ -35,6 +35,7 @@ class Rounds:
         self.in_play: Round | None = None
         self.ruled = False  # A supervisor has ruled in the round in play.
         self.last_card = 0
+        self.missed_tap: int | None = None  # Where this command put one right, among the decisions.
         # The first and last seq of each amendment. The rounds themselves would fill the memory.
         self.amendments: dict[int, list[tuple[int, int]]] = {}
         self.amending: Round | None = None
@@ -49,6 +50,7 @@ class Rounds:
             play.CardPlaced: self._placed,
             play.CardShown: self._shown,
             play.Peeked: self._peeked,
+            play.CardExposed: self._exposed,
             play.CardRead: self._corrected,
             play.CardRemoved: self._corrected,
             play.CardReplaced: self._replaced,
@@ -179,6 +181,14 @@ class Rounds:
         if round_ is self.in_play:
             self.last_card = entry.seq
 
+    def _exposed(self, entry: Entry[play.CardExposed]) -> None:
+        round_, card_id = self._round(entry), entry.data.card_id
+        if card_id in self.shoe.held:
+            self.signers.need_ruling("Keeping an exposed card in play")
+        elif card_id not in round_.order:
+            raise LookupError("the exposed card")
+        round_.see(entry)
+
     def _corrected(self, entry: Entry[Any]) -> None:
         if entry.data.round is not None:
             self._round(entry).see(entry)
@@ -193,6 +203,8 @@ class Rounds:
         move = entry.data
         if move.ruled or move.before or move.action in self.opinion.ruled:
             self.signers.need_ruling(f"This decision of seat {move.seat}")
+        if move.drawn and not self.shoe.held:
+            self.log.find("cards", "A decision is put down to a card, but none had been drawn")
         self._round(entry).see(entry)
 
     def _struck(self, entry: Entry[play.DecisionStruck]) -> None:
@@ -202,9 +214,23 @@ class Rounds:
         if ruling and ruling.what == "undo":
             if last.seq != entry.data.decision_id or last.seq < self.last_card or last.data.ruled:
                 self.log.find("signer", "An undo takes back the last tap, before any further card")
+        elif ruling and ruling.what == "missed-tap":
+            self._struck_for_missed_tap(entry, round_)
         elif not self.ruled and not (ruling and ruling.what == "correct-bet"):
             self.signers.need_ruling("Striking a decision")
         round_.see(entry)
+
+    def _struck_for_missed_tap(self, entry: Entry[play.DecisionStruck], round_: Round) -> None:
+        """First the hit that a card made, then what followed it, if nobody else decided that."""
+        at = [one.seq for one in round_.decisions].index(entry.data.decision_id)
+        struck = round_.decisions[at]
+        if self.missed_tap is None:
+            self.missed_tap, allowed = at, struck.data.drawn and struck.data.seat != 0
+        else:
+            own = struck.data.drawn or (struck.actor == entry.actor and not struck.data.ruled)
+            allowed = own and at >= self.missed_tap
+        if not allowed:
+            self.log.find("signer", "A missed tap replaces a drawn hit and the dealer's later taps")
 
     def _betting_kept(self, entry: Entry[play.BettingKept]) -> None:
         """Under a ruling on a card, and only as the betting really began."""
@@ -274,6 +300,7 @@ class Rounds:
         self.late_rulings.amended(entry.data, round_.players)
 
     def _command_ended(self, entry: Entry[lifecycle.Accepted]) -> None:
+        self.missed_tap = None
         if self.amending:
             why = "A finished round was changed, and no new totals follow"
             self.log.find("totals", why, round=self.amending.number)

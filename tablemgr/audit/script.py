@@ -73,10 +73,12 @@ class Script:
             raise Waiting("a decision")
         return self.decisions.popleft()
 
-    def decision(self, seat: int) -> Decided:
+    def decision(self, seat: int, hand: str | None = None) -> Decided:
         who = f"seat {seat}" if seat else "the dealer"
         if not self.decisions:
             raise Waiting(f"a decision by {who}")
         if self.decisions[0].seat != seat:
             raise Illegal(f"Seat {self.decisions[0].seat} acted when it was the turn of {who}")
+        if hand not in (None, self.decisions[0].hand):
+            raise Illegal(f"A decision of {who} names another hand than the one in play")
         return self.decisions.popleft()

@@ -56,6 +56,9 @@ class Procedure(Struct, frozen=True):
     rounds_after_cut: int = 0  # How many may still start once the cut card is out.
     # A card too many that was seen goes to the next hand that draws. If not, it is burned.
     exposed_card_plays: bool = False
+    most_hands: int = 1  # At one seat.
+    # The action that a hand needs no tap for at some totals, so that a corrected card may add it.
+    stand_action: str = ""
     void_if_empty: bool = False  # If not, a round in which the shoe runs out uses the discards.
     follows_shoe: bool = False  # A shoe may run the game itself, and name each card's hand.
     tracks_bets: bool = True  # If not, nobody keys a bet, and the next card ends a round.
@@ -157,6 +160,7 @@ class Option(Struct, frozen=True):
     label: str
     move: Move
     amounts: Amounts | None = None
+    usual: bool = False  # What most players would choose, if that is not always the first.
 
 
 class Interruption(Struct, frozen=True):

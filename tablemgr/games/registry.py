@@ -14,4 +14,4 @@ GAMES: dict[str, type[Game]] = {
 }
 
 # The games of the demo's pit, table by table, over and over.
-DEMO_PIT = (Stud.name, QuickSeven.name, QuickSeven.name, Baccarat.name)
+DEMO_PIT = (Stud.name, Blackjack.name, QuickSeven.name, Baccarat.name, Blackjack.name)

@@ -4,17 +4,19 @@ from collections.abc import Mapping, Sequence
 
 from tablemgr.cards import card_name
 from tablemgr.games.protocol import DEALER, VOID, Move
+from tablemgr.journal.wagers import ONLY_HAND
 from tablemgr.money import money
 
 _EVERY_GAME = {VOID: "{who} is void"}
 
 
-def describe(phrases: Mapping[str, str], move: Move) -> str:
-    """As in "Seat 3 raises to 40"."""
+def describe(phrases: Mapping[str, str], move: Move, hand: str = ONLY_HAND) -> str:
+    """As in "Seat 3 raises to 40" or "Seat 3, hand 2, stands"."""
     phrase = phrases.get(move.action) or _EVERY_GAME.get(move.action, "{who}: {action}")
     amount = "" if move.amount is None else money(move.amount)
+    seat = f"Seat {move.seat}, hand {hand}," if hand else f"Seat {move.seat}"
     return phrase.format(
-        who="The dealer" if move.seat == DEALER else f"Seat {move.seat}",
+        who="The dealer" if move.seat == DEALER else seat,
         action=move.action.replace("-", " "),
         card=card_name(move.card) if move.card else "",
         amount=amount,

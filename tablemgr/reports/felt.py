@@ -31,7 +31,7 @@ class ReplayHand(Struct, frozen=True):
     place: str
     seat: int
     cards: tuple[ReplayCard, ...]
-    move: str  # The seat's last one, if it has only this hand.
+    move: str  # The last one for this hand.
     net: int  # What has left or reached the seat for this hand so far.
     hand: str = ONLY_HAND
     staked: int = 0  # The part of what has left the seat that is still on the felt.
@@ -154,7 +154,9 @@ class Felt:
                 self._start(narrowed(entry, data))
             case play.Decided():
                 self._decisions[entry.seq] = data
-                self._step(entry, "decision", self._described(data))
+                details = self._step(entry, "decision", self._described(data))
+                if data.drawn:
+                    details.append("By drawing a card")
             case play.DecisionStruck() if data.decision_id in self._decisions:
                 struck = self._decisions.pop(data.decision_id)
                 self.steps[-1].details.append(f"Struck: {self._described(struck)}")
@@ -203,7 +205,8 @@ class Felt:
         self.steps[-1].details.append(wording.movement(data, self.spots))
 
     def _described(self, data: play.Decided) -> str:
-        return describe(self.source.phrases, Move(data.seat, data.action, data.amount, data.card))
+        move = Move(data.seat, data.action, data.amount, data.card)
+        return describe(self.source.phrases, move, data.hand)
 
     def _step(
         self, entry: Entry[Data], kind: StepKind, text: str, card_id: int | None = None
@@ -221,14 +224,14 @@ class Felt:
         places = [*self._middle, *sorted(seated)]
         if BURNED in used:
             places.append(BURNED)
-        hands_of = Counter(place.seat for place in seated)
-        return [self._hand(place, alone=hands_of[place.seat] <= 1) for place in places]
+        return [self._hand(place) for place in places]
 
-    def _hand(self, place: Place, *, alone: bool) -> ReplayHand:
-        """A decision names its seat and no hand, so it is shown only over a seat's one hand."""
-        moves = []
-        if alone and place.to in ("seat", "dealer"):
-            moves = [one for one in self._decisions.values() if one.seat == place.seat]
+    def _hand(self, place: Place) -> ReplayHand:
+        moves = [
+            one
+            for one in self._decisions.values()
+            if place.to in ("seat", "dealer") and (one.seat, one.hand) == (place.seat, place.hand)
+        ]
         recorded = self.outcome.discarded if self.outcome else ()
         # Until the payout lists the discards, they are the cards that decisions named.
         chosen = [] if recorded else [one.card for one in moves if one.card]

@@ -157,6 +157,14 @@ def _peeked(state: State, data: play.Peeked, entry: Entry[Data]) -> State:
     return _rescripted(state, peeks=(*round_.script.peeks, data))
 
 
+def _exposed(state: State, data: play.CardExposed, _: Entry[Data]) -> State:
+    """A held card now belongs to this round, so it cannot start the next."""
+    round_ = _in_play(state)
+    placed = {data.card_id: Placement("held")} | round_.placed
+    round_ = replace(round_, placed=placed, exposed=round_.exposed | {data.card_id})
+    return replace(state, round=round_)
+
+
 def _replaced(state: State, data: play.CardReplaced, entry: Entry[Data]) -> State:
     def mended(cards: tuple[Dealt, ...]) -> tuple[Dealt, ...]:
         return tuple(
@@ -226,7 +234,8 @@ def _decided(state: State, data: play.Decided, entry: Entry[Data]) -> State:
     round_ = _in_play(state)
     script = round_.script
     move = Move(data.seat, data.action, data.amount, data.card)
-    decision = Decision(entry.seq, move, data.cards, None if data.ruled else entry.actor)
+    undo_by = None if data.ruled else entry.actor
+    decision = Decision(entry.seq, move, data.cards, undo_by, data.hand, data.drawn)
     # A seat's own button may be pressed before the dealer has looked up.
     if not (data.ruled or entry.actor.startswith("@")):
         round_ = _gone_on(round_, entry.seq)
@@ -360,6 +369,7 @@ PLAY: dict[type[Data], Callable[[State, Any, Entry[Data]], State]] = {
     play.LateCallsDone: _late_calls_done,
     play.BurnsSet: _burns_set,
     play.Peeked: _peeked,
+    play.CardExposed: _exposed,
     play.KeyingSet: _keying_set,
     play.CardRead: _read,
     play.CardPlaced: _placed,

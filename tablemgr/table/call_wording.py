@@ -20,6 +20,7 @@ _ORDER: tuple[Verb, ...] = ("withdrawn", "take", "rake", "return", "pay", "push"
 
 def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
     stakes = {WagerOnHand(stake.wager, stake.hand): stake for stake in felt.stakes}
+    split = {stake.wager for stake in felt.stakes if stake.hand}
     calls = []
     for subject, told in round_.calls.told.items():
         wager, (verb, amount) = subject.staked.wager, told.owing
@@ -36,10 +37,12 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
         stake = stakes.get(subject.staked)
         shares = _shares(felt, wager.seat) if subject.purpose == "win" and amount else ()
         why = stake.result.why if stake and stake.result and not subject.purpose else ""
+        # A seat's first hand has no name, but beside others it needs one.
+        named = WagerOnHand(wager, subject.staked.hand or ("1" if wager in split else ""))
         calls.append(
             Call(
                 id=told.id,
-                text=_line(_whose_now(state, subject.staked), told, change),
+                text=_line(_whose_now(state, named), told, change),
                 seat=wager.seat,
                 verb=verb,
                 amount=amount,

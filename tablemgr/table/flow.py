@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from tablemgr.games.protocol import Choice, Draw, Move, Peek
 from tablemgr.journal.entries import play
+from tablemgr.journal.wagers import ONLY_HAND
 from tablemgr.table import seats, settle, stops
 from tablemgr.table.draft import Draft
 from tablemgr.table.followed import FIRST_CARD, OPENS_A_ROUND, Position
-from tablemgr.table.script import Dealt, Placement
+from tablemgr.table.script import Dealt, Placement, game_under
 from tablemgr.table.state import Round, State
 from tablemgr.table.work_out import betting_waits, work_out
 
@@ -112,7 +113,10 @@ def take_card(draft: Draft, read: play.CardRead) -> int:
 
 
 def finish_round(draft: Draft) -> None:
+    was_fresh = draft.state.procedure.fresh_each_round
     draft.add(settle.closing_entry(draft.round, play.RoundFinished))
+    if was_fresh and draft.state.procedure.fresh_each_round:  # The rules may have changed.
+        draft.add(play.Shuffled())
 
 
 def needs_no_tap(state: State) -> bool:
@@ -144,10 +148,20 @@ def ends_round(state: State, position: Position | None) -> bool:
     return position in (None, OPENS_A_ROUND) and not state.shoe.must_shuffle
 
 
-def decided(round_: Round, move: Move, *, ruled: bool = False) -> play.Decided:
-    cards = len(work_out(round_.script).placements)
+def decided(round_: Round, move: Move, *, ruled: bool = False, drawn: bool = False) -> play.Decided:
+    worked = work_out(round_.script)
+    need, cards = worked.play.need, len(worked.placements)
+    in_turn = move.action not in game_under(round_.script.rules).interrupting
     return play.Decided(
-        round_.number, move.seat, move.action, cards, move.amount, move.card, ruled=ruled
+        round_.number,
+        move.seat,
+        move.action,
+        cards,
+        move.amount,
+        move.card,
+        ruled=ruled,
+        hand=need.hand if in_turn and isinstance(need, Choice) else ONLY_HAND,
+        drawn=drawn,
     )
 
 
@@ -251,8 +265,8 @@ def _place_next(draft: Draft) -> bool:
     need = worked.play.need
     if isinstance(need, Draw):
         draft.add(_placed(round_, first, Placement(need.to, need.seat, need.face_up, need.hand)))
-    elif isinstance(need, Choice) and need.by_drawing and _drawn_on_purpose(round_, first):
-        draft.add(decided(round_, need.by_drawing))
+    elif isinstance(need, Choice) and need.by_drawing and drawn_on_purpose(round_, first):
+        draft.add(decided(round_, need.by_drawing, drawn=True))
     else:
         return False
     return True
@@ -294,7 +308,7 @@ def unread_burn(state: State) -> Dealt | None:
     return state.held[0] if waits else None
 
 
-def _drawn_on_purpose(round_: Round, held: Dealt) -> bool:
+def drawn_on_purpose(round_: Round, held: Dealt) -> bool:
     """A card that a correction freed was drawn for something else, so it turns nothing up."""
     freed = held.id in round_.placed or (round_.script.veiled and held.id < round_.last_ruling)
     return not freed

@@ -241,16 +241,19 @@ def _decide(state: State, round_: Round, option: Option) -> Action:
     body = forms.move_body(move) | {"prompt": state.prompt}
     if option.amounts:
         move = replace(move, amount=option.amounts.least)
-    note = _first_held_goes(round_, move) if state.held else ""
+    note = _first_held_goes(round_, state.held[0], move) if state.held else ""
     return Action(option.label, "decide", body, forms.option_fields(option), note)
 
 
-def _first_held_goes(round_: Round, move: Move) -> str:
+def _first_held_goes(round_: Round, held: Dealt, move: Move) -> str:
+    freed = not flow.drawn_on_purpose(round_, held)
     match tried(round_.script, move).need:
         case Draw(to=to, seat=seat, hand=hand):
             return whose(to, seat, hand).capitalize()
-        case Choice(by_drawing=Move()):
-            return whose("dealer", 0).capitalize()
+        case Choice(by_drawing=Move(), seat=0) if not freed:
+            return whose("dealer", DEALER).capitalize()
+        case Choice(by_drawing=Move(), seat=seat, hand=hand) if not freed:
+            return whose("seat", seat, hand).capitalize()
         case None:
             return "The next round's card"
     return "Stays held"

@@ -7,6 +7,7 @@ from tablemgr.refusal import Refusal
 from tablemgr.table import bets, seats
 from tablemgr.table.draft import Draft
 from tablemgr.table.script import game_under
+from tablemgr.table.state import State
 
 
 def set_rules(draft: Draft, game: Game, approver: str | None) -> None:
@@ -21,7 +22,13 @@ def set_rules(draft: Draft, game: Game, approver: str | None) -> None:
     draft.add(lifecycle.RulesSet(game.name, game.to_journal(), approver))
     if state.rules_seq and game_under(state.rules).decks != game.decks:
         draft.add(play.ShuffleDue("The number of decks has changed"))
+    elif state.rules_seq and _is_fresh(game_under(state.rules), state) != _is_fresh(game, state):
+        draft.add(play.ShuffleDue("The way of shuffling has changed"))
     clear_bets_not_allowed(draft)
+
+
+def _is_fresh(game: Game, state: State) -> bool:
+    return game.procedure(state.house).fresh_each_round
 
 
 def clear_bets_not_allowed(draft: Draft) -> None:

@@ -178,6 +178,7 @@ class Sign(Struct, frozen=True):
     training: bool
     spots: tuple[Spot, ...] = ()
     tracks_bets: bool = True
+    most_hands: int = 1  # At one seat.
 
 
 class Head(Struct, frozen=True):

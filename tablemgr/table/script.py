@@ -39,6 +39,8 @@ class Decision(Struct, frozen=True):
     move: Move
     cards: int  # How many were on the felt.
     undo_by: str | None = None
+    hand: str = ONLY_HAND
+    drawn: bool = False
 
 
 class Script(Struct, frozen=True, dict=True):

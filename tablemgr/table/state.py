@@ -35,6 +35,7 @@ class Round(Struct, frozen=True):
     # Unshown cards that a correction moved or may have moved. No tap but their own shows them.
     displaced: frozenset[int] = frozenset()
     mispaid: tuple[play.Mispaid, ...] = ()
+    exposed: frozenset[int] = frozenset()
 
     @property
     def seats(self) -> tuple[int, ...]:

@@ -13,6 +13,7 @@ from tablemgr.journal.wagers import MAIN
 from tablemgr.table import commission, flow, forms, seats, shared_hands, stops
 from tablemgr.table.call_wording import late_calls, round_calls
 from tablemgr.table.commands.dealing import rekeyable, undoable
+from tablemgr.table.commands.mishaps import drawn_hits
 from tablemgr.table.prompts import prompt
 from tablemgr.table.screen import Action, Device, Seat, SeatWager, Shoe, Sign, View
 from tablemgr.table.script import Rules, game_under
@@ -109,6 +110,7 @@ def _sign(table: str, rules: Rules, house: House, training: bool) -> Sign:
         training,
         tuple(game.spots),
         game.procedure(house).tracks_bets,
+        most_hands=game.procedure(house).most_hands,
     )
 
 
@@ -175,7 +177,9 @@ def _tap(state: State, seat: int) -> Action | None:
         return Action("Sit down", "sit", {"seat": seat}, (stack,))
     if not state.procedure.tracks_bets:
         return _in_or_out(state, seat) if seats.deals_to_the_seated(state) else None
-    if len(game.spots) > 1 or (round_ and (seat not in round_.seats or round_.voided)):
+    # Where the other spots are side bets, the main one is nearly always meant.
+    several = any(not spot.needs for spot in game.spots[1:])
+    if several or (round_ and (seat not in round_.seats or round_.voided)):
         return None
     return forms.bet(state, seat, game.spots[0])
 
@@ -192,11 +196,15 @@ def _tools(state: State) -> tuple[Action, ...]:
         return ()
     tools, answer = [], {"prompt": state.prompt}
     if last := undoable(state, state.dealer):
-        tools.append(Action("Undo", "undo", answer, note=describe(state.game.phrases, last.move)))
+        tools.append(
+            Action("Undo", "undo", answer, note=describe(state.game.phrases, last.move, last.hand))
+        )
     elif keyed := rekeyable(state):
         fields = () if keyed.dealt_by_tap else (forms.CARD,)
         note = "The keyed card" if keyed.dealt_by_tap else "Key the card again"
         tools.append(Action("Undo", "rekey", answer, fields, note))
+    if drawn_hits(state):
+        tools.append(forms.open_menu("Missed tap", "missed-tap", "It was not a hit"))
     if state.bets and not state.round:
         sure = forms.confirmation("Clear every bet?", "Clear them all")
         tools.append(Action("Clear bets", "clear-bets", answer, (sure,)))

@@ -15,7 +15,7 @@ def whose(to: str, seat: int, hand: str = ONLY_HAND) -> str:
     if to == "board" and hand:
         return f"the {hand}'s card"
     others = {"dealer": "the dealer's card", "board": "the community card", "burn": "the burn card"}
-    return others.get(to, f"seat {seat}'s split card" if hand else f"seat {seat}'s card")
+    return others.get(to, f"seat {seat}'s card for hand {hand}" if hand else f"seat {seat}'s card")
 
 
 def wager_name(game: Game, wager: Wager) -> str:
@@ -40,7 +40,10 @@ def card_label(state: State, dealt: Dealt) -> str:
         if (other := round_.placed.get(one.id))
         and (other.to, other.seat, other.hand) == (at.to, at.seat, at.hand)
     ]
-    return f"{whose(at.to, at.seat, at.hand).capitalize()} {same_place.index(dealt.id) + 1}{face}"
+    number = same_place.index(dealt.id) + 1
+    if at.to == "seat" and at.hand:
+        return f"Seat {at.seat}'s card {number} of hand {at.hand}{face}"
+    return f"{whose(at.to, at.seat, at.hand).capitalize()} {number}{face}"
 
 
 def chips_line(chips: Mapping[int, int]) -> str:

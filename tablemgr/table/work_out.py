@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import Choice, Draw, Move, MoveCard, Peek, Play, Reveal
+from tablemgr.games.protocol import Choice, Draw, Game, Move, MoveCard, Peek, Play, Reveal
 from tablemgr.refusal import Refusal
 from tablemgr.table.script import Dealt, Decision, Placement, Script, game_under
 
@@ -89,12 +89,19 @@ def _play_through(script: Script, so_far: Worked | None = None) -> Worked:
             decision, decision.move.action in game.interrupting, worked, due
         ):
             try:
-                play.move(decision.move)
+                _decide(game, play, decision)
                 worked.decisions += 1
             except Refusal:
                 decisions, worked.met_illegal = (), True
         elif due is None or not _take(script, worked, due):
             return worked
+
+
+def _decide(game: Game, play: Play, decision: Decision) -> None:
+    need, in_turn = play.need, decision.move.action not in game.interrupting
+    if in_turn and isinstance(need, Choice) and need.hand != decision.hand:
+        raise Refusal("That was decided for another hand")
+    play.move(decision.move)
 
 
 def _follows_by_itself(script: Script, worked: Worked) -> bool:

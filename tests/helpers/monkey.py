@@ -57,7 +57,7 @@ class Monkey:
         # These would crowd out the dealing.
         rare = ("void-round", "count", "set-keying")
         offered = [one for one in offered if one.command not in rare or self.rng.random() < 0.2]
-        return [*offered, *table.view.tools]
+        return [*offered, *(tool for tool in table.view.tools if tool.command != "menu")]
 
     def _press(self, actions):
         if not actions:

@@ -13,11 +13,12 @@ DEALERS = {"dealer", "supervisor", "manager"}
 OVERSIGHT = {"supervisor", "manager", "auditor"}
 COUNT_TEAM = {"cashier", "auditor", "manager"}
 
-CORRECTIONS = """correct-side free-round shoe-ran-out
+CORRECTIONS = """correct-side free-round shoe-ran-out exposed-card
     correct-bet replace-card insert-card remove-card correct-decision void-round
     carry-cards burn-held play-on shuffle-discards deal-on set-keying mispay return-held""".split()  # noqa: SIM905
 AT_THE_TABLE = """bet clear-bets deal decide undo key-in turn-up key-card paid shuffle cut-card
     resume sit identify leave move-seat sit-out move-button add-chips correct-stack tip exchange
+    missed-tap
     peek rekey late-calls-done count request-slip relieve call-floor change-rules""".split()  # noqa: SIM905
 COMMANDS = {
     **dict.fromkeys(CORRECTIONS + AT_THE_TABLE, DEALERS),

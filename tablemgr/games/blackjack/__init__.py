@@ -76,7 +76,13 @@ class Blackjack(Rules, frozen=True):
             usual = Procedure(self.decks, fresh_each_round=True)
         else:
             usual = Procedure.of_the_house(house, self.decks, RESERVE)
-        return replace(usual, exposed_card_plays=self.exposed_card == "next-hand")
+        return replace(
+            usual,
+            exposed_card_plays=self.exposed_card == "next-hand",
+            most_hands=self.split_hands,
+            stand_action="stand",
+            tracks_bets=self.track_bets,
+        )
 
     def limits(self) -> str:
         main = f"Bets {money(self.min_bet)} to {money(self.max_bet)}"

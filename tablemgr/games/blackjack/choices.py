@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tablemgr.games.blackjack.hand import Hand, Seat, Status, legal_actions
 from tablemgr.games.blackjack.layout import Layout
 from tablemgr.games.blackjack.rules import Rules
+from tablemgr.games.blackjack.usual import usual_action
 from tablemgr.games.protocol import DEALER, VOID, Amounts, Interruption, Move, Option
 from tablemgr.money import money
 
@@ -18,10 +19,13 @@ def full_insurance(rules: Rules, seat: Seat) -> int:
     return rules.in_chips(seat.bet // 2)
 
 
-def for_hand(rules: Rules, seat: Seat, hand: Hand) -> Iterator[Option]:
+def for_hand(layout: Layout, seat: Seat, hand: Hand) -> Iterator[Option]:
+    """Always in one order, so that Stand and Hit keep their places."""
+    rules = layout.rules
     actions = legal_actions(rules, hand, len(seat.hands))
+    usual = usual_action(hand, layout.upcard, actions)
     for action in actions:
-        yield Option(action.capitalize(), Move(seat.number, action))
+        yield Option(action.capitalize(), Move(seat.number, action), usual=action == usual)
     if "double" in actions and seat.bet > rules.chip:
         amounts = Amounts(rules.chip, seat.bet, rules.chip)
         yield Option("Double for less", Move(seat.number, "double"), amounts)
@@ -34,13 +38,15 @@ def for_insurance(layout: Layout) -> Iterator[Option]:
         status = seat.hands[0].status
         if seat.insurance is not None or status is Status.EVEN_MONEY:
             continue
-        if status is Status.BLACKJACK and rules.blackjack_pays == "3:2":
-            yield Option("Even money", Move(seat.number, "even-money"))
         most, insure = full_insurance(rules, seat), Move(seat.number, "insure")
         if most:
             yield Option(f"Insure {money(most)}", insure)
+        elif not rules.track_bets:
+            yield Option("Insure", insure)
         if most > rules.chip:
             yield Option("Insure for less", insure, Amounts(rules.chip, most, rules.chip))
+        if status is Status.BLACKJACK and rules.blackjack_pays == "3:2":
+            yield Option("Even money", Move(seat.number, "even-money"))
 
 
 def rulings(layout: Layout) -> Iterator[Interruption]:

@@ -72,7 +72,7 @@ class Seat:
         self.bet = bet
         self.hands = [Hand()]
         self.first_cards: list[Card] = []  # As dealt, for the side bets.
-        self.insurance: int | None = None
+        self.insurance: int | None = None  # 0 if it is taken where bets are not tracked.
         self.void = False
 
     def name_of(self, hand: Hand) -> str:

@@ -249,7 +249,7 @@ class BlackjackPlay(BankedPlay):
             return list(choices.for_insurance(self.layout))
         if self.turn is None:
             return [Option("Turn up", TURN_UP)]
-        return list(choices.for_hand(self.rules, *self.turn))
+        return list(choices.for_hand(self.layout, *self.turn))
 
     def interruptions(self) -> Sequence[Interruption]:
         return list(choices.rulings(self.layout))

@@ -59,6 +59,8 @@ continuous = false
 draw_hits = false
 # A card too many that was seen: "burn" it, or give it to the "next-hand" that draws.
 exposed_card = "burn"
+# If false, nobody keys a bet: the table follows the cards, and a supervisor rates the players.
+track_bets = true
 """
 
 
@@ -90,6 +92,7 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     continuous: bool
     draw_hits: bool
     exposed_card: Literal["burn", "next-hand"]
+    track_bets: bool
 
     @classmethod
     def from_settings(cls, section: Section) -> Self:
@@ -121,6 +124,7 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             continuous=section.flag("continuous", False),
             draw_hits=section.flag("draw_hits", False),
             exposed_card=section.choice("exposed_card", ("burn", "next-hand"), "burn"),
+            track_bets=section.flag("track_bets", True),
         )
         rules._check_together(section)
         return rules

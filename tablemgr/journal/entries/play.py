@@ -134,6 +134,14 @@ class Peeked(Data, frozen=True):
     keyed: bool = False  # The card failed to read, so the dealer looked.
 
 
+class CardExposed(Data, frozen=True):
+    """A face-down or held card was seen by those at the table, and stays in the round."""
+
+    kind = "card-exposed"
+    round: int
+    card_id: int
+
+
 class CardReplaced(Data, frozen=True):
     """`old` is None where a failed read gets its value."""
 
@@ -227,6 +235,8 @@ class Decided(Data, frozen=True):
     card: Card | None = None
     before: int | None = None
     ruled: bool = False  # By a supervisor, so the dealer cannot undo it.
+    hand: str = ONLY_HAND  # A decision that a correction would pass to another hand is struck.
+    drawn: bool = False  # Nobody tapped it: the next card out of the shoe made it.
 
 
 class DecisionStruck(Data, frozen=True):

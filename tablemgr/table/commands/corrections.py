@@ -32,6 +32,7 @@ from tablemgr.table.commands.base import (
 from tablemgr.table.draft import Draft
 from tablemgr.table.rules import clear_bets_not_allowed
 from tablemgr.table.script import Dealt
+from tablemgr.table.stands import keep_standing
 from tablemgr.table.state import Round
 from tablemgr.table.wording import card_label, wager_name
 from tablemgr.table.work_out import betting_waits, tried, work_out
@@ -215,6 +216,7 @@ class ReplaceCard(Correction, frozen=True, kw_only=True):
         self.rule(draft, f"{card_label(draft.state, dealt)} is really the {card_name(self.card)}")
         _keep_betting(draft)
         draft.add(play.CardReplaced(dealt.id, dealt.card, self.card, keyed=True, round=number))
+        keep_standing(draft, finished=self.round is not None)
 
 
 class InsertCard(Correction, frozen=True, kw_only=True):
@@ -294,12 +296,13 @@ class CorrectDecision(Correction, frozen=True, kw_only=True):
             raise Refusal(f"Decision {self.decision_id} is not in the round", "not-found")
         old = script.decisions[at]
         phrases = draft.state.game.phrases
-        text = f"Struck: {describe(phrases, old.move)}"
+        said = describe(phrases, old.move, old.hand)
+        text = f"Struck: {said}"
         if move:
             earlier = round_.rewound(at)
             tried(earlier.script, move)
             relation = "before" if self.insert else "in place of"
-            text = f"{describe(phrases, move)}, {relation} this: {describe(phrases, old.move)}"
+            text = f"{describe(phrases, move)}, {relation} this: {said}"
         self.rule(draft, text, old.move.seat)
         if move:
             draft.add(replace(flow.decided(earlier, move, ruled=True), before=old.id))

@@ -278,8 +278,6 @@ class Paid(Answer, frozen=True, kw_only=True):
         flow.finish_round(draft)
         if round_.voided and state.button and not state.moved_button:
             draft.add(play.ButtonMoved(state.button))  # A misdeal is dealt again.
-        if state.procedure.fresh_each_round:
-            draft.add(play.Shuffled())
         flow.advance(draft)  # A burn may come first.
         if not self.wait and drawn_ahead(draft.state) and flow.can_start(draft.state):
             flow.start_round(draft)

@@ -69,7 +69,7 @@ class ReturnHeld(TableRuling, frozen=True, kw_only=True):
     def correct(self, draft: Draft) -> str:
         state, procedure = draft.state, draft.state.procedure
         in_play(draft)
-        if not procedure.fresh_each_round:
+        if not procedure.fresh_each_round or state.game.banked:
             raise Refusal("Cards go back only into a deck that is shuffled for each hand")
         # The street's burn card stays out, and is its burn when it is dealt again.
         early = state.held[1:] if procedure.burns_each_street else state.held

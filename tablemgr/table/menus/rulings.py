@@ -13,6 +13,7 @@ from tablemgr.table import flow, forms, settle, stops
 from tablemgr.table.commands.mispay import outstanding
 from tablemgr.table.commands.rulings import can_carry
 from tablemgr.table.menus import layout
+from tablemgr.table.menus.mishaps import exposures, fate_of_exposed
 from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
 from tablemgr.table.script import Dealt, game_under
 from tablemgr.table.state import Round, State
@@ -30,6 +31,8 @@ def rulings_menu(state: State) -> Menu:
     panels.append(Panel("A card seen too soon", actions=tuple(layout.free_round(state, on))))
     if round_ and live:
         panels += _round_panels(state, round_, on)
+        if state.game.banked:
+            panels.append(Panel("Exposed cards", actions=tuple(exposures(state, round_))))
     elif round_ is None:
         panels.append(Panel("Cards", actions=(_missed_card(state, (), on),)))
     elif not round_.voided:
@@ -111,17 +114,16 @@ def _held(state: State, on: Body) -> Iterator[Action]:
     which = forms.pick("Which card?", picks)
     if can_carry(state):
         yield forms.ruling("Left over, unseen", "carry-cards", on, note="The next round's first")
-    yield forms.ruling(
-        "Drawn in error and exposed",
-        "remove-card",
-        on | {"how": "burned"},
-        which,
-        note="It is burned",
-    )
+    label, round_ = "Drawn in error and exposed", state.round
+    in_play = round_ and not (round_.voided or work_out(round_.script).over)
+    if in_play and state.procedure.exposed_card_plays:
+        yield forms.ruling(label, "exposed-card", on, which, note=fate_of_exposed(state))
+    else:
+        yield forms.ruling(label, "remove-card", on | {"how": "burned"}, which, note="It is burned")
     yield forms.ruling(
         "A read with no card", "remove-card", on | {"how": "struck"}, which, note="It is struck"
     )
-    if state.procedure.fresh_each_round and state.round:
+    if state.procedure.fresh_each_round and state.round and not state.game.banked:
         note = "They go back, and the stub is shuffled"
         yield forms.ruling("Dealt before the betting ended", "return-held", on, note=note)
     if len(state.held) > 1:
@@ -194,7 +196,10 @@ def _which_seat(numbers: Iterable[int]) -> Field:
 def _decisions(round_: Round, on: Body) -> Iterator[Action]:
     script, game, replacements, strikes = round_.script, game_under(round_.script.rules), [], []
     for at, decision in enumerate(script.decisions):
-        said, body = describe(game.phrases, decision.move), {"decision_id": decision.id}
+        said, body = (
+            describe(game.phrases, decision.move, decision.hand),
+            {"decision_id": decision.id},
+        )
         strikes.append(Pick(f"{at + 1}. {said}", body))
         earlier = work_out(round_.rewound(at).script)
         in_turn = decision.move.action not in game.interrupting

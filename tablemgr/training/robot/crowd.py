@@ -97,7 +97,8 @@ class Crowd:
 
     def choose(self, options: Sequence[Option]) -> Move:
         usual = 0.9 if self.rig.state.game.banked else 0.62
-        option = options[0] if self.rng.random() < usual else self.rng.choice(options)
+        likeliest = next((option for option in options if option.usual), options[0])
+        option = likeliest if self.rng.random() < usual else self.rng.choice(options)
         move, amounts = option.move, option.amounts
         if amounts is None:
             return move

@@ -3,9 +3,11 @@
 import random
 from collections.abc import Callable
 
-from tablemgr.games.protocol import Draw, Payout
+from tablemgr.games.protocol import Choice, Draw, Move, Payout
 from tablemgr.refusal import Refusal
 from tablemgr.table.bets import spot_named
+from tablemgr.table.commands.dealing import undoable
+from tablemgr.table.commands.mishaps import drawn_hits
 from tablemgr.table.forms import move_body
 from tablemgr.table.state import Round
 from tablemgr.table.work_out import tried, work_out
@@ -17,7 +19,7 @@ from tablemgr.training.robot.pit_crew import PitCrew
 
 ROUNDS_A_RELIEF = 50
 # How often each slip happens: for a decision, and for a round.
-TAPS_LATE, WRONG_TAP = 0.2, 0.004
+TAPS_LATE, MISSED_TAP, WRONG_TAP = 0.2, 0.02, 0.004
 WRONG_BET, MISDEAL, OVERDRAW, MISPAY = 0.02, 0.003, 0.005, 0.004
 
 
@@ -115,8 +117,17 @@ class Robot:
     def _decide(self, round_: Round) -> None:
         rig, roll = self.rig, self.rng.random()
         self.wait(2.5)
-        options = work_out(round_.script).play.options()
+        play = work_out(round_.script).play
+        options = play.options()
         move = self.crowd.choose(options)
+        if isinstance(play.need, Choice) and play.need.by_drawing and move.seat:
+            if move == play.need.by_drawing and not rig.state.held:
+                screen_check.draw_and_check(rig)
+            elif roll < MISSED_TAP and not rig.state.held and _card_follows(round_, move):
+                self._miss_the_tap(move)
+            else:
+                rig.answer("decide", **move_body(move))
+            return
         wrong = next((o.move for o in options if o.move != move and not o.amounts), None)
         if (
             roll < WRONG_TAP
@@ -125,7 +136,8 @@ class Robot:
             and not rig.state.held
         ):
             rig.answer("decide", **move_body(wrong))
-            if roll < WRONG_TAP / 2 and not rig.state.stops:
+            can_undo = undoable(rig.state, rig.state.dealer) and not rig.state.stops
+            if roll < WRONG_TAP / 2 and can_undo:
                 rig.answer("undo")
             else:
                 mistake = (rig.state.round or round_).script.decisions[-1].id
@@ -143,6 +155,15 @@ class Robot:
             if rig.state.prompt != prompt or rig.state.stops:
                 return
         rig.answer("decide", **move_body(move))
+
+    def _miss_the_tap(self, move: Move) -> None:
+        """The card is taken for a hit, and the dealer sees that at once."""
+        rig, before = self.rig, self.rig.state.seq
+        screen_check.draw_and_check(rig)
+        hits = [hit for hit in drawn_hits(rig.state) if hit.id > before]
+        if hits and not rig.state.stops:
+            real = {"action": move.action, "amount": move.amount}
+            rig.answer("missed-tap", decision_id=hits[-1].id, **real)
 
     def _pay(self, round_: Round) -> bool:
         rig, roll = self.rig, self.rng.random()
@@ -165,3 +186,11 @@ class Robot:
             rig.rule("mispay", "Dealer's error", round=round_.number, **overpay)
             self.crew.tray -= self.crowd.unit
         return True
+
+
+def _card_follows(round_: Round, move: Move) -> bool:
+    """At once, or as the next seat's usual move."""
+    after = tried(round_.script, move)
+    if isinstance(after.need, Choice):
+        return any(one.usual and one.move == after.need.by_drawing for one in after.options())
+    return isinstance(after.need, Draw)

@@ -20,6 +20,7 @@ from tablemgr.table.commands.base import Command
 from tablemgr.table.commands.sign_off import SignDay, check_signable, signable_days
 from tablemgr.table.decide import Request
 from tablemgr.table.menus import pit, rulings, seat
+from tablemgr.table.menus.mishaps import missed_tap_menu
 from tablemgr.table.screen import Device, Menu, Preview, Receipt, View
 from tablemgr.table.sign_off import SignOffPreview
 from tablemgr.web.reports.archive import asked
@@ -40,6 +41,7 @@ def _pit_menu(table: Table, person: Person) -> Menu:
 
 MENUS: dict[str, Callable[[Table, Person], Menu]] = {
     "rulings": lambda table, _: rulings.rulings_menu(table.writer.state),
+    "missed-tap": lambda table, _: missed_tap_menu(table.writer.state),
     "table": lambda table, _: pit.table_menu(table.writer.state),
     "pit": _pit_menu,
     "cage": lambda table, person: pit.cage_menu(table.writer.state, person),
@@ -103,7 +105,8 @@ def display_view() -> Response:
 def menu(name: str) -> Menu:
     """The actions of a desk, or those one tap away on the tablet.
 
-    Desks: `pit`, `cage`, `count-room`, `staff`. Tablet: `rulings`, `table`, `seat-N`, `round-N`.
+    Desks: `pit`, `cage`, `count-room`, `staff`. Tablet: `rulings`, `missed-tap`, `table`,
+    `seat-N`, `round-N`.
     """
     table, person = current_table(), current_person()
     numbered = re.fullmatch(r"(seat|round)-([1-9][0-9]{0,11})", name)

@@ -128,7 +128,7 @@ def test_the_dealer_peeks_at_a_card_that_failed_to_read(table):
 def test_cards_drawn_ahead_wait_for_the_peek_and_the_split(table):
     table.deal("2h 7s 9c 3d 9d 4d 5s")
     table.tap("Close")
-    assert table.view.prompt.actions[0].note == "Seat 1's split card"
+    assert table.view.prompt.actions[0].note == "Seat 1's card for hand 2"
     table.tap("Split")
     assert paid(table) == {1: 2000, 12: -2000}
 

@@ -109,7 +109,8 @@ class Deal:
         elif move.action == "insure":
             half = box.bet // (2 * chip) * chip
             box.insured = half if move.amount is None else move.amount
-            self._check_amount(move, box.insured, half)
+            if self.rules["track_bets"] or move.amount is not None:
+                self._check_amount(move, box.insured, half)
         else:
             raise Illegal(f"Seat {move.seat} could not {move.action} while insurance was open")
 
@@ -146,9 +147,11 @@ class Deal:
             hand.finished = True
             return
         self._ruling(before_card=False)
-        move = self.script.decision(seat)
+        move = self.script.decision(seat, hand_name(index))
         if move.action not in allowed:
             raise Illegal(f"Seat {seat} could only {' or '.join(allowed)}")
+        if move.drawn and not (move.action == "hit" and self.rules["draw_hits"]):
+            raise Illegal(f"Seat {seat}'s {move.action} needed a tap")
         hand.last = move.action
         if move.action == "split":
             self._split(box, index)

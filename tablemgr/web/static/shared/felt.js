@@ -2,6 +2,7 @@
 
 import { drawHand } from "./cards.js";
 import { drawPile } from "./chips.js";
+import { columnParts } from "./column.js";
 import { changed, el, fill } from "./dom.js";
 import { money } from "./money.js";
 import { notedHand, potName, seatParts } from "./seat.js";
@@ -91,15 +92,23 @@ export function makeFelt(onSeat) {
     const { prompt, sign } = view;
     const roundCalls = view.calls.filter((call) => !call.of_round);
     const numbers = view.seats.map((seat) => seat.seat);
+    const inColumns = sign.most_hands > 1;
+    document.body.classList.toggle("in-columns", inColumns);
     if (changed(seats, numbers)) layOut(numbers);
     for (const [place, seat] of view.seats.entries()) {
       const element = seats.children[place];
       const calls = roundCalls.filter((call) => call.seat === seat.seat);
       element.classList.toggle("turn", prompt.seat === seat.seat);
       element.classList.toggle("out", seat.live === false);
-      if (!changed(element, [seat, calls])) continue;
-      const before = last ? (last.seats[place]?.cards ?? []) : seat.cards;
-      fill(element, seatParts(seat, calls, sign, before));
+      const turn = prompt.seat === seat.seat ? prompt.hand : null;
+      if (!changed(element, [seat, calls, inColumns && turn])) continue;
+      const before = last ? last.seats[place] : seat;
+      fill(
+        element,
+        inColumns
+          ? columnParts(seat, calls, sign, before, turn)
+          : seatParts(seat, calls, sign, before?.cards ?? []),
+      );
     }
     if (changed(middle, view.middle)) {
       const before = last ? (last.middle?.cards ?? []) : view.middle?.cards;

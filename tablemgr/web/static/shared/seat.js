@@ -20,7 +20,7 @@ const ROOM = { call: 14, stack: 15, stake: 6 };
 export const potName = (share) => share.why.split(":")[0];
 
 /** Large amounts are set smaller, never cut off. */
-function fitted(selector, text, room) {
+export function fitted(selector, text, room) {
   return el(`${selector}.fitted`, { "--fit": Math.min(1, room / text.length) }, text);
 }
 
@@ -63,7 +63,7 @@ function plate(seat, chips) {
   );
 }
 
-function callWords({ verb, amount, in_all: inAll }) {
+export function callWords({ verb, amount, in_all: inAll }) {
   return amount ? `${VERBS[verb]} ${money(amount)}${inAll ? " in all" : ""}` : VERBS[verb];
 }
 

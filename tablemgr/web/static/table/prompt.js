@@ -18,6 +18,8 @@ function sentences(text, calls) {
 export function drawPromptLine({ prompt, calls }) {
   const line = byId("prompt-text");
   byId("prompt").dataset.kind = prompt.kind;
+  const corrected = calls.some((call) => call.due && call.change);
+  byId("prompt").classList.toggle("changed", corrected);
   if (!changed(line, [prompt.text, prompt.detail])) return;
   line.classList.toggle("long", prompt.text.length > LONG_LINE);
   fill(line, withCards(prompt.text));
@@ -35,6 +37,22 @@ export function drawActions(element, actions, act, lead = false) {
   const draw = (action, place) => actionButton(action, choose, lead && !place ? "primary" : "");
   fill(element, actions.map(draw));
   settle(element);
+}
+
+/** Each seat's own buttons. */
+export function drawOffers(element, seats, actions, act) {
+  if (element.children.length !== seats.length) {
+    fill(
+      element,
+      seats.map(({ seat }) => el("div", { role: "group", "aria-label": `Seat ${seat}` })),
+    );
+  }
+  element.hidden = !actions.length;
+  for (const [place, { seat }] of seats.entries()) {
+    const own = actions.filter((action) => action.body.seat === seat);
+    const unnoted = own.map((action) => ({ ...action, note: "" }));
+    drawActions(element.children[place], unnoted, act);
+  }
 }
 
 /** The chips to move for finished rounds. They stay until the dealer says that they have. */

@@ -11,7 +11,14 @@ import { openSheet } from "../shared/sheet.js";
 import { makeTableTop } from "../shared/table-top.js";
 import { setAlarm } from "./alarm.js";
 import { makeBetKeying } from "./bet-keying.js";
-import { drawActions, drawLateCalls, drawPromptLine, drawSeal, drawShoe } from "./prompt.js";
+import {
+  drawActions,
+  drawLateCalls,
+  drawOffers,
+  drawPromptLine,
+  drawSeal,
+  drawShoe,
+} from "./prompt.js";
 import { follow } from "./stream.js";
 import { openLink, openMenu } from "./tablet-menus.js";
 
@@ -74,7 +81,12 @@ function draw(next) {
   drawSeal(byId("seal"), view.head);
   drawPromptLine(besideTheSpots(view));
   drawLateCalls(byId("late"), view, dealing && act);
-  drawActions(byId("actions"), dealing ? prompt.actions : [{ ...TAKE_OVER, note }], act, true);
+  const actions = dealing ? prompt.actions : [{ ...TAKE_OVER, note }];
+  // Where any seat may act, each has its buttons in its own column.
+  const atSeat = (action) => prompt.window && view.sign.most_hands > 1 && action.body.seat > 0;
+  const atHand = actions.filter((action) => !atSeat(action));
+  drawActions(byId("actions"), atHand, act, true);
+  drawOffers(byId("offers"), view.seats, actions.filter(atSeat), act);
   drawActions(byId("tools"), dealing ? view.tools : [], act);
   drawBanners(byId("banners"), deviceFaults(view.devices), view.warnings);
   setAlarm(prompt.kind === "stopped");
