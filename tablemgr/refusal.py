@@ -9,6 +9,7 @@ RefusalCode = Literal[
     "stopped",
     "id-reused",
     "needs-approval",
+    "needs-confirmation",
     "forbidden",
     "signed-out",
     "locked",

@@ -9,6 +9,7 @@ from tablemgr.audit.findings import Log, Verdict
 from tablemgr.audit.integrity import Head, Integrity
 from tablemgr.audit.ledger import Ledger
 from tablemgr.audit.marks import Mark, Marks, stored_marks
+from tablemgr.audit.pit_corrections import PitCorrections
 from tablemgr.audit.round_checks import Rounds
 from tablemgr.audit.shoe import Shoe
 from tablemgr.audit.signers import Signers
@@ -80,7 +81,8 @@ class Table:
         self.shoe = Shoe(log, signers, self.tray)
         self.rounds = Rounds(log, record, self.shoe, ledger, signers, self.tray)
         slips, late = Slips(log, ledger, signers), self.rounds.late_rulings
-        checks = (self.shoe, self.rounds, late, ledger, self.tray, slips, signers)
+        corrections = PitCorrections(log, record, ledger, signers, self.tray, slips)
+        checks = (self.shoe, self.rounds, late, ledger, self.tray, slips, signers, corrections)
         self.handlers: dict[type, list[Callable[[Any], None]]] = {
             kind: [check.handlers[kind] for check in checks if kind in check.handlers]
             for kind in KINDS.values()

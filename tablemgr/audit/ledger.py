@@ -35,6 +35,9 @@ OWN_CHIPS = {
     (PLAYERS, "seat", "amendment"),
     ("seat", PLAYERS, "amendment"),
 }
+REKEYED = {
+    (*ends, "rekey") for stack in ("seat", DRIFT) for ends in ((PLAYERS, stack), (stack, PLAYERS))
+}
 
 
 COMMISSION_FOLLOWS = ("commission", "commission", "move")  # Its player, to another seat.
@@ -49,6 +52,7 @@ class Ledger:
         self._due: list[Movement] = []
         self._allowed: list[Movement] = []
         self._overdrawn: set[str] = set()
+        self._rekeyed: set[int] = set()
         self.handlers: Handlers = {
             play.Transfer: self._transfer,
             play.Mispaid: self._mispaid,
@@ -86,11 +90,14 @@ class Ledger:
             self._due.remove(movement)
         elif movement in self._allowed:
             self._allowed = []
+        elif route in REKEYED and amount in self._rekeyed:
+            return
         elif not ((self.poker and route in OWN_CHIPS) or route == COMMISSION_FOLLOWS):
             why = f"Nothing calls for this transfer from {source} to {destination}"
             self.log.find("ledger", why, seat=seat or None, owed=0, recorded=amount)
 
     def _command_ended(self, _: Entry[Any]) -> None:
+        self._rekeyed.clear()
         if not (self._due or self._allowed or self._overdrawn):
             return
         for source, destination, amount, reason in self._due:
@@ -101,20 +108,17 @@ class Ledger:
                 self.log.find("ledger", f"The stack of {account} is below zero", recorded=balance)
         self._due, self._allowed, self._overdrawn = [], [], set()
 
+    def allow_rekeying(self, *amounts: int) -> None:
+        """In poker a correction may change a stack, wherever its player now sits, by these."""
+        self._rekeyed = {abs(amount) for amount in amounts} if self.poker else set()
+
     def _exchanged(self, entry: Entry[pit.Exchanged]) -> None:
-        tender, amount = entry.data.tender, entry.data.amount
-        till = TRAY if self.poker else DROP
-        if tender == "marker-repaid-cash":
-            self.expect(PLAYERS, till, amount, "cash")
-            self.expect(till, PLAYERS, amount, "marker")
-            return
-        paper = {"marker-repaid-chips": "marker", "cash-out": "cash"}.get(tender, tender)
-        bought = amount if paper == tender else -amount
-        self.expect(PLAYERS, till, bought, paper)
-        self.expect(TRAY, PLAYERS, bought, "chips")
-        if self.poker:
-            reason = "buy-in" if paper == tender else "cash-out"
-            self.expect(PLAYERS, seat_account(entry.data.seat), bought, reason)
+        movements = exchange_movements(entry.data, poker=self.poker)
+        for movement in movements:
+            self.expect(*movement)
+        if self.poker and (chips := movements[-1]).reason == "chips":
+            reason = "buy-in" if entry.data.tender in ("cash", "marker", "coupon") else "cash-out"
+            self.expect(PLAYERS, seat_account(entry.data.seat), chips.amount, reason)
 
     def _tipped(self, entry: Entry[pit.Tipped]) -> None:
         source = seat_account(entry.data.seat) if self.poker else PLAYERS
@@ -132,12 +136,20 @@ class Ledger:
         self.expect(DRIFT, stack, change.new - change.old, "drift")
 
     def _mispaid(self, entry: Entry[play.Mispaid]) -> None:
-        seat, amount = seat_account(entry.data.seat), entry.data.amount
+        amount = entry.data.amount
         if self.poker:  # A stack changes only if that player still has one, at whichever seat.
             stacks = [account for account in self.balances if account.startswith("seat:")]
             self._allowed = [_movement(DRIFT, stack, amount, "mispay") for stack in stacks]
-        else:
-            self.expect(TRAY, seat, amount, "mispay")
+
+
+def exchange_movements(exchange: pit.Exchanged, *, poker: bool) -> list[Movement]:
+    """Between the player and the table. An amount below zero goes the other way."""
+    tender, amount, till = exchange.tender, exchange.amount, TRAY if poker else DROP
+    if tender == "marker-repaid-cash":
+        return [Movement(PLAYERS, till, amount, "cash"), Movement(till, PLAYERS, amount, "marker")]
+    paper = {"marker-repaid-chips": "marker", "cash-out": "cash"}.get(tender, tender)
+    bought = amount if paper == tender else -amount
+    return [Movement(PLAYERS, till, bought, paper), Movement(TRAY, PLAYERS, bought, "chips")]
 
 
 def _movement(source: str, destination: str, amount: int, reason: str) -> Movement:

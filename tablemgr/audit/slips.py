@@ -1,5 +1,7 @@
 """Fills and credits: an unbroken series, four different signers, and chips that follow them."""
 
+from typing import NamedTuple
+
 from tablemgr.audit.findings import Log
 from tablemgr.audit.ledger import Ledger
 from tablemgr.audit.signers import DEALERS, SUPERVISORS, Handlers, Signers
@@ -25,11 +27,19 @@ ROLES = {
 }
 
 
+class Complete(NamedTuple):
+    kind: pit.SlipKind
+    total: int
+    at_tray: int  # The seq at which its chips reached or left the tray.
+
+
 class Slips:
     def __init__(self, log: Log, ledger: Ledger, signers: Signers) -> None:
         self.log, self.ledger, self.signers = log, ledger, signers
         self.epoch, self.issued = 1, 0
         self.open: dict[str, tuple[pit.SlipRequested, list[pit.SlipSigned]]] = {}
+        self.complete: dict[str, Complete] = {}
+        self._at_tray: dict[str, int] = {}
         self.handlers: Handlers = {
             pit.SlipRequested: self._requested,
             pit.SlipSigned: self._signed,
@@ -66,9 +76,13 @@ class Slips:
         self.signers.need(new.staff, ROLES[new.capacity], f"sign a slip as the {new.capacity}")
         chips = CHIPS[slip.slip]
         self.ledger.expect(chips[step], chips[step + 1], slip.total, slip.slip)
+        if (chips[step] == TRAY) != (chips[step + 1] == TRAY):
+            self._at_tray[slip.serial] = entry.seq
         signed.append(new)
         if len(signed) == len(ROLES):
             del self.open[slip.serial]
+            at_tray = self._at_tray.pop(slip.serial)
+            self.complete[slip.serial] = Complete(slip.slip, slip.total, at_tray)
 
     def _voided(self, entry: Entry[pit.SlipVoided]) -> None:
         void = entry.data

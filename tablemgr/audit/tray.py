@@ -25,7 +25,7 @@ class Tray:
         self.counted = False
         self.untracked_play = False  # Since the last count.
         self.pulled: dict[int, pit.BoxPulled] = {}
-        self.differences = self.unexplained = 0
+        self.differences: dict[int, int] = {}  # By the seq of a count, or of a box's pull.
         self.handlers: Handlers = {
             pit.Counted: self._counted,
             pit.DealerChanged: self._dealer_changed,
@@ -40,10 +40,10 @@ class Tray:
 
     def end(self) -> None:
         """A recorded difference is the pit's business, not a fault of the record."""
-        if self.differences:
+        if standing := [amount for amount in self.differences.values() if amount]:
             self.log.verdict.notes.append(
-                f"{self.differences:,} of the counts differed from the ledger, by "
-                f"{money(self.unexplained)} in all. Each is recorded as unexplained"
+                f"{len(standing):,} of the counts differed from the ledger, by "
+                f"{money(sum(standing))} in all. Each is recorded as unexplained"
             )
 
     def _counted(self, entry: Entry[pit.Counted]) -> None:
@@ -65,16 +65,15 @@ class Tray:
         if not self.counted or count.count == "return" or count.untracked:
             self.ledger.expect(UNTRACKED if self.counted else CAGE, TRAY, difference, "count")
         else:
-            self._unexplained(TRAY, difference, "count")
+            self._unexplained(entry.seq, TRAY, difference, "count")
         self.status, self.counted = after, True
         if after == "closed":
             log.dealer = None
 
-    def _unexplained(self, account: str, difference: int, reason: str) -> None:
+    def _unexplained(self, seq: int, account: str, difference: int, reason: str) -> None:
         self.ledger.expect(UNEXPLAINED, account, difference, reason)
         if difference:
-            self.differences += 1
-            self.unexplained += difference
+            self.differences[seq] = difference
 
     def _dealer_changed(self, entry: Entry[pit.DealerChanged]) -> None:
         self.log.dealer = entry.data.dealer
@@ -97,7 +96,7 @@ class Tray:
         for counter in count.counters:
             self.signers.need(counter, COUNT_TEAM, "count a box")
         self.signers.need_two(*count.counters, "count a box")
-        self._unexplained(COUNT_ROOM, count.counted - count.recorded, "box-count")
+        self._unexplained(count.pulled, COUNT_ROOM, count.counted - count.recorded, "box-count")
 
     def _epoch(self, _: Entry[lifecycle.EpochStarted]) -> None:
         self.status, self.log.dealer = "closed", None

@@ -13,9 +13,9 @@ from tablemgr.journal.record import Record
 from tablemgr.refusal import BadInput
 from tablemgr.reports.catalogue import REPORTS, run_report
 from tablemgr.reports.exports import as_csv, as_xlsx
-from tablemgr.reports.journals import opened
 from tablemgr.reports.lag import Lag
 from tablemgr.reports.query import CHOICES, Query, read_query
+from tablemgr.staff.card_list import opened_with_names
 
 TERMS = {
     "day": ("DAY", "One gaming day, like 2026-03-31. Without any, the last one with play."),
@@ -76,7 +76,7 @@ def report_options(command: Callable[..., None]) -> Callable[..., None]:
 def report(words: tuple[str, ...], **options: Any) -> None:
     """Report on table folders or journals, also while they deal. By default, the master report."""
     name, paths = _report_and_paths(words)
-    write_report(name, lambda _: opened(paths), **options)
+    write_report(name, lambda _: opened_with_names(paths), **options)
 
 
 def write_report(

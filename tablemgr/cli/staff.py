@@ -78,6 +78,18 @@ def role(folder: Path, staff_id: str, new_role: Role) -> None:
 @staff.command()
 @folder_argument
 @id_argument
+@click.option("--name", required=True, help="Their right name.")
+@click.option("--reason", required=True, help="Why it is corrected.")
+def rename(folder: Path, staff_id: str, name: str, reason: str) -> None:
+    """Correct someone's name. Another person gets another id."""
+    with _opened(folder) as roster:
+        old = roster.rename(staff_id, name, BY, reason.strip(), approver=None)
+    click.echo(f"{staff_id} is {name.strip()}, not {old}.")
+
+
+@staff.command()
+@folder_argument
+@id_argument
 @ask_pin_option
 def reset(folder: Path, staff_id: str, ask_pin: bool) -> None:
     """Give someone a new PIN, which also ends a lockout."""

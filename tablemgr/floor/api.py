@@ -30,6 +30,9 @@ SENDERS = {
     "call-floor": roles.SUPERVISORS,
     "sign-slip": roles.CAGE,
     "void-slip": roles.CAGE,
+    "correct-slip": roles.CAGE,
+    "join-players": roles.SUPERVISORS,
+    "part-players": roles.SUPERVISORS,
 }
 
 routes = Routes()

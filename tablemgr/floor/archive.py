@@ -2,11 +2,12 @@
 
 import threading
 import time
+from functools import partial
 
 import msgspec
 from sqlalchemy import select
 
-from tablemgr.floor import logbook
+from tablemgr.floor import logbook, players
 from tablemgr.floor.database import Database
 from tablemgr.floor.lags import lags
 from tablemgr.floor.schema import floor, tables
@@ -17,6 +18,8 @@ from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.reports import jobs
 from tablemgr.reports.slips import SlipPaper
+from tablemgr.staff.card_list import card_list
+from tablemgr.staff.copies import Player
 
 MOST_JOBS = 2  # In each worker. Its other threads stay free for the tables' calls.
 LIMIT_S = 45.0
@@ -36,7 +39,16 @@ def records(database: Database, table: str = "", ends_s: float | None = None) ->
     if not chosen:
         apart = ". A training table is reported on by its name" if rows else ""
         raise Refusal(f"No table that counts has shipped anything yet{apart}", "not-found")
-    return [true_record(database, one, ends_s) for one in chosen]
+    found = [true_record(database, one, ends_s) for one in chosen]
+    names = card_list(partial(_listed, database))
+    for record in found:
+        record.card_list = names
+    return found
+
+
+def _listed(database: Database, card: str) -> Player | None:
+    with database.reading() as db:
+        return players.find(db, card)
 
 
 class FloorArchive:

@@ -162,5 +162,5 @@ def _waiting(db: Connection, running: list[Tile], person: Person) -> WaitingList
         Field("who", "text", "Name, or card number"),
         Field("pick", "pick", "For", picks=picks),
     )
-    join = Action("Add to the list", "join-waiting", {}, fields) if may else None
+    join = Action("Add to the list", "join-waiting", {}, fields, brief=True) if may else None
     return WaitingList({table: seats for table, seats in free.items() if seats}, people, join)

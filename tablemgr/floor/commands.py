@@ -6,14 +6,14 @@ from contextlib import suppress
 from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from tablemgr.floor import enrolment, logbook, orders, players
+from tablemgr.floor import enrolment, logbook, orders, players, versions
 from tablemgr.floor.database import Database
 from tablemgr.floor.schema import receipts, waiting
-from tablemgr.floor.staff import roster
+from tablemgr.floor.staff import credentials_check, roster
 from tablemgr.link.wire import TableId
 from tablemgr.pit.roles import EVERYONE, MANAGERS, SUPERVISORS, Person
 from tablemgr.refusal import Refusal
-from tablemgr.staff.commands import STAFF_COMMANDS, StaffCommand
+from tablemgr.staff.commands import STAFF_COMMANDS, StaffCommand, second_overseer
 from tablemgr.table.commands.base import Command, Name, Text, Word
 
 MOST_WAITING = 100
@@ -24,6 +24,10 @@ class FloorCommand(Command, frozen=True, kw_only=True):
 
     def act(self, db: Connection, by: str) -> str | None:
         raise NotImplementedError
+
+    def act_signed(self, db: Connection, by: str, approver: Person | None) -> str | None:
+        """For the few that need a second signer."""
+        return self.act(db, by)
 
 
 class IssueCode(FloorCommand, frozen=True, kw_only=True):
@@ -69,8 +73,49 @@ class SetPlayer(FloorCommand, frozen=True, kw_only=True):
     player: Word
     player_name: Name
 
-    def act(self, db: Connection, by: str) -> None:
-        players.put(db, [players.checked(self.player, self.player_name)], by)
+    def act(self, db: Connection, by: str) -> str:
+        player = players.checked(self.player, self.player_name)
+        old = players.name_of(db, player.card)
+        players.put(db, [player], by)
+        now = f"Card {player.card} is {player.name or 'removed'}"
+        return f"{now}, and was {old}." if old not in ("", player.name) else f"{now}."
+
+
+class AddPlayer(FloorCommand, frozen=True, kw_only=True):
+    """Add a player, with a card that is nobody else's."""
+
+    name = "add-player"
+    roles = SetPlayer.roles
+    player: Word
+    player_name: Name
+
+    def act(self, db: Connection, by: str) -> str:
+        player = players.checked(self.player, _needed(self.player_name, "A player needs a name"))
+        versions.advance(db, "players_version", 0)  # Locks the list against another like this.
+        if holder := players.name_of(db, player.card):
+            raise Refusal(f"Card {player.card} is {holder}'s: check the number")
+        players.put(db, [player], by)
+        return f"Added {player.name}, with card {player.card}."
+
+
+class RenamePlayer(FloorCommand, frozen=True, kw_only=True):
+    """Correct a player's name, with a second signer. It is corrected in every report."""
+
+    name = "rename-player"
+    roles = SetPlayer.roles
+    player: Word
+    player_name: Name
+    reason: Text
+
+    def act_signed(self, db: Connection, by: str, approver: Person | None) -> str:
+        player = players.checked(self.player, _needed(self.player_name, "A player needs a name"))
+        reason = _needed(self.reason, "A correction needs a reason")
+        if not (old := players.name_of(db, player.card)):
+            raise Refusal(f"Card {player.card} is not on the list", "not-found")
+        if old == player.name:
+            raise Refusal(f"The name is {old} already")
+        players.put(db, [player], by, f": {reason}. Approved by {second_overseer(by, approver).id}")
+        return f"Card {player.card} is {player.name}, not {old}."
 
 
 class JoinWaiting(FloorCommand, frozen=True, kw_only=True):
@@ -81,12 +126,13 @@ class JoinWaiting(FloorCommand, frozen=True, kw_only=True):
     who: Name
     wants: Name = ""
 
-    def act(self, db: Connection, by: str) -> None:
+    def act(self, db: Connection, by: str) -> str:
         who = _needed(self.who, "The waiting list needs a name or a card number")
         if db.execute(select(func.count(waiting.c.id))).scalar_one() >= MOST_WAITING:
             raise Refusal(f"The waiting list is full, at {MOST_WAITING}")
         row = {"id": self.id, "name": players.name_of(db, who) or who, "wants": self.wants.strip()}
         db.execute(insert(waiting).values(**row, since=time.time()))
+        return f"{row['name']} is on the waiting list."
 
 
 class LeaveWaiting(FloorCommand, frozen=True, kw_only=True):
@@ -119,7 +165,7 @@ COMMANDS: dict[str, type[FloorCommand] | type[StaffCommand]] = {
 
 def run(database: Database, command: FloorCommand | StaffCommand, person: Person) -> str:
     """Returns the message for its sender. A retry gets the first answer."""
-    digest = command.digest(person.id)
+    digest, approver = command.digest(person.id), _approver(database, command)
     with suppress(_Retry), database.writing() as db:
         try:
             # First, so that a retry which overlaps this waits here for its outcome.
@@ -127,9 +173,10 @@ def run(database: Database, command: FloorCommand | StaffCommand, person: Person
         except IntegrityError:
             raise _Retry from None
         if isinstance(command, StaffCommand):
-            command.change(roster(db), person.id)
-            return ""
-        kept = message = command.act(db, person.id) or ""
+            command.change(roster(db), person.id, approver)
+            kept = message = command.receipt()
+        else:
+            kept = message = command.act_signed(db, person.id, approver) or ""
         if isinstance(command, IssueCode):
             kept = "A code is shown only once: issue another"
         db.execute(update(receipts).filter_by(id=command.id).values(message=kept))
@@ -143,6 +190,15 @@ def run(database: Database, command: FloorCommand | StaffCommand, person: Person
 
 class _Retry(Exception):
     """The command's id has a receipt already."""
+
+
+def _approver(database: Database, command: Command) -> Person | None:
+    """A retry spends no credentials."""
+    if command.approval is None:
+        return None
+    with database.reading() as db:
+        retry = db.scalar(select(receipts.c.id).filter_by(id=command.id))
+    return None if retry else credentials_check(database).approver(command.approval)
 
 
 def _needed(text: str, otherwise: str) -> str:

@@ -1,12 +1,12 @@
 """The floor's desks, each a menu over every table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import count
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from tablemgr.floor import logbook, loose_ends, notices, players
+from tablemgr.floor import cash_log, logbook, loose_ends, notices, players
 from tablemgr.floor.commands import SetPlayer
 from tablemgr.floor.copies import last_round
 from tablemgr.floor.current import current_database
@@ -15,10 +15,13 @@ from tablemgr.floor.table_status import Heard, own_orders, table_status, table_s
 from tablemgr.journal import chain
 from tablemgr.pit import roles
 from tablemgr.pit.roles import Person
-from tablemgr.staff.commands import staff_menu
-from tablemgr.table.menus.pit import cage_menu, count_room_menu
+from tablemgr.staff.commands import OVERSEER, staff_menu
+from tablemgr.table import forms
+from tablemgr.table.menus.cash_log import log_panels
+from tablemgr.table.menus.entered import adjustments_panel, correction
+from tablemgr.table.menus.pit import cage_menu, complete_slip, count_room_menu, counted_box
 from tablemgr.table.menus.sign_off import sign_off_actions
-from tablemgr.table.screen import Action, Field, Link, Menu, Panel
+from tablemgr.table.screen import Action, Field, Link, Menu, Panel, Pick
 from tablemgr.table.state import State
 
 MOST_SHOWN = 60
@@ -50,11 +53,28 @@ def _cage(db: Connection, person: Person, words: str) -> Menu:
         panels = (
             cage_menu(table.state(), person).panels if table.status and table.status.slips else ()
         )
-        return tuple(replace(one, title=f"{table.label} · {one.title}") for one in panels)
+        return _titled(table, panels)
 
-    panels = _gathered(db, person, words, slips)
-    panels += _left_open(db, words, lambda state: cage_menu(state, person))
-    return Menu("Cage", panels or (Panel("No slip is open"),))
+    def complete(table: Heard) -> tuple[Panel, ...]:
+        listed = table.status.complete_slips if table.status and person.role == "cashier" else ()
+        return _titled(table, map(complete_slip, listed))
+
+    waiting = _gathered(db, person, words, slips)
+    waiting += _left_open(db, words, lambda state: cage_menu(state, person))
+    return Menu("Cage", (waiting or (Panel("No slip is open"),)) + _done(db, words, complete))
+
+
+def _titled(table: Heard, panels: Iterable[Panel]) -> tuple[Panel, ...]:
+    return tuple(replace(one, title=f"{table.label} · {one.title}") for one in panels)
+
+
+def _done(
+    db: Connection, words: str, of_table: Callable[[Heard], tuple[Panel, ...]]
+) -> tuple[Panel, ...]:
+    """Finished work that can still be corrected. A search for a table shows more of it."""
+    found = [table for table in table_statuses(db) if words.lower() in table.id.lower()]
+    most = None if words else 1
+    return tuple(table.from_afar(one) for table in found for one in of_table(table)[:most])
 
 
 def _count_room(db: Connection, person: Person, words: str) -> Menu:
@@ -62,8 +82,25 @@ def _count_room(db: Connection, person: Person, words: str) -> Menu:
         menu = count_room_menu(replace(table.state(), table=table.label))
         return tuple(panel for panel in menu.panels if panel.actions)
 
-    panels = _gathered(db, person, words, boxes) + _left_open(db, words, count_room_menu)
-    return Menu("Count room", panels or (Panel("No box is waiting"),))
+    def counted(table: Heard) -> tuple[Panel, ...]:
+        return _titled(table, map(counted_box, table.status.counted_boxes if table.status else ()))
+
+    waiting = _gathered(db, person, words, boxes) + _left_open(db, words, count_room_menu)
+    return Menu(
+        "Count room", (waiting or (Panel("No box is waiting"),)) + _done(db, words, counted)
+    )
+
+
+def _adjustments(db: Connection, person: Person, words: str) -> Menu:
+    panels = _gathered(db, person, words, lambda one: (adjustments_panel(f"Table {one.label}"),))
+    return Menu("Adjustments", panels or (Panel("No table matches"),))
+
+
+def _cash_log(db: Connection, person: Person, words: str) -> Menu:
+    heard = table_statuses(db)
+    log = cash_log.log(db, heard, cash_log.days_asked(db, words))
+    panels = log_panels(log, person, words) if log else (Panel("No table has called yet"),)
+    return Menu("Cash log", (*own_orders(db, heard, person), *panels))
 
 
 def _sign_off(db: Connection, person: Person, words: str) -> Menu:
@@ -85,14 +122,14 @@ def _staff(db: Connection, person: Person, words: str) -> Menu:
 
 def _players(db: Connection, person: Person, words: str) -> Menu:
     name = Field("player_name", "text", "Name")
-    add = Action("Add a player", "set-player", {}, (Field("player", "text", "Card number"), name))
+    add = Action("Add a player", "add-player", {}, (Field("player", "text", "Card number"), name))
     panels = [Panel("New player", actions=(add,))]
     found = players.search(db, words, MOST_SHOWN + 1)
     for one in found[:MOST_SHOWN]:
-        rename = Action(
-            "Rename", "set-player", {"player": one.card}, (replace(name, value=one.name),)
-        )
-        remove = Action("Remove", "set-player", {"player": one.card, "player_name": ""})
+        card, right = {"player": one.card}, replace(name, value=one.name)
+        rename = correction("Correct the name", "rename-player", card, right, signer=OVERSEER)
+        sure = forms.pick(f"Remove {one.name}?", [Pick("The card is no longer theirs", {})])
+        remove = Action("Remove", "set-player", card | {"player_name": ""}, (sure,))
         panels.append(Panel(one.name, (f"Card {one.card}",), (rename, remove)))
     return Menu("Players", (*panels, *_more(len(found))))
 
@@ -144,7 +181,11 @@ def table_menu(db: Connection, person: Person, table_id: str) -> Menu:
         )
         asks = tuple(
             Action(
-                f"Request a {slip}", "request-slip", {"slip": slip}, (Field("chips", "chips", to),)
+                f"Request a {slip}",
+                "request-slip",
+                {"slip": slip},
+                (Field("chips", "chips", to),),
+                asks=True,
             )
             for slip, to in (("fill", "Chips from the cage"), ("credit", "Chips to the cage"))
             if person.role in roles.SUPERVISORS and status.status != "closed"
@@ -166,9 +207,11 @@ def table_menu(db: Connection, person: Person, table_id: str) -> Menu:
 
 
 DESKS: dict[str, tuple[str, roles.Roles, Desk]] = {
+    "cash-log": ("Cash log", roles.SUPERVISORS, _cash_log),
     "cage": ("Cage", roles.CAGE, _cage),
     "count-room": ("Count room", roles.COUNT_TEAM, _count_room),
     "sign-off": ("Sign-off", roles.AUDITORS, _sign_off),
+    "adjustments": ("Adjustments", roles.AUDITORS, _adjustments),
     "players": ("Players", SetPlayer.roles, _players),
     "staff": ("Staff", roles.MANAGERS, _staff),
     "tables": ("Tables", roles.MANAGERS, _tables),

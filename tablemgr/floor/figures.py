@@ -6,12 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Table, delete, insert, select, update
+from sqlalchemy import Connection, Table, insert, update
 
-from tablemgr.floor.schema import cash, days
+from tablemgr.floor.schema import days
 from tablemgr.journal.accounts import DROP, TRAY
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play, timestamp
-from tablemgr.pit.cash import CASH
 from tablemgr.pit.gaming_day import gaming_day
 from tablemgr.refusal import Refusal
 
@@ -34,23 +33,8 @@ def add(db: Connection, table: str, house: lifecycle.House, new: list[Entry[Data
                 win[day_of(house, entry.time[:16])] += data.amount
             case play.RoundFinished():
                 rounds[day_of(house, entry.time[:16])] += 1
-            case pit.Exchanged() if data.tender in CASH:
-                key = {"day": data.day, "player": data.player, "direction": CASH[data.tender]}
-                _add_to(db, cash, key | {"table_id": table}, amount=data.amount)
-            case pit.PlayersMerged():
-                _merge(db, table, data)
     for day in sorted(win.keys() | rounds.keys()):
-        _add_to(db, days, {"day": day, "table_id": table}, win=win[day], rounds=rounds[day])
-
-
-def leave_behind(db: Connection, table: str, seq: int, branch: int) -> None:
-    """An unnamed player's id holds a seq, which the restored table will give to someone else."""
-    prefix = f"~{table}-"
-    unnamed = cash.c.player.startswith(prefix, autoescape=True)
-    for player in set(db.scalars(select(cash.c.player).filter_by(table_id=table).where(unnamed))):
-        if (number := player.removeprefix(prefix)).isdecimal() and int(number) > seq:
-            theirs = update(cash).filter_by(table_id=table, player=player)
-            db.execute(theirs.values(player=f"{player}b{branch}"))
+        add_to(db, days, {"day": day, "table_id": table}, win=win[day], rounds=rounds[day])
 
 
 def today(house: lifecycle.House) -> str:
@@ -82,14 +66,7 @@ def pace(recent_rounds: str, now_s: float) -> int | None:
     return round((len(ends) - 1) * 3600 / max(ends[-1] - ends[0], 1))
 
 
-def _merge(db: Connection, table: str, merged: pit.PlayersMerged) -> None:
-    theirs = (cash.c.table_id == table) & (cash.c.player == merged.player)
-    for row in db.execute(delete(cash).where(theirs).returning(cash)).all():
-        key = {"day": row.day, "table_id": table, "direction": row.direction}
-        _add_to(db, cash, key | {"player": merged.into}, amount=row.amount)
-
-
-def _add_to(db: Connection, totals: Table, key: dict[str, Any], **amounts: int) -> None:
+def add_to(db: Connection, totals: Table, key: dict[str, Any], **amounts: int) -> None:
     # The table's row is locked, so nobody else can insert in between.
     more = {name: totals.c[name] + amount for name, amount in amounts.items()}
     if not db.execute(update(totals).filter_by(**key).values(more)).rowcount:

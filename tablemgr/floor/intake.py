@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from sqlalchemy import Connection, Row, insert, select, update
 
-from tablemgr.floor import copies, figures, logbook, orders
+from tablemgr.floor import copies, logbook, orders
 from tablemgr.floor.database import insert_many
 from tablemgr.floor.logbook import Alarm
 from tablemgr.floor.schema import branches, entries
@@ -141,7 +141,6 @@ def _branch(
     db.execute(update(branches).where(branches.c.id == table.branch).values(last=table.seq))
     branch = new_branch(db, table.id, seq + 1, parent=met.branch)
     orders.abandon(db, table.id, "The table was restored")
-    figures.leave_behind(db, table.id, seq, table.branch)
     logbook.note(
         db,
         logbook.ACTOR,

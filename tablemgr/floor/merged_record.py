@@ -20,7 +20,22 @@ from tablemgr.journal.record import LAST, Record, Row
 SEQ_STEP = 10**10  # Added for each restore that branched.
 ROUND_STEP = 10**8  # Round 42, left behind by the first such restore, is round 100000042.
 # The fields that hold a seq.
-_SEQS = ("card_id", "before", "rules", "first_card", "decision_id", "pulled", "alert", "at", "stop")
+_SEQS = (
+    "card_id",
+    "before",
+    "rules",
+    "first_card",
+    "decision_id",
+    "pulled",
+    "alert",
+    "at",
+    "stop",
+    "entry",
+    "seated",
+    "rating",
+    "first",
+    "last",
+)
 
 
 class Start(NamedTuple):
@@ -47,6 +62,7 @@ class MergedRecord(Record):
         self.name = table
         self._parts = list(enumerate(parts))
         self._starts = starts
+        self._givings: dict[str, int] = {}
         self._unnamed = re.compile(rf"~{re.escape(table)}-([0-9]+)")
 
     def knows(self, at: int, seq: int) -> bool:
@@ -93,6 +109,8 @@ class MergedRecord(Record):
             return [self._round(at, one) for one in value]
         if name == "serial" and (lost := self._lost(at, "epoch", int(value.rsplit("-", 2)[1]))):
             return f"{value}b{lost}"
+        if name in ("was", "now") and isinstance(value, dict):
+            return {key: self._field(at, key, inner) for key, inner in value.items()}
         if name == "players" and isinstance(value, dict):
             return {seat: self._player(at, player) for seat, player in value.items()}
         return self._player(at, value) if isinstance(value, str) else value
@@ -100,7 +118,15 @@ class MergedRecord(Record):
     def _player(self, at: int, player: str) -> str:
         unnamed = self._unnamed.fullmatch(player)
         lost = unnamed and self._lost(at, "seq", int(unnamed[1]))
-        return f"{player}b{lost}" if lost else player
+        return f"{player}b{lost}" if unnamed and lost and self._reused(unnamed) else player
+
+    def _reused(self, unnamed: re.Match[str]) -> bool:
+        """Only the first release gave an id twice. Others stay as they are, as joins name them."""
+        if (player := unnamed[0]) not in self._givings:
+            seq = int(unnamed[1])
+            found = (one.data for _, part in self._parts for one in part.entries(seq, seq))
+            self._givings[player] = sum(getattr(one, "player", None) == player for one in found)
+        return self._givings[player] > 1
 
     def _round(self, at: int, number: int) -> int:
         return number + self._lost(at, "round", number) * ROUND_STEP

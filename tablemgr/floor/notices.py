@@ -1,18 +1,19 @@
 """What wants the pit's attention, the most urgent first."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
-from tablemgr.floor import figures, logbook, schema
+from tablemgr.floor import cash_log, figures, logbook, schema
 from tablemgr.floor.table_status import Heard, own_orders
 from tablemgr.money import money
 from tablemgr.pit import cash
+from tablemgr.pit.people import Identities
 from tablemgr.pit.roles import MANAGERS, SUPERVISORS, Person
 from tablemgr.reports.source import natural
 from tablemgr.table.menus.alerts import open_alerts
@@ -44,13 +45,6 @@ class Notice(Struct, frozen=True):
     table: str  # Empty if it is about no one table.
     flag: str  # A word or two, for the table's tile.
     panel: Panel
-
-
-class CashKey(NamedTuple):
-    day: str
-    player: str
-    direction: str
-    unnamed_at: str  # The table, for an unnamed player.
 
 
 def notices(db: Connection, heard: list[Heard], person: Person) -> list[Notice]:
@@ -126,26 +120,19 @@ def _alarms(db: Connection, person: Person) -> Iterator[Notice]:
 def _cash(db: Connection, heard: list[Heard]) -> Iterator[Notice]:
     """People whose cash today, at all tables together, has reached a threshold."""
     houses = {one.status.house for one in heard if one.status and not one.apart}
-    if not houses:
+    if (log := cash_log.log(db, heard, {*map(figures.today, houses)})) is None:
         return
-    # Should tables disagree, the strictest thresholds hold.
-    least_log = min(house.cash_log for house in houses)
-    house = replace(min(houses, key=lambda one: one.cash_report), cash_log=least_log)
-    totals: dict[CashKey, dict[str, int]] = defaultdict(dict)
-    names = {}
-    for row in db.execute(_CASH.where(schema.cash.c.day.in_({*map(figures.today, houses)}))):
-        # An unnamed player's id means something only at their own table.
-        scope = row.table_id if row.player.startswith("~") else ""
-        totals[CashKey(row.day, row.player, row.direction, scope)][row.table_id] = row.amount
-        names[row.player] = row.name
+    identities = Identities(log.joins)
+    totals: dict[cash_log.Total, Counter[str]] = defaultdict(Counter)
+    for one in log.amounts:
+        key = cash_log.Total(one.day, identities.of(one.player), one.direction)
+        totals[key][one.table] += one.amount
     lines: dict[cash.Level | None, list[str]] = defaultdict(list)
-    for key, parts in sorted(totals.items(), key=lambda item: -sum(item[1].values())):
-        player, direction, total = key.player, key.direction, sum(parts.values())
-        who = "Unnamed" if key.unnamed_at else names[player] or f"Player {player}"
-        if not key.unnamed_at and player not in who:
-            who += f" ({player})"
-        where = ", ".join(sorted(parts, key=natural))
-        lines[cash.level(house, total)].append(f"{who}: {money(total)} {direction}, at {where}")
+    for key, parts in sorted(totals.items(), key=lambda item: -item[1].total()):
+        if level := cash.level(log.house, parts.total()):
+            where = ", ".join(sorted(parts, key=natural))
+            amount = f"{money(parts.total())} {key.direction}"
+            lines[level].append(f"{log.label(key.player)}: {amount}, at {where}")
     if due := lines["report"]:
         yield Notice("alert", "", "", Panel(f"Cash reports due: {len(due)}", _few(due, 8)))
     if logged := lines["log"]:
@@ -156,11 +143,3 @@ def _few(lines: list[str], most: int) -> tuple[str, ...]:
     if len(lines) <= most:
         return tuple(lines)
     return (*lines[:most], f"And {len(lines) - most} more, in the cash log")
-
-
-_CASH = (
-    select(schema.cash, schema.players.c.name)
-    .join(schema.tables, schema.tables.c.id == schema.cash.c.table_id)
-    .join(schema.floor, schema.floor.c.training == schema.tables.c.training)
-    .outerjoin(schema.players, schema.players.c.card == schema.cash.c.player)
-)

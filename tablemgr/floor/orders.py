@@ -84,7 +84,7 @@ def _insert(
         id=command.id,
         table_id=table,
         command=command.name,
-        body=msgspec.json.encode(msgspec.structs.replace(command, approval=None)).decode(),
+        body=msgspec.json.encode(command.body()).decode(),
         digest=command.digest(person.id),
         staff=person.id,
         signers=msgspec.json.encode((person, approver)).decode(),

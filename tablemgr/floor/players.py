@@ -4,16 +4,20 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, delete, insert, or_, select
+from msgspec.structs import replace
+from sqlalchemy import Connection, Row, delete, insert, or_, select
 
 from drivers.shoe.code_map import REFORMATTED
 from tablemgr.files import read_text
 from tablemgr.floor import logbook, versions
 from tablemgr.floor.schema import players
+from tablemgr.journal.entries import timestamp
 from tablemgr.refusal import BadInput, Refusal
-from tablemgr.staff.copies import Player
+from tablemgr.staff.copies import FormerHolder, Player
 
 PAGE = 500
 _CARD = re.compile(r"[A-Z0-9][A-Z0-9._-]{0,39}")
@@ -61,26 +65,45 @@ def _listed(rows: Iterable[list[str]], head: list[str]) -> Iterator[Player]:
         yield player
 
 
-def put(db: Connection, listed: Sequence[Player], by: str) -> None:
+def put(db: Connection, listed: Sequence[Player], by: str, note: str = "") -> None:
     """Add or rename. A removal stays as an empty name, so that it reaches the tables too."""
     names = {player.card: player.name for player in listed}
     first = versions.advance(db, "players_version", len(names))
-    rows = [
-        {"card": card, "name": names[card], "version": n} for n, card in enumerate(names, first)
-    ]
-    for at in range(0, len(rows), PAGE):
-        page = rows[at : at + PAGE]
-        db.execute(delete(players).where(players.c.card.in_([row["card"] for row in page])))
-        db.execute(insert(players), page)
+    numbered, now = list(enumerate(names, first)), timestamp(datetime.now(UTC))
+    changes = []
+    for at in range(0, len(numbered), PAGE):
+        page = numbered[at : at + PAGE]
+        theirs = delete(players).where(players.c.card.in_([card for _, card in page]))
+        before = {row.card: _player(row) for row in db.execute(theirs.returning(players))}
+        rows = []
+        for version, card in page:
+            old, name = before.get(card, Player(card, "")), names[card]
+            if old.name and not name:
+                old = replace(old, former=(*old.former, FormerHolder(old.name, now)))
+            if old.name not in ("", name):
+                changes.append(f"card {card} is {name or 'removed'}, and was {old.name}")
+            rows.append({"card": card, "name": name, "version": version, "former": old.former_json})
+        db.execute(insert(players), rows)
     which = f"player {listed[0].card}" if len(names) == 1 else f"{len(names)} players"
     logbook.note(db, by, f"Changed {which}")
+    for change in changes:
+        logbook.note(db, by, f"On the players' list, {change}{note}")
+
+
+def _player(row: Row[Any]) -> Player:
+    return Player.stored(row.card, row.name, row.former or "[]")
+
+
+def find(db: Connection, card: str) -> Player | None:
+    row = db.execute(select(players).filter_by(card=card)).first()
+    return _player(row) if row else None
 
 
 def since(db: Connection, version: int) -> tuple[tuple[Player, ...], int]:
     """The next changes, and the version that they bring a copy to."""
     later = select(players).where(players.c.version > version)
     rows = db.execute(later.order_by(players.c.version).limit(PAGE)).all()
-    return tuple(Player(row.card, row.name) for row in rows), rows[-1].version if rows else version
+    return tuple(map(_player, rows)), rows[-1].version if rows else version
 
 
 def search(db: Connection, words: str, most: int) -> list[Player]:

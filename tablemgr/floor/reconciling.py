@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from tablemgr.floor.merged_record import SEQ_STEP, MergedRecord
 from tablemgr.floor.parts import Part
 from tablemgr.journal.accounts import TRAY
-from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, pit_corrections, play
 from tablemgr.pit.slips import Slip
 
 # The same one on two branches is one thing that was keyed twice.
-_DONE_ONCE: tuple[type[Data], ...] = (play.Mispaid, play.RoundAmended)
+_DONE_ONCE: tuple[type[Data], ...] = (play.Mispaid, play.RoundAmended, *pit_corrections.KINDS)
 _KINDS: tuple[type[Data], ...] = (
     pit.Counted,
     pit.BoxMounted,
@@ -140,7 +140,8 @@ class Reconciliation:
                 first_seq = self._signed.setdefault(data.day, entry.seq)
                 return self._knows(first_seq)
             case _ if isinstance(data, _DONE_ONCE):
-                if any(one.data == data and not self._knows(one.seq) for one in self._done):
+                again = (one for one in self._done if _gist(one.data) == _gist(data))
+                if any(not self._knows(one.seq) for one in again):
                     return False
                 self._done.append(entry)
         return True
@@ -202,6 +203,12 @@ class Reconciliation:
 
     def _knows(self, seq: int) -> bool:
         return self._record.knows(self._at, seq)
+
+
+def _gist(data: Data) -> Data:
+    """A correction is the same one, whoever signs it."""
+    signed = isinstance(data, pit_corrections.Countersigned)
+    return replace(data, reason="", approver="") if signed else data
 
 
 def _is_of_command(other: Entry[Data], entry: Entry[Data]) -> bool:

@@ -116,7 +116,25 @@ cash = Table(
     _key("direction", Text),
     *_required(amount=BigInteger),
     Index("cash_by_player", "table_id", "player"),
+)  # Which unnamed players turned out to be whom, and the names and descriptions typed at tables.
+joins = Table(
+    "joins",
+    metadata,
+    _key("table_id", Text),
+    _key("player", Text),
+    _key("joined_to", Text),
+    *_required(time=Text),
+    Index("joins_by_time", "time"),
 )
+typed_names = Table(
+    "typed_names",
+    metadata,
+    _key("table_id", Text),
+    _key("player", Text),
+    *_required(name=Text, time=Text),
+    Index("typed_names_by_time", "time"),
+)
+
 settings = Table("settings", metadata, _key("table_id", Text), *_required(text=Text))
 codes = Table(
     "codes",
@@ -158,6 +176,7 @@ players = Table(
     metadata,
     _key("card", Text),
     *_required(name=Text, version=BigInteger),
+    *_optional(former=Text),  # Who had the card before, as JSON.
     Index("players_by_version", "version"),
 )
 waiting = Table(

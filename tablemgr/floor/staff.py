@@ -24,6 +24,7 @@ _WORDS: dict[StaffEventName, str] = {
     "tried-while-disabled": "{staff} is disabled, and was refused",
     "locked": "Locked {staff} out",
     "added": "Added {role} {staff}, {name}",
+    "renamed": "Renamed {staff} from {old} to {name}: {reason}. Approved by {approver}",
     "role-set": "Set the role {role} for {staff}",
     "pin-reset": "Reset the PIN of {staff}",
     "badge-set": "Changed the badge of {staff}",

@@ -22,6 +22,7 @@ from sqlalchemy import (
 )
 
 from tablemgr.floor import (
+    cash_log,
     contact,
     figures,
     intake,
@@ -176,6 +177,7 @@ def _take(db: Connection, table: Row[Any], sync: Sync, changes: dict[str, Any]) 
     _note_status(table, sync, changes)
     if new:
         figures.add(db, table.id, status.house, new)
+        cash_log.follow(db, table.id, new)
         orders.note_accepted(db, table.id, new)
         changes.update(asdict(head), may_branch=False)
         changes["recent_rounds"] = figures.timed(table.recent_rounds, new)

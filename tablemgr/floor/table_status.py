@@ -61,7 +61,12 @@ class Heard:
             lines += ("Waiting for the table.",)
         if self.cut_off:
             lines += (f"{self.id} is cut off, so this may be out of date.",)
-        actions = tuple(replace(one, command=f"{one.command}/{self.id}") for one in free)
+        # A table of the first release puts no questions, and would refuse to be asked for one.
+        may_ask = self.status is not None and self.status.differences is not None
+        actions = tuple(
+            replace(one, command=f"{one.command}/{self.id}", asks=one.asks and may_ask)
+            for one in free
+        )
         return replace(panel, lines=lines, actions=actions)
 
     def _is_waiting(self, action: Action) -> bool:
@@ -123,7 +128,9 @@ def own_orders(db: Connection, heard: Iterable[Heard], person: Person) -> Iterat
 
 def _named(order: Row[Any]) -> str:
     body = msgspec.json.decode(order.body)
-    subject = next((body[key] for key in ("serial", "day", "alert", "slip") if key in body), "")
+    subject = next(
+        (body[key] for key in ("serial", "day", "alert", "slip", "unnamed") if key in body), ""
+    )
     return f"{order.table_id}, {order.command.replace('-', ' ')} {subject}".strip()
 
 

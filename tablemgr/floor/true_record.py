@@ -15,7 +15,16 @@ from tablemgr.floor.reconciling import Box, Reconciliation
 from tablemgr.floor.schema import loose_ends
 from tablemgr.journal import chain
 from tablemgr.journal.accounts import DROP, TRAY
-from tablemgr.journal.entries import Data, Entry, decode, encode, lifecycle, pit, play
+from tablemgr.journal.entries import (
+    Data,
+    Entry,
+    decode,
+    encode,
+    lifecycle,
+    pit,
+    pit_corrections,
+    play,
+)
 from tablemgr.journal.record import LAST, Record, Row
 from tablemgr.pit.books import Books, record
 
@@ -89,6 +98,9 @@ class Reconciled(Record):
             case pit.BoxCounted() if box := self.found.boxes.get(data.pulled):
                 if box.misrecorded or box.pulled != data.pulled:
                     return replace(data, pulled=box.pulled, recorded=self.pull_of(box).cash)
+            case pit_corrections.BoxRecounted() | pit_corrections.BoxRenumbered():
+                if (box := self.found.boxes.get(data.pulled or 0)) and box.pulled != data.pulled:
+                    return replace(data, pulled=box.pulled)
             case pit.Counted() if before := self.found.counts_after.get(entry.seq):
                 return replace(data, expected=self._tray(before, entry.seq))
         return data

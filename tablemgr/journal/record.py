@@ -1,7 +1,7 @@
 """One table's entries, wherever they are kept: in its own file, or on the floor."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from tablemgr.journal.entries import FORMAT, Data, Entry, decode, lifecycle, play
@@ -20,6 +20,8 @@ class Record(ABC):
     """The audit and the reports read through this. Marks index the entries that are not routine."""
 
     name: str  # For messages.
+    # Given a card and a timestamp, the name on the players' list. Whoever has the list sets it.
+    card_list: Callable[[str, str], str] | None = None
 
     @abstractmethod
     def rows(self, first: int = 1, last: int = LAST) -> Iterator[Row]: ...

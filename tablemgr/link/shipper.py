@@ -180,7 +180,9 @@ class Shipper:
                 raise Refusal("The table does not take this command from the floor", "forbidden")
             command = msgspec.json.decode(order.body, type=wire.FROM_AFAR[order.command])
             wire.check_from_afar(command)
-            receipt = self._table.writer.command(Request(command, order.person, order.approver))
+            name = self._table.listed_name(command)
+            request = Request(command, order.person, order.approver, listed_name=name)
+            receipt = self._table.writer.command(request)
         except msgspec.DecodeError as error:
             return _answer(order, f"The table cannot read it: {error}", "invalid")
         except Refusal as refusal:

@@ -12,10 +12,13 @@ from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries import lifecycle, pit
 from tablemgr.pit import books
 from tablemgr.pit.differences import Difference
+from tablemgr.pit.people import is_unnamed
 from tablemgr.pit.slips import Slip
 from tablemgr.table.alerts import Alert
 from tablemgr.table.commands.sign_off import signable_days
+from tablemgr.table.menus.pit import CountedBox, complete_slips, counted_boxes
 from tablemgr.table.screen import Device
+from tablemgr.table.seats import occupant_label
 from tablemgr.table.shared_hands import scoreboard
 from tablemgr.table.state import State
 
@@ -70,6 +73,9 @@ class Status(Struct, frozen=True):
     untracked: bool = False  # No bets are keyed, so the tray and the results are not known.
     beads: tuple[Colour, ...] = ()  # The shoe's last results, in a game that has a scoreboard.
     differences: dict[int, Difference] | None = None  # None from a table of the first release.
+    # The last few, newest first, in case they must be corrected.
+    counted_boxes: tuple[CountedBox, ...] = ()
+    complete_slips: tuple[SentSlipRequested, ...] = ()
 
 
 def status(state: State, sealed: int, storage_problem: str = "") -> Status:
@@ -103,6 +109,10 @@ def status(state: State, sealed: int, storage_problem: str = "") -> Status:
         boxes=_sent(kept.pulled_boxes, SentBoxPulled),
         days=tuple(signable_days(state)[:MOST_LISTED]),
         differences=dict(list(state.differences.items())[-MOST_LISTED:]),
+        counted_boxes=tuple(counted_boxes(state)),
+        complete_slips=tuple(
+            convert(one, SentSlipRequested, from_attributes=True) for one in complete_slips(state)
+        ),
     )
 
 
@@ -114,7 +124,9 @@ def _sent(listed: Mapping[Key, Struct], kind: type[Sent]) -> dict[Key, Sent]:
 def _occupant(state: State, seat: int) -> str | None:
     if (who := state.seats.get(seat)) is None:
         return "" if state.bets_of(seat) else None
-    return who.name or ("" if (who.player or "~").startswith("~") else who.player)
+    if is_unnamed(who.player or "~"):
+        return occupant_label(who) if who.name else ""
+    return who.name or who.player
 
 
 def _veiled(alert: Alert) -> Alert:

@@ -12,7 +12,7 @@ from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.staff.copies import Player
 from tablemgr.staff.records import Credential
-from tablemgr.table.commands import alerts, duty, sign_off, slips, tray
+from tablemgr.table.commands import alerts, duty, entered, identities, sign_off, slips, tray
 from tablemgr.table.commands.base import Command, Seq, Word
 
 PATH = "/api/v1/link"
@@ -35,6 +35,11 @@ FROM_AFAR: dict[str, type[Command]] = {
         slips.SignSlip,
         slips.VoidSlip,
         tray.CountBox,
+        entered.RecountBox,
+        entered.CorrectSlip,
+        entered.Adjust,
+        identities.JoinPlayers,
+        identities.PartPlayers,
         sign_off.SignDay,
         sign_off.AnswerDifference,
         duty.CallFloor,

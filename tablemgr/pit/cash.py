@@ -13,6 +13,24 @@ Level = Literal["log", "report"]
 CASH: dict[Tender, Direction] = {"cash": "in", "marker-repaid-cash": "in", "cash-out": "out"}
 
 
+TENDER_NAMES: dict[Tender, str] = {
+    "cash": "Buy-in",
+    "marker": "Marker",
+    "coupon": "Coupon",
+    "marker-repaid-chips": "Marker repaid in chips",
+    "marker-repaid-cash": "Marker repaid in cash",
+    "cash-out": "Chips cashed",
+}
+BUYS_CHIPS: tuple[Tender, ...] = ("cash", "marker", "coupon")
+
+
+def stack_change(tender: Tender, amount: int) -> int:
+    """In poker, what an exchange does to the player's stack."""
+    if tender == "marker-repaid-cash":
+        return 0
+    return amount if tender in BUYS_CHIPS else -amount
+
+
 def routes(tender: Tender, *, banked: bool) -> list[tuple[str, str, str]]:
     """The source, destination and reason of each transfer in an exchange."""
     # A poker tray is a fixed bank: what buys its chips stays in it.

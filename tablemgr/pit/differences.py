@@ -2,12 +2,18 @@
 
 from msgspec import Struct
 
-from tablemgr.journal.entries import Data, Entry, pit
+from tablemgr.journal.entries import Data, Entry, pit, pit_corrections
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.money import money
+from tablemgr.pit import entered
 from tablemgr.pit.gaming_day import gaming_day, local_time
 
 KINDS = (pit.Counted, pit.BoxCounted, pit.DifferenceAnswered)
+CORRECTIONS = (
+    pit_corrections.CountCorrected,
+    pit_corrections.BoxRecounted,
+    pit_corrections.Restated,
+)
 _COUNTS = {"opener": "The opener", "closer": "The closer"}
 
 
@@ -40,3 +46,19 @@ def after(raised: dict[int, Difference], house: House, entry: Entry[Data]) -> di
         return raised
     time = f"{local_time(house, entry.time):%Y-%m-%d %H:%M}"
     return raised | {entry.seq: Difference(what, amount, day, time, dealer)}
+
+
+def corrected(
+    raised: dict[int, Difference], house: House, item: entered.AnyItem | None, time: str
+) -> dict[int, Difference]:
+    """A correction settles a difference, changes it, or raises a new one."""
+    count: Entry[Data]
+    match item:
+        case entered.Count():
+            count = Entry(item.seq, item.time, "", item.data)
+        case entered.Box() if item.counted is not None:
+            figures = (item.data.box, item.counted, item.data.cash)
+            count = Entry(item.counted_at, time, "", pit.BoxCounted(item.seq, *figures, ("", "")))
+        case _:
+            return raised
+    return after({seq: one for seq, one in raised.items() if seq != count.seq}, house, count)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tablemgr.games.protocol import VOID
 from tablemgr.journal.accounts import TRAY
-from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
+from tablemgr.journal.entries import Data, Entry, lifecycle, play
 from tablemgr.journal.wagers import Wager
 from tablemgr.protection.bounded import Recent
 from tablemgr.protection.detector import Alert, CaseDetector, Follower
@@ -58,7 +58,7 @@ class Corrections(CaseDetector):
             play.RoundAmended: self._amended,
             play.Mispaid: self._mispaid,
             lifecycle.Accepted: self._accepted,
-            pit.PlayersMerged: self.merged,
+            **self.identities(),
         }
 
     def _ruled(self, entry: Entry[play.Ruling]) -> None:

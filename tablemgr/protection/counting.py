@@ -10,7 +10,7 @@ from collections import Counter
 from math import erf, hypot, log
 from typing import NamedTuple
 
-from tablemgr.journal.entries import Data, Entry, pit, play
+from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.money import money
 from tablemgr.odds.base import Odds
 from tablemgr.protection.bounded import Recent
@@ -84,7 +84,7 @@ class Counting(CaseDetector):
         return {
             play.RoundStarted: self._started,
             play.RoundFinished: self._finished,
-            pit.PlayersMerged: self.merged,
+            **self.identities(),
         }
 
     def _started(self, entry: Entry[play.RoundStarted]) -> None:

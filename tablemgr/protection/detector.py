@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from decimal import ROUND_CEILING, Context
 from typing import Any, ClassVar
 
-from tablemgr.journal.entries import Data, Entry, lifecycle, pit
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, pit_corrections
 from tablemgr.odds.base import Odds
+from tablemgr.pit.people import is_unnamed
 from tablemgr.protection.evidence import Cases, Finding, People
 from tablemgr.protection.table_context import Moment, TableContext
 
@@ -66,8 +67,19 @@ class CaseDetector(Detector):
         super().__init__(context)
         self.cases = Cases(self.limit)
 
-    def merged(self, entry: Entry[pit.PlayersMerged]) -> None:
-        self.cases.merge(entry.data.player, entry.data.into)
+    def identities(self) -> dict[type[Data], Follower]:
+        """The followers that keep each case with the right player."""
+        kinds = (pit.PlayersMerged, pit_corrections.PlayersParted, pit_corrections.PlayerCorrected)
+        return dict.fromkeys(kinds, self.identified)
+
+    def identified(self, entry: Entry[Data]) -> None:
+        match data := entry.data:
+            case pit.PlayersMerged() if not is_unnamed(data.into):
+                self.cases.merge(data.player, data.into)
+            case pit_corrections.PlayersParted() if not is_unnamed(data.into):
+                self.cases.reassign(data.into, None, entry.seq)
+            case pit_corrections.PlayerCorrected() if data.new != data.old:
+                self.cases.reassign(data.old, data.new, data.first)
 
     def found(self, entry: Entry[Data], finding: Finding, text: str, *evidence: str) -> Alert:
         exhibits = [f"{_when(moment)}: {what}" for moment, what in finding.exhibits]

@@ -57,6 +57,7 @@ class Case:
         self.starts = [Start(now, self.totals)] * tests
         self.exhibits: deque[Exhibit] = deque(maxlen=MOST_EXHIBITS)
         self.quiet_until = 0
+        self.opened = now.seq
 
     def weigh(self, now: Moment, log_ratios: Sequence[float], figures: Sequence[float]) -> None:
         logs, start = self.logs, Start(now, self.totals)
@@ -118,6 +119,17 @@ class Cases:
         for people in subjects:
             if case := self.by_people.get(people):
                 case.dismiss()
+
+    def reassign(self, old: str, new: str | None, since: int) -> None:
+        """From that seq on, `old` was someone else: `new`, if that is known.
+
+        A case that holds the play of two people is dropped, as it is evidence against neither.
+        """
+        for people in [people for people in self.by_people if old in people]:
+            if new is None or self.by_people[people].opened < since:
+                del self.by_people[people]
+        if new:
+            self.merge(old, new)
 
     def merge(self, player: str, into: str) -> None:
         """An unnamed player got a name. Where both have a case, the stronger is kept."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from math import sqrt
 from typing import NamedTuple
 
-from tablemgr.journal.entries import Data, Entry, pit, play
+from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.money import money
 from tablemgr.odds.base import Departure, Odds, Variance
 from tablemgr.protection.bounded import Recent
@@ -53,7 +53,7 @@ class Results(CaseDetector):
             play.RoundStarted: self._started,
             play.Decided: self._decided,
             play.RoundFinished: self._finished,
-            pit.PlayersMerged: self.merged,
+            **self.identities(),
         }
 
     def _started(self, _: Entry[play.RoundStarted]) -> None:

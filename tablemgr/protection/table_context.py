@@ -7,6 +7,7 @@ from tablemgr.games.registry import GAMES
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.odds.base import Odds
 from tablemgr.odds.registry import odds_for
+from tablemgr.pit.people import is_unnamed
 from tablemgr.protection.bounded import Recent
 from tablemgr.protection.shown import ShownShoe
 from tablemgr.refusal import BadInput
@@ -56,7 +57,8 @@ class TableContext:
 
     def followers(self) -> dict[type[Data], Callable[[Entry[Any]], None]]:
         seldom: tuple[type[Data], ...] = (
-            *(lifecycle.TableCreated, lifecycle.HouseSet, lifecycle.StaffEvent),
+            *(lifecycle.TableCreated, lifecycle.HouseSet),
+            *(lifecycle.StaffEvent, lifecycle.StaffRenamed),
             *(pit.DealerChanged, pit.SeatChanged, pit.PlayersMerged),
             *(play.BetCorrected, play.CardReplaced, play.CardRemoved),
         )
@@ -117,7 +119,7 @@ class TableContext:
                 if data.player:
                     self.seated[data.seat] = data.player
                     self._names.put(data.player, data.name)
-            case pit.PlayersMerged():
+            case pit.PlayersMerged() if not is_unnamed(data.into):
                 self._names.put(data.into, data.name)
                 for seat, player in self.seated.items():
                     self.seated[seat] = data.into if player == data.player else player

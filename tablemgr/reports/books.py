@@ -6,12 +6,17 @@ The table's own ledger is never consulted, so these figures are a check on it.
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
-from tablemgr.journal.entries import Data, Entry, pit, play
+from msgspec.structs import replace
+
+from tablemgr.journal.entries import Data, Entry, pit, pit_corrections, play
 from tablemgr.money import money
-from tablemgr.reports.figures import Figures, Line
+from tablemgr.pit.wording import correction_line, standing
+from tablemgr.reports import boxes
+from tablemgr.reports.figures import Figures, Line, of_exchange, summed
 from tablemgr.reports.intervals import ADJUSTMENT, Interval, holding, intervals, within
-from tablemgr.reports.slips import stories
+from tablemgr.reports.slips import Story, stories
 from tablemgr.reports.source import Period, Source, narrowed
 
 _IN_INTERVALS: tuple[type[Data], ...] = (
@@ -23,7 +28,17 @@ _IN_INTERVALS: tuple[type[Data], ...] = (
     pit.DealerChanged,
     pit.BoxPulled,
 )
-_AFTERWARDS: tuple[type[Data], ...] = (pit.BoxCounted, play.Mispaid, play.RoundAmended)
+AFTERWARDS: tuple[type[Data], ...] = (
+    pit.BoxCounted,
+    play.Mispaid,
+    play.RoundAmended,
+    pit_corrections.ExchangeCorrected,
+    pit_corrections.CountCorrected,
+    pit_corrections.BoxRecounted,
+    pit_corrections.BoxRenumbered,
+    pit_corrections.SlipCorrected,
+    pit_corrections.Adjusted,
+)
 
 
 @dataclass
@@ -37,7 +52,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Adjustment:
-    """A change to a day that was already signed off."""
+    """A change to a day that was already signed off, or one that an auditor made."""
 
     entry: Entry[Data]
     day: str
@@ -61,6 +76,8 @@ class Books:
         self.sign_offs: dict[str, list[Entry[pit.DaySigned]]] = defaultdict(list)
         for signed in source.record.marked(pit.DaySigned):
             self.sign_offs[signed.data.day].append(signed)
+        self._openers: dict[Interval, int] = {}  # Those that were counted again.
+        self._totals: dict[int | str, int] = {}  # Of corrected counts and slips, so far.
         self._read_intervals()
         self._read_slips()
         self._balance()
@@ -77,6 +94,10 @@ class Books:
         for change in self.adjustments:
             if change.figures and change.day in self.period:
                 yield Line(self.source, change.day, ADJUSTMENT, change.figures)
+
+    def opener(self, span: Interval) -> int:
+        """The tray at its start."""
+        return self._openers.get(span, span.start.data.total)
 
     def sign_off(self, day: str) -> Entry[pit.DaySigned] | None:
         """A table that opens again on a day that was signed off needs a new signature."""
@@ -106,7 +127,7 @@ class Books:
                 case play.Mispaid(recovery=True) if self.source.banked:
                     figures.mispays -= data.amount
                 case pit.Exchanged() if self.source.banked:
-                    _exchange(figures, data)
+                    figures.add(of_exchange(data))
                 case pit.CommissionSettled(waived=False):
                     figures.commission += data.amount
                 case pit.BoxPulled():
@@ -136,31 +157,131 @@ class Books:
 
     def _read_afterwards(self) -> None:
         """What was found out later belongs where it happened, unless that day is signed off."""
-        first = self.source.first_seq(self.period, *_AFTERWARDS)
+        first = self.source.first_seq(self.period, *AFTERWARDS)
         last_round = max((last for _, last in self.rounds.values()), default=0)
-        for entry in self.source.record.among(*_AFTERWARDS, first=first):
+        last_seq = self.intervals[-1].last_seq if self.intervals else 0
+        for entry in self.source.record.among(*AFTERWARDS, first=first):
             data, day = entry.data, self.source.day_of(entry)
-            if isinstance(data, pit.BoxCounted):
-                if data.pulled in self.boxes or day in self.period:
-                    self._box_counted(narrowed(entry, data))
-            elif isinstance(data, play.Mispaid | play.RoundAmended) and (
-                data.round <= last_round or day in self.period
-            ):
-                self._round_changed(entry, data)
+            dated_here = day in self.period
+            match data:
+                case pit.BoxCounted() | pit_corrections.BoxRecounted():
+                    if data.pulled in self.boxes or dated_here:
+                        self._box_counted(entry, data)
+                case pit_corrections.BoxRenumbered() if box := self.boxes.get(data.pulled or 0):
+                    box.pulled = replace(box.pulled, data=replace(box.pulled.data, box=data.box))
+                case play.Mispaid() | play.RoundAmended() if data.round <= last_round or dated_here:
+                    self._round_changed(entry, data)
+                case pit_corrections.ExchangeCorrected() if data.entry <= last_seq or dated_here:
+                    self._exchange_corrected(entry, data)
+                case pit_corrections.CountCorrected() if data.entry <= last_seq or dated_here:
+                    self._count_corrected(entry, data)
+                case pit_corrections.SlipCorrected():
+                    self._slip_corrected(entry, data)
+                case pit_corrections.Adjusted():
+                    self._adjusted(entry, data)
 
-    def _box_counted(self, entry: Entry[pit.BoxCounted]) -> None:
-        data, box = entry.data, self.boxes.get(entry.data.pulled)
-        over = data.counted - data.recorded
-        figures, late = Figures(box=over), False
-        if over and (pulled := self.source.record.entry(data.pulled)):
-            # Cash that was dropped during play without the system was never recorded.
-            figures.untracked = over if over > 0 and self._was_on_in_a_pause(pulled) else 0
-            what = (
-                f"Box {data.box} was counted {money(abs(over))} {'over' if over > 0 else 'short'}"
+    def _box_counted(
+        self, entry: Entry[Data], data: pit.BoxCounted | pit_corrections.BoxRecounted
+    ) -> None:
+        pulled = self.source.record.entry(data.pulled)
+        if pulled is None or not isinstance(pulled.data, pit.BoxPulled):
+            return
+        box = self.boxes.get(data.pulled)
+        if isinstance(data, pit_corrections.BoxRecounted):
+            what = correction_line(data)
+        else:
+            over = data.counted - boxes.recorded(
+                self.source, narrowed(pulled, pulled.data), entry.seq
             )
-            late = self._adjusts(pulled, entry, what, over, figures)
-        if box:
-            box.counted, box.figures = entry, None if late else figures
+            what = f"Box {data.box} was counted {standing(over)}"
+            if box:
+                box.counted = narrowed(entry, data)
+        self._box_changed(narrowed(pulled, pulled.data), entry, what)
+
+    def _box_changed(self, pulled: Entry[pit.BoxPulled], entry: Entry[Data], what: str) -> None:
+        source, box = self.source, self.boxes.get(pulled.seq)
+        figures = boxes.difference(source, pulled, entry.seq)
+        figures.add(-boxes.difference(source, pulled, entry.seq - 1))
+        late = figures != Figures() and self._adjusts(pulled, entry, what, figures.win, figures)
+        if box is None or (late and box.figures):
+            return  # Its row stays as it was signed.
+        cash = boxes.recorded(source, pulled, entry.seq)
+        box.pulled = replace(box.pulled, data=replace(box.pulled.data, cash=cash))
+        if box.counted:
+            count = replace(box.counted.data, counted=boxes.counted(source, pulled, entry.seq))
+            box.counted = replace(box.counted, data=count)
+        if box.counted and not late and (box.figures or box.counted.seq == entry.seq):
+            box.figures = summed([box.figures or Figures(), figures])
+
+    def _exchange_corrected(
+        self, entry: Entry[Data], data: pit_corrections.ExchangeCorrected
+    ) -> None:
+        source = self.source
+        if not source.banked:
+            return
+        change = next(one for one in source.corrections.exchange_changes() if one.seq == entry.seq)
+        figures = summed([of_exchange(change.now), -of_exchange(change.was)])
+        self._post(data.entry, entry, correction_line(data), figures)
+        pulled = next(source.record.among(pit.BoxPulled, first=data.entry, last=entry.seq), None)
+        if pulled and figures.cash:
+            self._box_changed(pulled, entry, f"So box {pulled.data.box} is compared again")
+
+    def _count_corrected(self, entry: Entry[Data], data: pit_corrections.CountCorrected) -> None:
+        """A count ends one interval and starts the next, which change by opposite amounts."""
+        more, what = self._more(data.entry, data.old, data.total), correction_line(data)
+        self._post(data.entry, entry, what, Figures(tray=more))
+        late = self._post(data.entry + 1, entry, what, Figures(tray=-more))
+        if not late and (span := holding(self.intervals, data.entry + 1)):
+            self._openers[span] = data.total
+            if span.end is None:  # There is no later count to take it from yet.
+                self.figures[span].tray = self.figures[span].untracked = 0
+
+    def _slip_corrected(self, entry: Entry[Data], data: pit_corrections.SlipCorrected) -> None:
+        story = next((one for one in self._slips if one.request.data.serial == data.serial), None)
+        more = self._more(data.serial, data.old, data.total)
+        for seq, _ in story.tray_moves() if story else ():
+            fill = story and story.request.data.slip == "fill"
+            figures = Figures(fills=more) if fill else Figures(credits=more)
+            self._post(seq, entry, correction_line(data), figures)
+
+    @cached_property
+    def _slips(self) -> list[Story]:
+        return stories(self.source)
+
+    def _more(self, corrected: int | str, old: int, new: int) -> int:
+        """After a restore the same correction may be made again, and then it changes nothing."""
+        more = new - self._totals.get(corrected, old)
+        self._totals[corrected] = new
+        return more
+
+    def _adjusted(self, entry: Entry[Data], data: pit_corrections.Adjusted) -> None:
+        drop = "cash" if self.source.banked else "rake"
+        name = {"drop": drop, "closer": "tray"}.get(data.figure, data.figure)
+        figures, what = Figures(**{name: data.amount}), f"{correction_line(data)}: {data.reason}"
+        if data.day in self.period or data.of_day in self.period:
+            change = Adjustment(entry, data.day, data.of_day, what, figures.win, None, figures)
+            self.adjustments.append(change)
+
+    def _post(self, seq: int, entry: Entry[Data], what: str, figures: Figures) -> bool:
+        """Change the interval that holds a seq. True if it is an adjustment instead."""
+        origin, span = replace(entry, seq=seq), holding(self.intervals, seq)
+        start = span.start if span else self.source.latest(pit.Counted, before=origin)
+        if start is None or figures == Figures():
+            return False
+        if start.data.count == "pause" and self.source.banked:
+            figures.untracked = figures.unexplained
+        elif (
+            end := next(self.source.record.among(pit.Counted, first=seq), None)
+        ) and end.data.untracked:
+            figures.by_count = figures.unexplained
+        # What differs between a closer and the next opener is in no day's figures.
+        if start.data.count != "closer" and self._adjusts(
+            origin, entry, what, figures.win, figures
+        ):
+            return True
+        if span:
+            self.figures[span].add(figures)
+        return False
 
     def _round_changed(self, entry: Entry[Data], data: play.Mispaid | play.RoundAmended) -> None:
         finished = next(iter(self._outcomes(data.round)), None)
@@ -212,25 +333,7 @@ class Books:
         old = earlier[-1] if earlier else new
         return new.house - old.house, new.rake - old.rake
 
-    def _was_on_in_a_pause(self, pulled: Entry[Data]) -> bool:
-        mounted = self.source.latest(pit.BoxMounted, before=pulled) or pulled
-        counts = self.source.record.among(pit.Counted, first=mounted.seq, last=pulled.seq)
-        return any(count.data.count == "pause" for count in counts)
-
 
 def _marked(outcome: play.Outcome) -> int:
     """Commission that is in the round's results, but has not reached the tray."""
     return -sum(one.result for one in outcome.by_wager) - outcome.house if outcome.by_wager else 0
-
-
-def _exchange(figures: Figures, exchange: pit.Exchanged) -> None:
-    """A marker that is repaid comes out of the box, and its cash, if any, goes in."""
-    tender, amount = exchange.tender, exchange.amount
-    if tender in ("cash", "marker-repaid-cash"):
-        figures.cash += amount
-    if tender == "coupon":
-        figures.coupons += amount
-    elif tender == "marker":
-        figures.markers += amount
-    elif tender in ("marker-repaid-chips", "marker-repaid-cash"):
-        figures.markers -= amount

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tablemgr.journal.entries import Entry, pit
 from tablemgr.money import money
 from tablemgr.pit import cash
-from tablemgr.reports.played import Players
+from tablemgr.pit.people import is_unnamed
+from tablemgr.pit.wording import exchange_line
+from tablemgr.reports.players import Players
 from tablemgr.reports.sheet import (
     Cells,
     Headline,
@@ -19,7 +22,13 @@ from tablemgr.reports.sheet import (
 )
 from tablemgr.reports.source import Asked, Source
 
-Exchange = tuple[Source, Entry[pit.Exchanged]]
+
+class Exchange(NamedTuple):
+    source: Source
+    entry: Entry[pit.Exchanged]
+    now: pit.Exchanged
+
+
 WHO = (*columns("day", day="Day"), *columns("text", player="Player", name="Name"))
 AMOUNTS = columns("money", cash_in="Cash in", cash_out="Cash out")
 PEOPLE = (*WHO, *columns("text", tables="Tables"), *AMOUNTS, *columns("text", status="Status"))
@@ -31,7 +40,7 @@ EXCHANGES = (
     *columns("text", what="What"),
     *AMOUNTS,
     *columns("money", running="Day's total"),
-    *columns("text", dealer="Dealer"),
+    *columns("text", dealer="Dealer", first="First entered as"),
 )
 WHAT = {"cash": "Buy-in", "marker-repaid-cash": "Marker repaid", "cash-out": "Chips cashed"}
 
@@ -42,16 +51,17 @@ def cash_report(asked: Asked) -> Report:
     for source in asked.sources:
         since, until = asked.period.window()
         for entry in source.record.marked(pit.Exchanged, since=since, until=until):
-            data = entry.data
-            if data.tender in cash.CASH and data.day in asked.period:
-                days[data.day, people.id(data.player)].append((source, entry))
+            data = source.corrections.exchange(entry)
+            # A void one is listed too, as its first figure stays on the record.
+            if {data.tender, entry.data.tender} & cash.CASH.keys() and data.day in asked.period:
+                days[data.day, people.id(data.player)].append(Exchange(source, entry, data))
     persons, exchanges = [], []
     for (day, player), own in sorted(days.items()):
-        own.sort(key=lambda exchange: exchange[1].time)
-        who: Cells = {"day": day, "player": player, "name": people.name(player)}
+        own.sort(key=lambda exchange: exchange.entry.time)
+        who: Cells = {"day": day, "player": player, "name": people.name(player, own[0].entry)}
         person, rows = _day(who, own)
         # Someone who is asked for by name is shown whatever their total.
-        if people.matches(player, wanted) if wanted else person.cells["status"]:
+        if people.matches(player, wanted, own[0].entry) if wanted else person.cells["status"]:
             person.links["player"] = report_link("rounds", {"day": day, "player": player})
             persons.append(person)
             exchanges += rows
@@ -72,21 +82,31 @@ def cash_report(asked: Asked) -> Report:
     )
 
 
+def first_entered(entry: Entry[pit.Exchanged], now: pit.Exchanged) -> str | None:
+    """None unless it was corrected."""
+    was = entry.data
+    return None if now == was else f"{exchange_line(was)}, for {was.player}"
+
+
 def _day(who: Cells, own: Sequence[Exchange]) -> tuple[Row, list[Row]]:
     totals = {"in": 0, "out": 0}
     levels, rows = set(), []
-    for source, entry in own:
-        data, direction = entry.data, cash.CASH[entry.data.tender]
-        totals[direction] += data.amount
+    for source, entry, data in own:
+        direction = cash.CASH.get(data.tender) or cash.CASH[entry.data.tender]
+        amount = data.amount if data.tender in cash.CASH else 0
+        totals[direction] += amount
         level = cash.level(source.house_at(entry), totals[direction])
         levels.add(level)
         cells = dict(who, time=source.local(entry), table=source.table, seat=data.seat)
-        cells |= {"what": f"{WHAT[data.tender]} {data.reference}".strip()}
-        cells |= {f"cash_{direction}": data.amount, "running": totals[direction]}
-        rows.append(Row(cells | {"dealer": source.staff(entry.actor)}, raised=level == "report"))
+        what = WHAT.get(data.tender, cash.TENDER_NAMES[data.tender]) if data.amount else "Void"
+        cells |= {"what": f"{what} {data.reference}".strip(), "first": first_entered(entry, data)}
+        cells |= {f"cash_{direction}": amount, "running": totals[direction]}
+        rows.append(
+            Row(cells | {"dealer": source.staff(entry.actor, entry)}, raised=level == "report")
+        )
     status = "Report due" if "report" in levels else "Logged" if "log" in levels else ""
-    if status == "Report due" and str(who["player"]).startswith("~"):
+    if status == "Report due" and is_unnamed(str(who["player"])):
         status += ": identify this player"
-    tables = ", ".join(dict.fromkeys(source.table for source, _ in own))
+    tables = ", ".join(dict.fromkeys(source.table for source, _, _ in own))
     cells = who | {"tables": tables} | added(rows, "cash_in", "cash_out") | {"status": status}
     return Row(cells, raised="report" in levels), rows

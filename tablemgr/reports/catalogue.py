@@ -10,8 +10,10 @@ from tablemgr.journal.entries import Data, pit, play
 from tablemgr.journal.record import Record
 from tablemgr.money import money
 from tablemgr.refusal import BadInput, Refusal
+from tablemgr.reports.books import AFTERWARDS
 from tablemgr.reports.cash import cash_report
 from tablemgr.reports.currencies import in_one_currency
+from tablemgr.reports.entered import entered_report
 from tablemgr.reports.exceptions import exceptions_report
 from tablemgr.reports.intervals import ADJUSTMENT
 from tablemgr.reports.lag import Lag, lacking
@@ -43,6 +45,7 @@ REPORTS = {
     "unexplained": Listing("Unexplained differences", unexplained_report, ("shift",)),
     "exceptions": Listing("Exceptions", exceptions_report, ("kind",), by_clock=True),
     "slips": Listing("Fills and credits", slips_report, ("shift",)),
+    "entered": Listing("Buy-ins and tips", entered_report, ("shift", "player")),
     "rake": Listing("Rake", rake_report, ("shift",)),
     "spots": Listing("Spots and commission", spots_report, ("shift",)),
     "ratings": Listing("Ratings", ratings_report, ("shift", "player")),
@@ -149,6 +152,8 @@ def _known_days(source: Source) -> list[date]:
     """Any count's day may be the earliest or the latest, if the clock was wrong."""
     days = {count.data.day for count in source.record.marked(pit.Counted)}
     days.add(source.day_of(source.record.entry(1) or source.newest()))
+    if change := source.latest(*AFTERWARDS):  # It may be dated after the last count.
+        days.add(source.day_of(change))
     return [*map(date.fromisoformat, days)]
 
 

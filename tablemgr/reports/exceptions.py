@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tablemgr.journal.accounts import DRIFT
-from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, pit_corrections, play
 from tablemgr.money import money
 from tablemgr.pit import differences
+from tablemgr.pit.wording import correction_line
 from tablemgr.reports.played import played
 from tablemgr.reports.query import KINDS
 from tablemgr.reports.ruling_category import category
@@ -40,6 +41,9 @@ _MARKED: tuple[type[Data], ...] = (
     pit.SlipVoided,
     pit.StackCorrected,
     pit.DifferenceAnswered,
+    pit.PlayersMerged,
+    *pit_corrections.KINDS,
+    lifecycle.StaffRenamed,
     lifecycle.DeviceChanged,
     lifecycle.DeviceNoted,
     lifecycle.Started,
@@ -117,6 +121,15 @@ def _case(source: Source, entry: Entry[Data]) -> Case | None:
             return Case("stop", data.text)
         case pit.SlipVoided():
             return Case("void", f"Slip {data.serial} is void", data.reason, data.witness)
+        case pit_corrections.Countersigned():
+            return Case(_kind_of(data), correction_line(data), data.reason, data.approver)
+        case pit.PlayersMerged() if data.supervisor:
+            what = f"Unnamed player {data.player} is {data.into}"
+            return Case("correction", what, data.reason, data.supervisor)
+        case lifecycle.StaffRenamed():
+            said = "is" if data.event == "renamed" else "was given by the floor to"
+            what = f"Staff id {data.staff} {said} {data.name}, not {data.old}"
+            return Case("correction", what, data.reason, data.approver)
         case pit.StackCorrected():
             what = f"Seat {data.seat}'s stack is {money(data.new)}, not {money(data.old)}"
             return Case("override", what)
@@ -137,13 +150,15 @@ def _case(source: Source, entry: Entry[Data]) -> Case | None:
         case pit.DifferenceAnswered():
             return Case("difference", _answered(source, data), data.note)
         case lifecycle.StaffEvent(event="tried-while-disabled"):
-            return Case("sign-in", f"{source.staff(data.staff)} is disabled, and was refused")
+            return Case(
+                "sign-in", f"{source.staff(data.staff, entry)} is disabled, and was refused"
+            )
         case lifecycle.StaffEvent(event="sign-in-failed", staff="?"):
             return Case("sign-in", "A sign-in failed for an id or a badge that is not known")
         case lifecycle.StaffEvent(event="sign-in-failed"):
-            return Case("sign-in", f"A sign-in failed for {source.staff(data.staff)}")
+            return Case("sign-in", f"A sign-in failed for {source.staff(data.staff, entry)}")
         case lifecycle.StaffEvent(event="locked"):
-            return Case("sign-in", f"{source.staff(data.staff)} was locked out")
+            return Case("sign-in", f"{source.staff(data.staff, entry)} was locked out")
         case lifecycle.AlertRaised():
             return Case("alert", data.text)
         case lifecycle.CardsLooked():
@@ -156,6 +171,15 @@ def _answered(source: Source, answer: pit.DifferenceAnswered) -> str:
     raised = differences.after({}, source.house_at(count), count) if count else {}
     what = next((f"{one} at {one.time}" for one in raised.values()), "A count differed")
     return f"{what}, and the pit answered"
+
+
+def _kind_of(correction: pit_corrections.Countersigned) -> str:
+    match correction:
+        case pit_corrections.ExchangeCorrected() if not correction.now.amount:
+            return "void"
+        case pit_corrections.ChipsCorrected(new=0):
+            return "void"
+    return "correction"
 
 
 def _drifts(asked: Asked, source: Source) -> Iterator[Entry[Data]]:
@@ -181,8 +205,8 @@ def _row(source: Source, entry: Entry[Data], case: Case) -> Row:
             "round": number,
             "what": case.what,
             "reason": case.reason,
-            "by": source.staff(by),
-            "approver": source.staff(case.approver),
+            "by": source.staff(by, entry),
+            "approver": source.staff(case.approver, entry),
         },
         links,
         case.kind == "alert",

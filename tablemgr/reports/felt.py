@@ -171,7 +171,7 @@ class Felt:
                 if data.reason:
                     details.append(f"Reason: {data.reason}")
                 if data.approver:
-                    details.append(f"Approved by {self.source.staff(data.approver)}")
+                    details.append(f"Approved by {self.source.staff(data.approver, entry)}")
             case play.Stopped():
                 self._step(entry, "ruling", f"Play stopped: {data.text}")
             case play.Outcome():
@@ -212,7 +212,11 @@ class Felt:
         self, entry: Entry[Data], kind: StepKind, text: str, card_id: int | None = None
     ) -> list[str]:
         """Returns the step's details, to be added to."""
-        by = "" if entry.actor.startswith("@") or kind == "card" else self.source.staff(entry.actor)
+        by = (
+            ""
+            if entry.actor.startswith("@") or kind == "card"
+            else self.source.staff(entry.actor, entry)
+        )
         time = self.source.local(entry, "milliseconds")
         self.steps.append(ReplayStep(entry.seq, time, kind, text, by, [], card_id=card_id))
         return self.steps[-1].details

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from tablemgr.journal.entries import pit
 from tablemgr.reports.sheet import Cells, percent
 from tablemgr.reports.source import Source
 
@@ -42,6 +43,13 @@ class Figures(Struct):
     def unexplained(self) -> int:
         owed = self.results + self.dealer_bets + self.amendments + self.commission
         return self.win - owed - self.mispays - self.untracked - self.by_count
+
+    def add(self, other: "Figures") -> None:
+        for name in self.__struct_fields__:
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+
+    def __neg__(self) -> "Figures":
+        return Figures(*(-value for value in astuple(self)))
 
 
 @dataclass(frozen=True)
@@ -81,3 +89,21 @@ def by_count_notes(lines: Iterable[Line]) -> list[str]:
         f"No bets were tracked at {', '.join(tables)}. That win comes from the counts alone, so "
         "nothing in it can show as unexplained."
     ]
+
+
+def of_exchange(exchange: pit.Exchanged) -> Figures:
+    """A marker that is repaid comes out of the box, and its cash, if any, goes in."""
+    amount = exchange.amount
+    match exchange.tender:
+        case "cash":
+            return Figures(cash=amount)
+        case "coupon":
+            return Figures(coupons=amount)
+        case "marker":
+            return Figures(markers=amount)
+        case "marker-repaid-chips":
+            return Figures(markers=-amount)
+        case "marker-repaid-cash":
+            return Figures(cash=amount, markers=-amount)
+        case "cash-out":
+            return Figures()

@@ -8,7 +8,7 @@ from fractions import Fraction
 from tablemgr.journal.entries import Data, Entry, pit, play
 from tablemgr.odds.registry import odds_for
 from tablemgr.reports.intervals import holding, intervals
-from tablemgr.reports.played import Players
+from tablemgr.reports.players import Players
 from tablemgr.reports.sheet import Row, Section, added, columns, rounded
 from tablemgr.reports.source import Asked, Source
 
@@ -31,15 +31,15 @@ def hand_ratings(asked: Asked, people: Players) -> Section:
         _row(source, story, people)
         for source in asked.sources
         for story in _stories(source, asked)
-        if story[-1].data.average_bet and _is_wanted(story[-1].data, asked, people)
+        if story[-1].data.average_bet and _is_wanted(story[-1], asked, people)
     ]
     total = added(rows, "minutes", "rounds", "wagers", "result", "theoretical")
     return Section("by-hand", "Rated by supervisors", COLUMNS, rows, total, NOTE)
 
 
-def _is_wanted(rated: pit.Rated, asked: Asked, people: Players) -> bool:
-    wanted = asked.query.player
-    return people.matches(rated.player, wanted) or wanted.casefold() in rated.name.casefold()
+def _is_wanted(entry: Entry[pit.Rated], asked: Asked, people: Players) -> bool:
+    rated, wanted = entry.data, asked.query.player
+    return people.matches(rated.player, wanted, entry) or wanted.casefold() in rated.name.casefold()
 
 
 def _stories(source: Source, asked: Asked) -> Iterator[list[Entry[pit.Rated]]]:
@@ -71,7 +71,7 @@ def _row(source: Source, story: list[Entry[pit.Rated]], people: Players) -> Row:
     return Row(
         {
             "player": people.id(rated.player),
-            "name": rated.name or people.name(rated.player),
+            "name": people.name(rated.player, opened, rated.name),
             "game": source.title,
             "table": source.table,
             "spot": rated.spot,
@@ -82,7 +82,7 @@ def _row(source: Source, story: list[Entry[pit.Rated]], people: Players) -> Row:
             "average": rated.average_bet,
             "result": rated.result,
             "theoretical": rounded(sum(losses, Fraction())) if losses else None,
-            "by": source.staff(rated.supervisor),
+            "by": source.staff(rated.supervisor, story[-1]),
             "status": "Closed" if rated.closed else "Open",
         }
     )

@@ -199,7 +199,7 @@ def adjustments(every: Sequence[Books], blind: Blind) -> Section:
                 else change.what,
                 "amount": change.amount,
                 "time": books.source.local(change.entry),
-                "by": books.source.staff(change.entry.actor),
+                "by": books.source.staff(change.entry.actor, change.entry),
             },
             {"what": round_link(books.source.table, change.round)} if change.round else {},
         )
@@ -224,7 +224,9 @@ def _played_on(books: Books, blind: Blind) -> Iterator[Row]:
         if not blind.hides(source, day, ADJUSTMENT):
             cells["amount"] = shift_figures(books, spans).win
         terms = {"day": day, "table": source.table, "shift": ADJUSTMENT}
-        yield Row(cells | {"by": source.staff(start.actor)}, {"what": report_link("rounds", terms)})
+        yield Row(
+            cells | {"by": source.staff(start.actor, start)}, {"what": report_link("rounds", terms)}
+        )
 
 
 def _sign_offs(every: Iterable[Books], blind: Blind) -> Iterator[Row]:
@@ -237,7 +239,7 @@ def _sign_offs(every: Iterable[Books], blind: Blind) -> Iterator[Row]:
 def _sign_off_row(books: Books, signed: Entry[pit.DaySigned], blind: Blind) -> Row:
     source, day, shifts = books.source, signed.data.day, signed.data.shifts
     cells: Cells = {"day": day, "table": source.table, "note": signed.data.note}
-    cells |= {"by": source.staff(signed.actor), "time": source.local(signed)}
+    cells |= {"by": source.staff(signed.actor, signed), "time": source.local(signed)}
     cells["open"] = left_open(signed.data)
     if not shifts:
         return Row(cells | {"status": "No figures were recorded"})

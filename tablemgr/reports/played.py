@@ -1,10 +1,10 @@
 """A period's finished rounds as they now stand, and who played them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tablemgr.journal.entries import Data, Entry, pit, play
+from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.reports.intervals import Interval, intervals, within
 from tablemgr.reports.source import Period, Source, narrowed
 
@@ -44,6 +44,9 @@ def played(source: Source, period: Period, shift: str = "") -> Iterator[Played]:
             round_ = Played(source, span, started, entry, data, dict(started.data.players))
             for later in changes.get(data.round, ()):
                 _change(round_, later)
+            for seat, player in round_.players.items():
+                seqs = (started.seq, entry.seq)
+                round_.players[seat] = source.corrections.player(player, seat, *seqs)
             yield round_
 
 
@@ -57,35 +60,3 @@ def _change(round_: Played, data: Data) -> None:
             round_.mispaid[data.seat] += data.amount
         case play.Ruling():
             round_.rulings += 1
-
-
-class Players:
-    """Who is who, across tables. What was recorded of someone unnamed follows their merge."""
-
-    def __init__(self, sources: Iterable[Source], period: Period) -> None:
-        self._merged: dict[str, str] = {}
-        self._names: dict[str, str] = {}
-        for source in sources:
-            since, until = period.window()
-            for seated in source.record.marked(pit.SeatChanged, since=since, until=until):
-                if seated.data.player and seated.data.name:
-                    self._names[seated.data.player] = seated.data.name
-            first = source.first_seq(period, pit.SeatChanged, pit.Exchanged)
-            for merge in source.record.among(pit.PlayersMerged, first=first):
-                self._merged[merge.data.player] = merge.data.into
-                if merge.data.name:
-                    self._names[merge.data.into] = merge.data.name
-
-    def id(self, player: str) -> str:
-        # Only an unnamed player is merged, and only into a card, so one step is all there is.
-        return self._merged.get(player, player)
-
-    def name(self, player: str) -> str:
-        return self._names.get(self.id(player), "Unnamed" if self.id(player)[:1] == "~" else "")
-
-    def matches(self, player: str, wanted: str) -> bool:
-        """By the whole id, or by a part of the name."""
-        known, wanted = self.id(player), wanted.casefold()
-        return wanted in (player.casefold(), known.casefold()) or (
-            wanted in self._names.get(known, "").casefold()
-        )

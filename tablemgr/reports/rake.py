@@ -43,14 +43,16 @@ def rake_report(asked: Asked) -> Report:
     for hand in hands:
         days[hand.interval.day, hand.source.table].append(hand)
         # Whoever pushed the pot dropped the rake.
-        dealers[hand.finished.actor, hand.source.table].append(hand)
+        dealer = hand.source.staff(hand.finished.actor, hand.finished)
+        dealers[dealer, hand.source.table].append(hand)
     by_day, by_dealer = [], []
     for (day, table), own in sorted(days.items(), key=lambda item: item[0][0]):
         link = report_link("rounds", {"day": day, "table": table, "shift": query.shift})
         by_day.append(Row({"day": day, "table": table} | _sums(own), {"hands": link}))
-    for (dealer, table), own in sorted(dealers.items(), key=lambda item: item[0][0]):
-        terms = asked.period.terms() | {"dealer": dealer, "table": table, "shift": query.shift}
-        cells: Cells = {"dealer": own[0].source.staff(dealer), "table": table}
+    for (dealer, table), own in sorted(dealers.items(), key=lambda item: item[1][0].finished.actor):
+        terms = asked.period.terms() | {"table": table, "shift": query.shift}
+        terms["dealer"] = own[0].finished.actor
+        cells: Cells = {"dealer": dealer, "table": table}
         by_dealer.append(Row(cells | _sums(own), {"hands": report_link("rounds", terms)}))
     every, total = [Books(source, asked.period) for source in poker], _sums(hands)
     lines = [line for books in every for line in shown_lines(books, blind, query.shift)]

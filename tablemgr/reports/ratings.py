@@ -12,7 +12,8 @@ from tablemgr.journal.entries import lifecycle, play
 from tablemgr.odds.registry import odds_for
 from tablemgr.reports.blind import Blind
 from tablemgr.reports.hand_ratings import hand_ratings
-from tablemgr.reports.played import Played, Players, played
+from tablemgr.reports.played import Played, played
+from tablemgr.reports.players import Players
 from tablemgr.reports.sheet import (
     Headline,
     Report,
@@ -85,7 +86,9 @@ def ratings_report(asked: Asked) -> Report:
                 player, wager = round_.players.get(seat, ""), sum(one.bet for one in bets)
                 # A seat whose wager went back has not played. In poker one can play for nothing.
                 void = (source.banked or outcome.voided) and not (wager or round_.mispaid[seat])
-                if void or (query.player and not people.matches(player, query.player)):
+                if void or (
+                    query.player and not people.matches(player, query.player, round_.started)
+                ):
                     continue
                 key = (people.id(player), source.game)
                 if key not in ratings:
@@ -175,7 +178,7 @@ def _row(asked: Asked, people: Players, player: str, rating: Rating, edges: Edge
     return Row(
         {
             "player": player,
-            "name": people.name(player),
+            "name": people.name(player, rating.last.started) if rating.last else "",
             "game": source.title,
             "tables": ", ".join(rating.tables),
             "minutes": (rating.time + timedelta(seconds=30)) // timedelta(minutes=1),

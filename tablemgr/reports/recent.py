@@ -32,7 +32,7 @@ def _row(source: Source, number: int) -> Row:
         data: Data = entry.data
         match data:
             case play.RoundStarted():
-                cells |= {"time": source.local(entry), "dealer": source.staff(data.dealer)}
+                cells |= {"time": source.local(entry), "dealer": source.staff(data.dealer, entry)}
                 seats = {*data.players, *(wager.seat for wager in data.amounts())}
                 cells["seats"] = " ".join(map(str, sorted(seats)))
             case play.Outcome():

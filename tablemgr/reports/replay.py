@@ -4,15 +4,18 @@ A card's face comes only from an entry that showed it, unless an auditor asks fo
 """
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 
 from msgspec import Struct
 
 from tablemgr.cards import Card
 from tablemgr.journal.entries import Data, Entry, pit, play
+from tablemgr.pit.people import is_unnamed
 from tablemgr.refusal import Refusal
 from tablemgr.reports.felt import Felt, ReplayStep
+from tablemgr.reports.players import Players
 from tablemgr.reports.replay_wording import wager_label
-from tablemgr.reports.source import ENTRIES_A_DAY, Source
+from tablemgr.reports.source import DAY, Period, Source
 
 
 class ReplayBet(Struct):
@@ -76,7 +79,7 @@ def _replayed(source: Source, number: int, entries: list[Entry[Data]], unshown: 
     if felt.started is None:
         raise Refusal(f"Table {source.table} has no round {number}", "not-found")
     outcome, latest = felt.outcome, source.latest(play.RoundStarted)
-    names = _player_names(source, felt.started)
+    names = _player_names(source, felt, felt.started, entries[-1].seq)
     seats = [_seat(felt, seat, names) for seat in felt.seats]
     count = source.latest(pit.Counted, before=felt.started)
     return Replay(
@@ -87,7 +90,7 @@ def _replayed(source: Source, number: int, entries: list[Entry[Data]], unshown: 
         round=number,
         latest=latest.data.round if latest else number,
         day=count.data.day if count else source.day_of(felt.started),
-        dealer=source.staff(felt.started.data.dealer),
+        dealer=source.staff(felt.started.data.dealer, felt.started),
         finished=finished,
         voided=bool(outcome and outcome.voided),
         unshown=unshown,
@@ -96,12 +99,12 @@ def _replayed(source: Source, number: int, entries: list[Entry[Data]], unshown: 
     )
 
 
-def _seat(felt: Felt, seat: int, names: Mapping[str, str]) -> ReplaySeat:
-    player, outcome = felt.players.get(seat, ""), felt.outcome
+def _seat(felt: Felt, seat: int, names: Mapping[int, str]) -> ReplaySeat:
+    outcome = felt.outcome
     own = {wager: amount for wager, amount in felt.amounts.items() if wager.seat == seat}
     return ReplaySeat(
         seat,
-        names.get(player, "Unnamed" if "~" in player else player),
+        names.get(seat, ""),
         stake=sum(amount for wager, amount in own.items() if not wager.for_dealer),
         wager=outcome.wagers.get(seat, 0) if outcome else None,
         result=outcome.results.get(seat, 0) if outcome else None,
@@ -141,14 +144,12 @@ def _never_shown(entries: Sequence[Entry[Data]]) -> dict[int, Card]:
     return {card_id: card for card_id, card in values.items() if card}
 
 
-def _player_names(source: Source, started: Entry[Data]) -> dict[str, str]:
-    names = {}
-    kinds: tuple[type[Data], ...] = (pit.SeatChanged, pit.PlayersMerged)
-    first, last = started.seq - ENTRIES_A_DAY, started.seq + ENTRIES_A_DAY
-    for entry in source.record.among(*kinds, first=first, last=last):
-        match data := entry.data:
-            case pit.SeatChanged() if data.player and data.name:
-                names[data.player] = f"{data.name} ({data.player})"
-            case pit.PlayersMerged():
-                names[data.player] = f"{data.name} ({data.into})" if data.name else data.into
+def _player_names(source: Source, felt: Felt, started: Entry[Data], last: int) -> dict[int, str]:
+    day = date.fromisoformat(source.day_of(started))
+    people, names = Players([source], Period(day - DAY, day)), {}
+    for seat, recorded in felt.players.items():
+        player = people.id(source.corrections.player(recorded, seat, started.seq, last))
+        name = people.name(player, started)
+        unnamed = is_unnamed(player) and name == "Unnamed"
+        names[seat] = name if unnamed else f"{name} ({player})" if name else player
     return names

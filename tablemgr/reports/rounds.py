@@ -9,7 +9,8 @@ from zoneinfo import ZoneInfo
 from tablemgr.journal.entries import pit, play
 from tablemgr.reports.blind import Blind
 from tablemgr.reports.intervals import holding, intervals
-from tablemgr.reports.played import Played, Players, played
+from tablemgr.reports.played import Played, played
+from tablemgr.reports.players import Players
 from tablemgr.reports.query import Query
 from tablemgr.reports.sheet import Headline, Report, Row, Section, added, columns, round_link
 from tablemgr.reports.source import Asked, Period, Source
@@ -100,7 +101,8 @@ def _matches(round_: Played, query: Query) -> bool:
     if query.rounds and not query.rounds[0] <= round_.outcome.round <= query.rounds[1]:
         return False
     if dealer and not any(
-        dealer == one.casefold() or dealer in source.staff(one).rpartition(" (")[0].casefold()
+        dealer == one.casefold()
+        or dealer in source.staff(one, round_.started).rpartition(" (")[0].casefold()
         for one in round_.dealers
     ):
         return False
@@ -130,7 +132,9 @@ def _minute(clock: str) -> int:
 def _takes(round_: Played, seat: int, query: Query, people: Players) -> bool:
     if query.seat not in (0, seat):
         return False
-    if query.player and not people.matches(round_.players.get(seat, ""), query.player):
+    if query.player and not people.matches(
+        round_.players.get(seat, ""), query.player, round_.started
+    ):
         return False
     amounts = (round_.outcome.wagers.get(seat, 0), abs(round_.outcome.results[seat]))
     return any(
@@ -157,7 +161,7 @@ def _row(round_: Played, seats: list[int], people: Players, by_seat: bool) -> Ro
             "time": source.local(round_.started),
             "day": round_.interval.day,
             "shift": round_.interval.shift,
-            "dealer": ", ".join(map(source.staff, round_.dealers)),
+            "dealer": ", ".join(source.staff(one, round_.started) for one in round_.dealers),
             "seats": " ".join(map(str, seats)),
             "players": ", ".join(players),
             "wagers": sum(outcome.wagers.get(seat, 0) for seat in seats),

@@ -46,7 +46,7 @@ def shift_figures(books: Books, spans: Sequence[Interval]) -> pit.SignedShift:
     figures = summed(trays + boxes)
     # A table may open twice in a shift. Its openers and closers then add up, so that win holds.
     openers = [span for span in spans if span is spans[0] or span.start.data.count == "opener"]
-    opener = sum(span.start.data.total for span in openers)
+    opener = sum(map(books.opener, openers))
     return pit.SignedShift(
         spans[0].shift,
         opener,

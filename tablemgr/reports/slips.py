@@ -7,10 +7,11 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from tablemgr.journal.accounts import TRANSIT, TRAY
-from tablemgr.journal.entries import Data, Entry, pit
+from tablemgr.journal.entries import Data, Entry, pit, pit_corrections
+from tablemgr.money import money
 from tablemgr.pit.slips import STEPS, Slip
 from tablemgr.refusal import Refusal
-from tablemgr.reports.sheet import Headline, Report, Row, Section, added, columns
+from tablemgr.reports.sheet import Headline, Report, Row, Section, added, columns, shown
 from tablemgr.reports.source import Asked, Source, narrowed
 from tablemgr.table.wording import chips_line
 
@@ -20,7 +21,7 @@ COLUMNS = (
     *columns("text", shift="Shift", chips="Chips"),
     *columns("money", fill="Fill", credit="Credit", void="Voided"),
     *columns("text", status="Status", cashier="Cashier", runner="Runner"),
-    *columns("text", dealer="Dealer", supervisor="Supervisor"),
+    *columns("text", dealer="Dealer", supervisor="Supervisor", remarks="Remarks"),
 )
 
 
@@ -29,6 +30,12 @@ class Story:
     request: Entry[pit.SlipRequested]
     signatures: dict[pit.Capacity, Entry[pit.SlipSigned]] = field(default_factory=dict)
     void: Entry[pit.SlipVoided] | None = None
+    corrections: list[Entry[pit_corrections.SlipCorrected]] = field(default_factory=list)
+
+    @property
+    def now(self) -> pit.SlipRequested | pit_corrections.SlipCorrected:
+        """Whichever has its chips and total as they stand."""
+        return self.corrections[-1].data if self.corrections else self.request.data
 
     def tray_moves(self) -> Iterator[tuple[int, int]]:
         """The seq at which the chips passed the tray's edge, and the amount: back, if below 0."""
@@ -52,7 +59,12 @@ class Story:
 def stories(source: Source, first: int = 0) -> list[Story]:
     """Every slip that was requested, signed or voided from that seq on, with all of its story."""
     found: dict[str, Story] = {}
-    kinds: tuple[type[Data], ...] = (pit.SlipRequested, pit.SlipSigned, pit.SlipVoided)
+    kinds: tuple[type[Data], ...] = (
+        pit.SlipRequested,
+        pit.SlipSigned,
+        pit.SlipVoided,
+        pit_corrections.SlipCorrected,
+    )
     for entry in source.record.among(*kinds, first=first):
         match data := entry.data:
             case pit.SlipRequested():
@@ -61,6 +73,8 @@ def stories(source: Source, first: int = 0) -> list[Story]:
                 found[data.serial].signatures[data.capacity] = narrowed(entry, data)
             case pit.SlipVoided() if data.serial in found:
                 found[data.serial].void = narrowed(entry, data)
+            case pit_corrections.SlipCorrected() if data.serial in found:
+                found[data.serial].corrections.append(narrowed(entry, data))
             case _ if first:
                 return stories(source)
     return list(found.values())
@@ -98,11 +112,20 @@ def _row(source: Source, story: Story) -> Row:
         {"serial": slip_link(request.serial)},
         story.status not in ("void", "complete"),
     )
-    row.cells |= {"shift": request.shift, "chips": chips_line(request.chips).replace(" × ", "×")}
-    row.cells |= {"void" if story.void else request.slip: request.total, "status": story.status}
+    row.cells |= {"shift": request.shift, "chips": chips_line(story.now.chips).replace(" × ", "×")}
+    row.cells |= {"void" if story.void else request.slip: story.now.total, "status": story.status}
     for capacity, signature in story.signatures.items():
-        row.cells[capacity] = f"{signature.data.name} ({signature.data.staff})"
+        row.cells[capacity] = _signer(source, signature)
+    if story.corrections:
+        row.cells["remarks"] = f"Corrected: first {money(request.total)}"
     return row
+
+
+def _signer(source: Source, signature: Entry[pit.SlipSigned]) -> str:
+    """A journal that has no event about a signer has their name only here."""
+    staff, name = signature.data.staff, signature.data.name
+    known = source.staff(staff, signature)
+    return f"{name} ({staff})" if known == staff else known
 
 
 def slip_link(serial: str) -> str:
@@ -132,6 +155,7 @@ class SlipPaper(Struct, kw_only=True):
     signatures: list[SlipSignature]
     void_reason: str
     void_signatures: list[SlipSignature]
+    corrections: list[str] = []
 
 
 def slip_paper(sources: Sequence[Source], serial: str) -> SlipPaper:
@@ -146,7 +170,7 @@ def slip_paper(sources: Sequence[Source], serial: str) -> SlipPaper:
 def _paper(source: Source, story: Story) -> SlipPaper:
     request, void = story.request.data, story.void
     signatures = [
-        SlipSignature(capacity, f"{one.data.name} ({one.data.staff})", source.local(one))
+        SlipSignature(capacity, _signer(source, one), source.local(one))
         if (one := story.signatures.get(capacity))
         else SlipSignature(capacity, "", "")
         for step in STEPS[request.slip]
@@ -164,13 +188,23 @@ def _paper(source: Source, story: Story) -> SlipPaper:
         day=request.day,
         shift=request.shift,
         time=source.local(story.request),
-        requested_by=source.staff(request.supervisor),
-        chips=request.chips,
-        total=request.total,
+        requested_by=source.staff(request.supervisor, story.request),
+        chips=story.now.chips,
+        total=story.now.total,
+        corrections=[
+            f"Corrected from {money(one.data.old)} at {shown('time', source.local(one))}, by "
+            f"{source.staff(one.actor, one)} and {source.staff(one.data.approver, one)}: "
+            f"{one.data.reason}"
+            for one in story.corrections
+        ],
         signatures=signatures,
         void_reason=void.data.reason if void else "",
         void_signatures=[
-            SlipSignature(capacity, source.staff(staff), source.local(void or story.request))
+            SlipSignature(
+                capacity,
+                source.staff(staff, void or story.request),
+                source.local(void or story.request),
+            )
             for capacity, staff in voiders.items()
         ],
     )

@@ -1,6 +1,7 @@
 """One table's record, with what every report needs to know in order to read it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play, timestam
 from tablemgr.journal.record import LAST, Record
 from tablemgr.pit.gaming_day import gaming_day, local_time
 from tablemgr.refusal import BadInput
+from tablemgr.reports.corrections import Corrections
 from tablemgr.reports.query import Query
 
 D = TypeVar("D", bound=Data)
@@ -98,13 +100,42 @@ class Source:
         found = self.record.marked(pit.Counted, *kinds, since=since, until=until)
         return next((entry.seq for entry in found), LAST)
 
-    def staff(self, staff_id: str | None) -> str:
-        """The name under which someone first appears, and their id."""
+    def staff(self, staff_id: str | None, at: Entry[Data]) -> str:
+        """The name and id of whoever had the id at that entry. A corrected name is corrected."""
         if not staff_id or staff_id.startswith("@"):
             return "System" if staff_id else ""
-        while staff_id not in self._names and (named := next(self._namings, None)):
+        name = ""
+        for change in self._renamings.get(staff_id, ()):
+            if change.seq > at.seq and change.data.event == "replaced":
+                name = change.data.old
+                break
+            name = change.data.name
+        while not name and staff_id not in self._names and (named := next(self._namings, None)):
             self._names.setdefault(*named)
-        return f"{self._names[staff_id]} ({staff_id})" if staff_id in self._names else staff_id
+        name = name or self._names.get(staff_id, "")
+        return f"{name} ({staff_id})" if name else staff_id
+
+    @cached_property
+    def _renamings(self) -> dict[str, list[Entry[lifecycle.StaffRenamed]]]:
+        found = defaultdict(list)
+        for change in (*self._renamings_of_format_1(), *self.record.marked(lifecycle.StaffRenamed)):
+            found[change.data.staff].append(change)
+        return found
+
+    def _renamings_of_format_1(self) -> Iterator[Entry[lifecycle.StaffRenamed]]:
+        """There an id's new holder shows only as another name in an event."""
+        raised, names = next(self.record.marked(lifecycle.FormatRaised), None), dict[str, str]()
+        for event in self.record.among(
+            lifecycle.StaffEvent, first=1, last=raised.seq if raised else LAST
+        ):
+            staff, name = event.data.staff, event.data.name
+            if name and (old := names.setdefault(staff, name)) != name:
+                names[staff] = name
+                yield narrowed(event, lifecycle.StaffRenamed("replaced", staff, name, old=old))
+
+    @cached_property
+    def corrections(self) -> Corrections:
+        return Corrections(self.record)
 
     @cached_property
     def _namings(self) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from tablemgr.journal.entries import Data, Entry
 from tablemgr.reports.blind import Blind
 from tablemgr.reports.books import Books, Box
 from tablemgr.reports.intervals import Interval
@@ -75,8 +76,8 @@ def unexplained_report(asked: Asked) -> Report:
     )
 
 
-def _names(source: Source, staff: Iterable[str]) -> str:
-    return ", ".join(source.staff(one) for one in dict.fromkeys(staff))
+def _names(source: Source, staff: Iterable[str], at: Entry[Data]) -> str:
+    return ", ".join(source.staff(one, at) for one in dict.fromkeys(staff))
 
 
 def _verdict(difference: int, tolerance: int) -> str:
@@ -102,7 +103,7 @@ def _interval_row(books: Books, span: Interval, blind: Blind) -> Row:
         "start": source.local(start),
         "end": source.local(end),
         "counts": f"{start.data.count} to {end.data.count}",
-        "dealers": _names(source, dealers),
+        "dealers": _names(source, dealers, start),
         "rounds": figures.rounds,
         "win": None if no_win else figures.win,
         "explained": None if no_win else figures.win - figures.unexplained,
@@ -135,7 +136,7 @@ def box_section(every: Iterable[Books], shift: str, blind: Blind) -> Section:
 def _box_row(source: Source, box: Box, blind: Blind) -> Row:
     pulled, span = box.pulled, box.interval
     cells: Cells = {"table": source.table, "box": pulled.data.box, "pulled": source.local(pulled)}
-    cells |= {"dealers": _names(source, box.dealers), "recorded": pulled.data.cash}
+    cells |= {"dealers": _names(source, box.dealers, pulled), "recorded": pulled.data.cash}
     terms = {"day": span.day, "table": source.table, "shift": span.shift}
     links = {"recorded": report_link("rounds", terms)}
     if box.counted is None:
@@ -144,7 +145,7 @@ def _box_row(source: Source, box: Box, blind: Blind) -> Row:
         return Row(cells | {"status": "Not counted"}, links)
     count = box.counted.data
     cells |= {"counted": count.counted, "difference": count.counted - pulled.data.cash}
-    cells["counters"] = _names(source, count.counters)
+    cells["counters"] = _names(source, count.counters, box.counted)
     if box.figures is None:
         return Row(cells | {"status": "Counted after sign-off"}, links, raised=True)
     status = _verdict(box.figures.unexplained, source.house_at(pulled).count_tolerance)

@@ -22,7 +22,6 @@ from tablemgr.service.writer import Writer
 from tablemgr.staff.commands import StaffCommand
 from tablemgr.staff.database import Staff
 from tablemgr.table.commands.base import Approval, Command
-from tablemgr.table.commands.players import Identify, Sit
 from tablemgr.table.decide import Happening, Request
 from tablemgr.table.inputs import Note, Start
 from tablemgr.table.screen import Receipt
@@ -68,18 +67,22 @@ class Table:
             return earlier
         if command.approval:
             request = replace(request, approver=self._approver(command.approval, person))
-        if isinstance(command, Sit | Identify) and command.player:
-            request = replace(request, listed_name=self.staff.player_name(command.player))
+        request = replace(request, listed_name=self.listed_name(command))
         if not isinstance(command, StaffCommand):
             return self.writer.command(request)
         # If the journal refuses the command now, its retry must not make the change again.
         if (sent := (command.id, command.digest(person.id))) not in self._changed:
-            command.change(self.staff.roster, person.id)
+            command.change(self.staff.roster, person.id, request.approver)
             self._changed.add(sent)
         self.journal_staff_events()
         receipt = self.writer.command(request)
         self._changed.discard(sent)
         return receipt
+
+    def listed_name(self, command: Command) -> str:
+        """The floor's name for the player's card that a command gives."""
+        card = getattr(command, "player", None)
+        return self.staff.player_name(card) if card else ""
 
     def _approver(self, approval: Approval, sender: Person) -> Person:
         if approval.scanned:

@@ -4,10 +4,11 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, astuple, replace
 
-from tablemgr.journal.entries.lifecycle import StaffEvent, StaffEventName
+from tablemgr.journal.entries.lifecycle import StaffEvent, StaffEventName, StaffRenamed
 from tablemgr.refusal import Refusal
 from tablemgr.staff.records import Credential, Record, Records
 from tablemgr.staff.roster import SIGNS_OUT
@@ -19,9 +20,27 @@ CUT_OFF_S = 60
 ACTOR = "@floor"
 
 
+class FormerHolder(Struct, frozen=True, array_like=True):
+    name: str
+    until: str  # When they were removed, as a timestamp.
+
+
 class Player(Struct, frozen=True, array_like=True):
     card: str
     name: str  # Empty once the player is removed.
+    former: tuple[FormerHolder, ...] = ()
+
+    @classmethod
+    def stored(cls, card: str, name: str, former: str = "[]") -> "Player":
+        return cls(card, name, msgspec.json.decode(former, type=tuple[FormerHolder, ...]))
+
+    @property
+    def former_json(self) -> str:
+        return msgspec.json.encode(self.former).decode()
+
+    def name_at(self, time: str) -> str:
+        """A card may be given to someone else once its holder is removed."""
+        return next((one.name for one in self.former if time < one.until), self.name)
 
 
 def replace_staff(records: Records, listed: Sequence[Credential], keep_own: bool) -> None:
@@ -42,6 +61,10 @@ def _copy(records: Records, old: Credential | None, new: Credential) -> None:
         records.update(new.id, **asdict(new))
     else:
         records.insert(Record(*astuple(new)))
+    if old and old.name != new.name:
+        # A PIN's hash is salted, so one that stays the same is the same person's.
+        how: StaffEventName = "renamed" if old.pin == new.pin else "replaced"
+        records.note(StaffRenamed(how, new.id, new.name, new.role, old.name), ACTOR)
     for event in _changes(old, new):
         if event == "pin-reset":
             records.update(new.id, failures=0, locked_until=0)
@@ -55,7 +78,7 @@ def _changes(old: Credential | None, new: Credential) -> Iterator[StaffEventName
     if old is None:
         yield "added"
         old = Credential(new.id, new.name, new.role, new.pin, None, True)
-    if (old.role, old.name) != (new.role, new.name):
+    if old.role != new.role:
         yield "role-set"
     if old.pin != new.pin:
         yield "pin-reset"

@@ -15,7 +15,7 @@ from typing import Any
 import msgspec
 from sqlite_utils import Database, Migrations
 
-from tablemgr.journal.entries.lifecycle import StaffEvent
+from tablemgr.journal.entries.lifecycle import StaffEvent, StaffRenamed
 from tablemgr.journal.reader import is_damage
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import BadInput, Refusal
@@ -54,6 +54,11 @@ def _copies(db: Database) -> None:
     db.execute("CREATE TABLE players (card TEXT PRIMARY KEY, name TEXT NOT NULL) STRICT")
     db.execute("CREATE TABLE versions (staff INTEGER NOT NULL, players INTEGER NOT NULL) STRICT")
     db.execute("INSERT INTO versions VALUES (0, 0)")
+
+
+@migrations(name="003-former-holders")
+def _former_holders(db: Database) -> None:
+    db.execute("ALTER TABLE players ADD COLUMN former TEXT NOT NULL DEFAULT '[]'")
 
 
 class Staff:
@@ -106,8 +111,8 @@ class Staff:
 
     def copy_players(self, players: Sequence[Player], version: int) -> None:
         with self._writing():
-            rows = map(msgspec.structs.astuple, players)
-            self._db.executemany("REPLACE INTO players VALUES (?, ?)", rows)
+            rows = ((one.card, one.name, one.former_json) for one in players)
+            self._db.executemany("REPLACE INTO players VALUES (?, ?, ?)", rows)
             self._query("UPDATE versions SET players = ?", version)
 
     def _query(self, sql: str, *values: object) -> list[Any]:
@@ -138,7 +143,8 @@ class Staff:
 
 
 def read_event(stored: bytes) -> StaffEvent:
-    return msgspec.json.decode(stored, type=StaffEvent)
+    fields = msgspec.json.decode(stored)
+    return msgspec.convert(fields, StaffRenamed if "old" in fields else StaffEvent)
 
 
 class _Records:

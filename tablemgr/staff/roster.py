@@ -4,11 +4,11 @@ import re
 import time
 from collections.abc import Callable
 
-from tablemgr.journal.entries.lifecycle import StaffEvent, StaffEventName
+from tablemgr.journal.entries.lifecycle import StaffEvent, StaffEventName, StaffRenamed
 from tablemgr.pit.roles import Person, Role
 from tablemgr.refusal import Refusal
 from tablemgr.staff import pins
-from tablemgr.staff.records import Record, Transaction
+from tablemgr.staff.records import Record, Records, Transaction
 
 STAFF_ID = re.compile(r"[a-z0-9][a-z0-9._-]{0,23}")
 MOST_STAFF = 10_000  # Each table gets the floor's whole list.
@@ -28,6 +28,12 @@ def checked(person: Person) -> Person:
     if not name or len(name) > 80 or not name.isprintable():
         raise Refusal("A name is 1 to 80 printable characters", "invalid")
     return Person(staff_id, name, person.role)
+
+
+def _held(records: Records, staff_id: str) -> Record:
+    if (record := records.hold(staff_id.strip().lower())) is None:
+        raise Refusal(f"Nobody has the id {staff_id}", "not-found")
+    return record
 
 
 class Roster:
@@ -66,6 +72,21 @@ class Roster:
     def set_role(self, staff_id: str, role: Role, by: str) -> None:
         self._change(staff_id, "role-set", by, role=role)
 
+    def rename(self, staff_id: str, name: str, by: str, reason: str, approver: str | None) -> str:
+        """Correct the name of the same person. Returns the old one."""
+        if not reason.strip():
+            raise Refusal("A correction needs a reason", "invalid")
+        with self._writing() as records:
+            records.begin_change()
+            old = _held(records, staff_id)
+            new = checked(Person(old.id, name, old.role))
+            if new.name == old.name:
+                raise Refusal(f"The name is {old.name} already")
+            records.update(old.id, name=new.name)
+            event = StaffRenamed("renamed", old.id, new.name, old.role, old.name, reason, approver)
+            records.note(event, by)
+        return old.name
+
     def reset_pin(self, staff_id: str, pin: str, by: str) -> None:
         self._change(staff_id, "pin-reset", by, pin=pins.hash_pin(pin), failures=0, locked_until=0)
 
@@ -79,8 +100,7 @@ class Roster:
         staff_id = staff_id.strip().lower()
         with self._writing() as records:
             records.begin_change()
-            if (old := records.hold(staff_id)) is None:
-                raise Refusal(f"Nobody has the id {staff_id}", "not-found")
+            old = _held(records, staff_id)
             badge = values.get("badge")
             if badge and badge != old.badge and records.find(badge=badge):
                 raise Refusal("That badge is someone else's")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.pit import differences
 from tablemgr.pit.books import record
+from tablemgr.pit.people import is_unnamed
 from tablemgr.table import apply_shoe
 from tablemgr.table.apply_play import PLAY, apply_play, relieved
 from tablemgr.table.script import Rules
@@ -35,7 +36,12 @@ def apply(state: State, entry: Entry[Data]) -> State:
             )
     else:
         return state
-    return replace(state, books=record(state.books, state.house, entry))
+    state = replace(state, books=record(state.books, state.house, entry))
+    if isinstance(data, differences.CORRECTIONS):
+        item = state.books.entered.named_by(data)
+        raised = differences.corrected(state.differences, state.house, item, entry.time)
+        state = replace(state, differences=raised)
+    return state
 
 
 def recall(number: int, entries: Iterable[Entry[Data]]) -> Round | None:
@@ -94,7 +100,9 @@ def _apply_to_table(state: State, entry: Entry[Data]) -> State:
         case pit.SeatChanged():
             others = {seat: who for seat, who in state.seats.items() if seat != data.seat}
             return replace(state, seats=others | {data.seat: data} if data.player else others)
-        case pit.PlayersMerged():
+        case lifecycle.StaffRenamed(event="renamed") if data.staff == state.dealer:
+            return replace(state, dealer_name=data.name)
+        case pit.PlayersMerged() if not is_unnamed(data.into):
             seats = {
                 seat: replace(who, player=data.into, name=data.name)
                 for seat, who in state.seats.items()

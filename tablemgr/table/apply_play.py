@@ -219,7 +219,9 @@ def _started(state: State, data: play.RoundStarted, entry: Entry[Data]) -> State
     lineup = Lineup(tuple(sorted(data.players)), tuple(sorted(amounts.items())), data.button)
     return replace(
         state,
-        round=Round(data.round, Script(state.rules, lineup), data.players, amounts),
+        round=Round(
+            data.round, Script(state.rules, lineup), data.players, amounts, started=entry.seq
+        ),
         rounds=data.round,
         button=data.button,
         moved_button=None,

@@ -92,4 +92,5 @@ def count(state: State, kind: CountKind) -> Action:
     if kind in ("opener", "shift"):
         label = "Drop box number" if kind == "opener" else "New drop box number, if it is changed"
         fields.append(Field("box", "text", label, optional=kind == "shift"))
-    return Action(COUNT_LABELS[kind], "count", {"count": kind}, tuple(fields), signer=SUPERVISOR)
+    label, body = COUNT_LABELS[kind], {"count": kind}
+    return Action(label, "count", body, tuple(fields), signer=SUPERVISOR, asks=True)

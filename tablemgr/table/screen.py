@@ -42,6 +42,7 @@ class Action(Struct, frozen=True, omit_defaults=True):
 
     With `preview`, post the same to /previews/{command} first, and show the effect.
     `signer` says who must add their credentials as `approval`: "A supervisor".
+    With `asks`, a client that can put a question adds `ask`. A `brief` receipt needs no tap.
     """
 
     label: str
@@ -51,6 +52,8 @@ class Action(Struct, frozen=True, omit_defaults=True):
     note: str = ""  # Where it sends the first held card, or a line of help.
     preview: bool = False
     signer: str = ""
+    asks: bool = False
+    brief: bool = False
 
 
 class Link(Struct, frozen=True):

@@ -5,6 +5,7 @@ from tablemgr.games.wording import seat_numbers
 from tablemgr.journal.accounts import PLAYERS, seat_account
 from tablemgr.journal.entries import pit
 from tablemgr.money import MAX_AMOUNT, money
+from tablemgr.pit.people import is_unnamed, player_label
 from tablemgr.refusal import Refusal
 from tablemgr.table import stops
 from tablemgr.table.draft import Draft
@@ -106,7 +107,21 @@ def square_stacks(draft: Draft) -> None:
 
 
 def unnamed(state: State) -> str:
-    return f"~{state.table}-{state.seq + 1}"
+    """After a restore the same seqs come again, so the time tells their players apart."""
+    number = f"~{state.table}-{state.seq + 1}"
+    return number if state.epoch == 1 else f"{number}.{state.time[11:19].replace(':', '')}"
+
+
+def plate_name(who: pit.SeatChanged) -> str:
+    """Never empty, so that a seat which is held does not look free."""
+    return who.name or ("Unnamed" if is_unnamed(who.player or "~") else who.player or "")
+
+
+def occupant_label(who: pit.SeatChanged) -> str:
+    """An unnamed player's id means nothing to the dealer, and is left out."""
+    if is_unnamed(who.player or "~"):
+        return f"Unnamed, {who.name}" if who.name else "Unnamed"
+    return player_label(who.player or "", who.name)
 
 
 def player_at(draft: Draft, seat: int) -> str:

@@ -26,6 +26,7 @@ class Round(Struct, frozen=True):
     placed: dict[int, Placement] = field(default_factory=dict)
     shown: frozenset[int] = frozenset()
     moved: dict[Route, int] = field(default_factory=dict)
+    started: int = 0  # The seq at which it began.
     last_card: int = 0  # The seq at which a card was last placed or shown.
     last_ruling: int = 0
     allowed_copies: frozenset[int] = frozenset()  # Too many, but a supervisor let play go on.

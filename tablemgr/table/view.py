@@ -139,7 +139,6 @@ def _seat(
     state: State, number: int, hands: list[Hand], wagers: list[SeatWager], button: bool, owes: int
 ) -> Seat:
     banked, round_, who = state.game.banked, state.round, state.seats.get(number)
-    name = "" if who is None else who.name or ("" if (who.player or "~")[0] == "~" else who.player)
     sitting_out = who is not None and who.sitting_out
     first = hands[0] if hands else Hand(number, (), "Sitting out" if sitting_out else "")
     plain = len(wagers) == 1 and wagers[0].spot == MAIN
@@ -150,7 +149,7 @@ def _seat(
     return Seat(
         seat=number,
         stake=sum(one.amount for one in wagers if not one.for_dealer) if banked else first.stake,
-        player=name or "",
+        player=seats.plate_name(who) if who else "",
         stack=None if banked or who is None else seats.stack(state, number),
         dealer_bet=sum(one.amount for one in wagers if one.for_dealer),
         cards=first.cards,
@@ -174,7 +173,7 @@ def _tap(state: State, seat: int) -> Action | None:
         if not seats.is_free(state, seat):
             return None
         stack = forms.amount(f"Seat {seat}'s stack", "stack", step=game.chip, least=0)
-        return Action("Sit down", "sit", {"seat": seat}, (stack,))
+        return Action("Sit down", "sit", {"seat": seat}, (stack,), asks=True, brief=True)
     if not state.procedure.tracks_bets:
         return _in_or_out(state, seat) if seats.deals_to_the_seated(state) else None
     # Where the other spots are side bets, the main one is nearly always meant.

@@ -39,7 +39,7 @@ def open_with_20_000(tablet):
 def buy_in_for_200(tablet):
     tablet.tap("Table", "Seat 2", "Buy-in", "Add 100", "Add 100")
     tablet.play("Confirm")
-    tablet.wait_for_no_sheet()
+    read_result(tablet, "Buy-in of 200 at seat 2: Unnamed.")
 
 
 def fill_with_5_000(tablet, cage):
@@ -47,7 +47,7 @@ def fill_with_5_000(tablet, cage):
     tablet.enter("Chips of 25", "200")
     tablet.tap("Next")
     tablet.identify(SUPERVISOR, "Approve")
-    read_result(tablet, "Fill T1-1-1 is requested")
+    read_result(tablet, "Fill T1-1-1 of 5,000 is requested")
 
     cage.tap("Sign as cashier", "Sign as runner")
     expect(cage.sheet).to_contain_text("200 × 25")

@@ -79,7 +79,7 @@ def test_a_supervisor_signs_in_and_requests_a_fill_above_the_keyboard(quick_seve
             expect(kept).to_be_in_viewport(ratio=1)
     expect(phone.sheet.locator(".count-total")).to_have_text("Total 4,300")
     phone.tap("Confirm")
-    expect(phone.sheet.get_by_role("status")).to_contain_text("Fill T1-1-1 is requested")
+    expect(phone.sheet.get_by_role("status")).to_contain_text("Fill T1-1-1 of 4,300 is requested")
     phone.tap("Done")
     expect(phone.page.get_by_text("40 × 100")).to_be_visible()
 

@@ -66,7 +66,7 @@ def test_cash_and_ratings_add_up_across_tables(floor):
     assert list(floor.notices()) == ["In today's cash log: 2"]
     two.send("identify", seat=1, player="P900")
     two.sync()
-    assert floor.notices()["Cash reports due: 1"]["lines"] == ["Player P900: 12,000 in, at T1, T2"]
+    assert floor.notices()["Cash reports due: 1"]["lines"] == ["Guest (P900): 12,000 in, at T1, T2"]
     [person] = floor.report("cash", "people")
     assert (person["cash_in"], person["status"]) == (1_200_000, "Report due")
 

@@ -8,6 +8,7 @@ import pytest
 from tablemgr.floor.true_record import true_record
 from tablemgr.journal.entries import pit, play
 from tablemgr.refusal import Refusal
+from tablemgr.table import seats
 from tablemgr.training.rig.staff import (
     AUDITOR,
     CASHIER,
@@ -32,15 +33,22 @@ def opened(floor):
     return count(floor.box("T1").sync(), "opener", 20_000, "A")
 
 
+def waiting(floor, desk):
+    """Without the corrections that a desk offers for what is done."""
+    offered = floor.actions(desk, CASHIER).items()
+    done = ("recount-box", "correct-slip")
+    return {key: action for key, action in offered if not action["command"].startswith(done)}
+
+
 def count_boxes(floor, box, cash):
     """The count room counts each box that its page offers, by the name on the box."""
     box.sync()
-    for (_, label), action in floor.actions("count-room", CASHIER).items():
+    for (_, label), action in waiting(floor, "count-room").items():
         amount = cash[label.split()[-1]] * 100
         floor.press(action, CASHIER, amount=amount, approval=SECOND)
     box.sync()
     floor.command("dismiss-answers", CASHIER)
-    assert floor.actions("count-room", CASHIER) == {}
+    assert waiting(floor, "count-room") == {}
 
 
 def total(floor, key):
@@ -100,7 +108,7 @@ def test_boxes_that_were_changed_on_the_lost_branch_are_each_counted_once(floor,
     old.sync()
 
     new = count(count(restored(floor, backup), "opener", 16_500, "C"), "closer", 16_500).sync()
-    [lost] = (one for one in floor.actions("count-room", CASHIER).values() if "B" in one["label"])
+    [lost] = (one for one in waiting(floor, "count-room").values() if "B" in one["label"])
     with pytest.raises(Refusal, match="second member"):
         floor.press(lost, CASHIER, amount=50_000)
     count_boxes(floor, new, cash)
@@ -142,7 +150,7 @@ def test_slips_that_only_the_lost_branch_knows_are_finished_on_the_floor(floor):
     old.sync()
 
     new = count(restored(floor, backup), "opener", 16_000, "B").sync()
-    actions = floor.actions("cage", CASHIER)
+    actions = waiting(floor, "cage")
     body = {"id": "once", **actions["Credit T1-1-1: 4,000", "Sign as cashier"]["body"]}
     first, retry = (floor.command("sign-slip/T1.lost", CASHIER, **body) for _ in range(2))
     witness = {"staff": RUNNER, "pin": PIN}
@@ -151,7 +159,7 @@ def test_slips_that_only_the_lost_branch_knows_are_finished_on_the_floor(floor):
 
     assert (first["state"], retry) == ("done", first)
     assert [row["status"] for row in floor.report("slips", "slips")] == ["complete", "void"]
-    assert floor.actions("cage", CASHIER) == {}
+    assert waiting(floor, "cage") == {}
     check_clean(floor)
 
 
@@ -177,7 +185,9 @@ def test_a_mispay_that_is_declared_on_both_branches_counts_once(floor):
 
 
 @on_sqlite
-def test_two_unnamed_players_with_the_same_id_on_two_branches_stay_two(floor):
+def test_two_unnamed_players_with_the_same_id_on_two_branches_stay_two(floor, monkeypatch):
+    # As the first release made them.
+    monkeypatch.setattr(seats, "unnamed", lambda state: f"~{state.table}-{state.seq + 1}")
     backup = backed_up(floor, opened(floor).sync())
     for tray in (19_999, 13_999):
         box = count(restored(floor, backup), "opener", tray, "B")

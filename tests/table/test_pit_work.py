@@ -122,7 +122,7 @@ def test_the_count_room_compares_a_box_with_its_recorded_cash(bare):
     with pytest.raises(Refusal, match="not in the count team"):
         table.send("count-box", by=CASHIER, approver=DEALER, pulled=pulled, amount=19000)
     receipt = table.send("count-box", by=CASHIER, approver=AUDITOR, pulled=pulled, amount=19000)
-    assert receipt.message == "Box 1: 10 short of the recorded 200."
+    assert receipt.message == "Box 1: 190, which is 10 short of the recorded 200."
 
 
 def test_a_marker_is_issued_and_repaid_with_a_supervisor(bare):

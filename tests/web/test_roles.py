@@ -20,6 +20,13 @@ AT_THE_TABLE = """bet clear-bets deal decide undo key-in turn-up key-card paid s
     resume sit identify leave move-seat sit-out move-button add-chips correct-stack tip exchange
     missed-tap
     peek rekey late-calls-done count request-slip relieve call-floor change-rules""".split()  # noqa: SIM905
+OF_THE_BOOKS = (
+    "correct-exchange",
+    "correct-chips",
+    "correct-count",
+    "renumber-box",
+    "correct-player",
+)
 COMMANDS = {
     **dict.fromkeys(CORRECTIONS + AT_THE_TABLE, DEALERS),
     **dict.fromkeys(("sign-slip", "void-slip"), ALL - {"auditor"}),
@@ -28,12 +35,28 @@ COMMANDS = {
     **dict.fromkeys(("collect-commission", "waive-commission", "move-bet"), DEALERS),
     **dict.fromkeys(("open-rating", "update-rating", "close-rating"), DEALERS),
     "count-box": COUNT_TEAM,
+    "recount-box": COUNT_TEAM,
+    **dict.fromkeys(OF_THE_BOOKS, DEALERS | {"auditor"}),
+    **dict.fromkeys(("join-players", "part-players"), DEALERS),
+    "correct-slip": ALL - {"auditor"},
+    "adjust": {"auditor"},
+    "rename-staff": {"manager"},
     "sign-day": {"auditor"},
     "answer-difference": {"supervisor", "manager", "auditor"},
 }
 READERS = {"manager", "auditor"}
 ROUND = "/rounds/<table>/<int:number>"
-SHELLS = ("/", "/display", "/pit", "/cage", "/count-room", "/staff", "/static/<path:name>")
+SHELLS = (
+    "/",
+    "/display",
+    "/pit",
+    "/entered",
+    "/cash-log",
+    "/cage",
+    "/count-room",
+    "/staff",
+    "/static/<path:name>",
+)
 EXPECTED = {
     **{f"GET {path}": OPEN for path in SHELLS},
     "GET /metrics": OPEN,
@@ -62,6 +85,8 @@ EXPECTED = {
 MENUS = {
     **dict.fromkeys(("rulings", "table", "seat-1"), DEALERS),
     "pit": OVERSIGHT,
+    **dict.fromkeys(("entered", "entered-9"), DEALERS | {"auditor"}),
+    "cash-log": {"supervisor", "manager"},
     "cage": {"cashier", "runner"},
     "count-room": COUNT_TEAM,
     "staff": {"manager"},

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from tablemgr.journal.entries import lifecycle, pit, play
+from tablemgr.journal.entries import lifecycle, pit, pit_corrections, play
 from tablemgr.journal.entries.base import FORMAT, Body, Data, Entry, encode, timestamp
 
 __all__ = [
@@ -15,13 +15,14 @@ __all__ = [
     "encode",
     "lifecycle",
     "pit",
+    "pit_corrections",
     "play",
     "timestamp",
 ]
 
 KINDS: dict[str, type[Data]] = {
     data.kind: data
-    for module in (lifecycle, pit, play)
+    for module in (lifecycle, pit, pit_corrections, play)
     for data in vars(module).values()
     if isinstance(data, type) and issubclass(data, Data) and hasattr(data, "kind")
 }

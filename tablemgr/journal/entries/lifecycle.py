@@ -120,6 +120,8 @@ StaffEventName = Literal[
     "badge-set",
     "disabled",
     "enabled",
+    "renamed",
+    "replaced",
 ]
 
 
@@ -129,6 +131,18 @@ class StaffEvent(Data, frozen=True):
     staff: str
     name: str = ""
     role: str = ""
+
+
+class StaffRenamed(StaffEvent, frozen=True):
+    """A name was corrected (`renamed`), or the floor gave the id to another person (`replaced`).
+
+    It is a kind of its own, so that a report finds it without reading every sign-in.
+    """
+
+    kind = "staff-renamed"
+    old: str = ""
+    reason: str = ""
+    approver: str | None = None
 
 
 class CardsLooked(Data, frozen=True):

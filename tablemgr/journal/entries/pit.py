@@ -28,11 +28,13 @@ class Counted(Data, frozen=True):
     untracked: bool = False  # Rounds were dealt since the last count whose bets nobody keyed.
 
     @property
+    def is_compared(self) -> bool:
+        """False where the ledger could not know what the tray should hold."""
+        return self.expected is not None and self.count != "return" and not self.untracked
+
+    @property
     def unexplained(self) -> int:
-        """Nothing, where the ledger could not know what the tray should hold."""
-        if self.expected is None or self.count == "return" or self.untracked:
-            return 0
-        return self.total - self.expected
+        return self.total - (self.expected or 0) if self.is_compared else 0
 
 
 class DealerChanged(Data, frozen=True):
@@ -147,6 +149,7 @@ class SeatChanged(Data, frozen=True):
     player: str | None
     name: str = ""
     sitting_out: bool = False
+    moved_from: int = 0  # The seat that they had just before.
 
 
 class StackCorrected(Data, frozen=True):
@@ -157,12 +160,14 @@ class StackCorrected(Data, frozen=True):
 
 
 class PlayersMerged(Data, frozen=True):
-    """An unnamed player turned out to be `into`."""
+    """An unnamed player turned out to be `into`: a card, or someone else unnamed."""
 
     kind = "players-merged"
     player: str
     into: str
     name: str
+    reason: str = ""  # These two are set if it was said from the cash log.
+    supervisor: str | None = None
 
 
 class Rated(Data, frozen=True):

@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from tablemgr.refusal import BadInput, Refusal, RefusalCode
 from tablemgr.reports.jobs import Job, answer
-from tablemgr.reports.journals import opened
 from tablemgr.service.workers.child import follow_parent, run_child, tell_parent
+from tablemgr.staff.card_list import opened_with_names
 
 MOST_BYTES = 32 << 20
 
@@ -26,7 +26,7 @@ class Header(Struct):
 
 def _work(folder: Path, line: bytes) -> tuple[Header, bytes]:
     try:
-        with opened([folder]) as journals:
+        with opened_with_names([folder]) as journals:
             body = answer(msgspec.json.decode(line, type=Job), journals)
         if len(body) > MOST_BYTES:
             raise BadInput("This is too large to send: ask for fewer days, or use tablemgr report")

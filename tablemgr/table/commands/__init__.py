@@ -6,6 +6,8 @@ from tablemgr.table.commands import (
     corrections,
     dealing,
     duty,
+    entered,
+    identities,
     layout,
     mishaps,
     mispay,
@@ -21,6 +23,8 @@ from tablemgr.table.commands.base import Command
 COMMANDS: dict[str, type[Command]] = {
     command.name: command
     for module in (
+        entered,
+        identities,
         dealing,
         corrections,
         rulings,

@@ -1,7 +1,7 @@
 """What every command has, and the types of their fields."""
 
 import hashlib
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -27,6 +27,12 @@ Text = Annotated[str, Meta(max_length=300, pattern=_PRINTABLE)]
 Chips = Annotated[
     dict[Amount, Annotated[int, Meta(ge=0, le=100_000)]],
     Meta(max_length=20, description="How many chips of each denomination, in minor units"),
+]
+
+
+Ask = Annotated[
+    bool,
+    Meta(description="If it looks mistaken, refuse it as needs-confirmation, with a question"),
 ]
 
 
@@ -57,13 +63,19 @@ class Command(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """Add the command's entries, or raise Refusal. May return a message for its sender."""
         raise NotImplementedError
 
-    def digest(self, actor: str) -> str:
-        """Tells a retry from another command under the same id. No credential goes into it."""
-        plain = msgspec.to_builtins(msgspec.structs.replace(self, approval=None), str_keys=True)
+    def body(self) -> dict[str, Any]:
+        """Without credentials, and as the first release would have it if it can be."""
+        plain: dict[str, Any] = msgspec.to_builtins(
+            msgspec.structs.replace(self, approval=None), str_keys=True
+        )
         for field in msgspec.structs.fields(self) if self.later_fields else ():
             if field.name in self.later_fields and getattr(self, field.name) == field.default:
                 del plain[field.name]
-        body = msgspec.json.encode((actor, self.name, plain), order="sorted")
+        return plain
+
+    def digest(self, actor: str) -> str:
+        """Tells a retry from another command under the same id."""
+        body = msgspec.json.encode((actor, self.name, self.body()), order="sorted")
         return hashlib.sha256(body).hexdigest()[:16]
 
 

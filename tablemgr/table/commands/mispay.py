@@ -7,12 +7,14 @@ from msgspec import Meta
 from tablemgr.journal.accounts import DRIFT, PLAYERS, POT, TRAY, seat_account
 from tablemgr.journal.entries import play
 from tablemgr.money import money
+from tablemgr.pit.ledger import Movement
 from tablemgr.refusal import Refusal
 from tablemgr.table import seats
 from tablemgr.table.amendments import call_late
 from tablemgr.table.commands.base import Amount, SeatNumber
 from tablemgr.table.commands.corrections import Correction
 from tablemgr.table.draft import Draft
+from tablemgr.table.late_changes import post_as_of
 from tablemgr.table.state import Round
 
 
@@ -43,8 +45,11 @@ class Mispay(Correction, frozen=True, kw_only=True):
         )
         draft.add(mispaid)
         player, banked = past.players[self.seat], draft.state.game.banked
+        told = []
         if banked:
-            draft.transfer(TRAY, seat_account(self.seat), extra, "mispay", self.seat)
+            # A wrong payment moved with its round, and a count may have found it since.
+            moved = Movement(TRAY, seat_account(self.seat), extra, "mispay", self.seat)
+            told = post_as_of(draft, draft.state.seq if mispaid.recovery else past.started, [moved])
         elif seat := draft.state.seat_of(player):
             seats.move_stack(draft, seat, DRIFT, extra, "mispay")
         if mispaid.recovery:
@@ -53,7 +58,8 @@ class Mispay(Correction, frozen=True, kw_only=True):
             call = play.LateCall(*ends, self.amount, self.seat, player)
             return call_late(draft, past.number, [call])
         step = "Recover" if extra > 0 else "Make up"
-        return f'Recorded, and no chips move yet. To put it right, tap "{step}" on this round.'
+        advice = f'To put it right, tap "{step}" on this round.'
+        return " ".join(["Recorded, and no chips move yet.", *told, advice])
 
     def _check(self, past: Round, mispaid: play.Mispaid) -> None:
         if self.seat not in past.players:

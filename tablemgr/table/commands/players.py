@@ -9,10 +9,12 @@ from tablemgr.journal.accounts import DRIFT, PLAYERS, TIPS, TRAY, seat_account
 from tablemgr.journal.entries import pit, play
 from tablemgr.money import money
 from tablemgr.pit import cash
-from tablemgr.pit.gaming_day import gaming_day
+from tablemgr.pit.people import is_unnamed
+from tablemgr.pit.wording import exchange_line
 from tablemgr.refusal import Refusal
-from tablemgr.table import commission, ratings, seats
-from tablemgr.table.commands.base import Amount, AmountOrZero, Command, Name, SeatNumber
+from tablemgr.table import commission, doubts, ratings, seats
+from tablemgr.table.cash_flags import flag_cash, today
+from tablemgr.table.commands.base import Amount, AmountOrZero, Ask, Command, Name, SeatNumber
 from tablemgr.table.draft import Draft
 from tablemgr.table.state import State
 
@@ -51,47 +53,71 @@ def _check_stacks(state: State) -> None:
         raise Refusal(f"{state.game.title} has no stacks: set the seat's bet")
 
 
+def name_for(draft: Draft, player: str, typed: str) -> str:
+    """The floor's list decides. A typed name counts only for a card that is not on it."""
+    return draft.listed_name or typed.strip() or draft.state.books.people.name(player)
+
+
+def _who(draft: Draft, seat: int) -> str:
+    return seats.occupant_label(draft.state.seats[seat])
+
+
 class Sit(AtSeat, frozen=True, kw_only=True):
     """Someone sits down, named or not; in poker with a stack."""
 
     name = "sit"
+    later_fields = ("ask",)
     stack: AmountOrZero = 0
     player: PlayerId | None = None
     player_name: Name = ""
+    ask: Ask = False
 
-    def at_seat(self, draft: Draft) -> None:
+    def at_seat(self, draft: Draft) -> str:
         state = draft.state
         if self.seat in state.seats:
             raise Refusal(f"Seat {self.seat} is taken")
         seats.check_can_be_taken(state, self.seat)
         player = self.player.upper() if self.player else seats.unnamed(state)
-        name = self.player_name.strip() or draft.listed_name
-        draft.add(pit.SeatChanged(self.seat, player, name))
-        if self.stack:
-            _check_stacks(state)
-            seats.move_stack(draft, self.seat, PLAYERS, self.stack, "sit")
+        if self.ask:
+            about_card = self.player and doubts.about_card(draft, player)
+            about_stack = self.stack and doubts.about_chips(draft, "sit", self.seat, self.stack)
+            doubts.ask(" ".join(question for question in (about_card, about_stack) if question))
+        draft.add(pit.SeatChanged(self.seat, player, name_for(draft, player, self.player_name)))
+        if not self.stack:
+            return f"Seat {self.seat}: {_who(draft, self.seat)}."
+        _check_stacks(state)
+        seats.move_stack(draft, self.seat, PLAYERS, self.stack, "sit")
+        return f"Seat {self.seat}: {_who(draft, self.seat)}, with {money(self.stack)}."
 
 
 class Identify(AtSeat, frozen=True, kw_only=True):
     """Name the player at a seat. What was recorded of them unnamed becomes theirs."""
 
     name = "identify"
+    later_fields = ("ask",)
     player: PlayerId | None = None
     player_name: Name = ""
+    ask: Ask = False
 
-    def at_seat(self, draft: Draft) -> str | None:
-        who = _occupant(draft.state, self.seat)
-        old, name = who.player or "", self.player_name.strip() or draft.listed_name
+    def at_seat(self, draft: Draft) -> str:
+        before, who = draft.state, _occupant(draft.state, self.seat)
+        old = who.player or ""
         new = self.player.upper() if self.player else old
+        name = name_for(draft, new, self.player_name)
         if new == old:
             draft.add(replace(who, name=name))
-            return None
-        if not old.startswith("~"):
-            raise Refusal(f"Seat {self.seat} is player {old}'s: they must leave it first")
-        before, day = draft.state, _today(draft)
+            return f"Seat {self.seat}: {_who(draft, self.seat)}."
+        known = before.books.identities().of(old)
+        if not is_unnamed(old) or (known != new and not is_unnamed(known)):
+            raise Refusal(
+                f"Seat {self.seat} is player {known}'s. If they have gone, they must leave it "
+                "first. If the card is wrong, a supervisor corrects it"
+            )
+        if self.ask:
+            doubts.ask(doubts.about_card(draft, new))
         draft.add(pit.PlayersMerged(old, new, name))
-        flags = [_flag_cash(draft, before, new, day, direction) for direction in ("in", "out")]
-        return " ".join(filter(None, flags))
+        told = f"Seat {self.seat}: {_who(draft, self.seat)}."
+        return " ".join([told, *flag_cash(draft, before, new)])
 
 
 class Leave(AtSeat, frozen=True, kw_only=True):
@@ -131,7 +157,7 @@ class MoveSeat(AtSeat, frozen=True, kw_only=True):
         seats.check_can_be_taken(state, self.to)
         if not seats.is_free(state, self.to):
             raise Refusal(f"Seat {self.to} is taken")
-        draft.add(replace(who, seat=self.to))
+        draft.add(replace(who, seat=self.to, moved_from=self.seat))
         if not state.game.banked:
             stack = seats.stack(state, self.seat)
             draft.transfer(seat_account(self.seat), seat_account(self.to), stack, "move", self.to)
@@ -170,89 +196,102 @@ class AddChips(AtSeat, frozen=True, kw_only=True):
     """The player puts more of their own chips on the table."""
 
     name = "add-chips"
+    later_fields = ("ask",)
     amount: Amount
+    ask: Ask = False
 
-    def at_seat(self, draft: Draft) -> None:
+    def at_seat(self, draft: Draft) -> str:
         _check_stacks(draft.state)
         _occupant(draft.state, self.seat)
+        if self.ask:
+            doubts.ask(doubts.about_chips(draft, "add-chips", self.seat, self.amount))
         seats.move_stack(draft, self.seat, PLAYERS, self.amount, "add-chips")
+        stack = money(seats.stack(draft.state, self.seat))
+        return f"Seat {self.seat} adds {money(self.amount)}, and has {stack}."
 
 
 class CorrectStack(AtSeat, frozen=True, kw_only=True):
     """Make a stack what it is on the felt. The difference is logged."""
 
     name = "correct-stack"
+    later_fields = ("ask",)
     stack: AmountOrZero
+    ask: Ask = False
 
-    def at_seat(self, draft: Draft) -> None:
+    def at_seat(self, draft: Draft) -> str:
         _check_stacks(draft.state)
         _occupant(draft.state, self.seat)
         old = seats.stack(draft.state, self.seat)
         if old == self.stack:
             raise Refusal(f"The stack is already {money(old)}")
+        if self.ask:
+            doubts.ask(doubts.about_stack(old, self.stack))
         draft.add(pit.StackCorrected(self.seat, old, self.stack))
         seats.move_stack(draft, self.seat, DRIFT, self.stack - old, "drift")
+        return f"Seat {self.seat}'s stack is {money(self.stack)}, not {money(old)}."
 
 
 class Tip(AtSeat, frozen=True, kw_only=True):
     """A tip, which never touches the tray. In poker it comes from the seat's stack."""
 
     name = "tip"
+    later_fields = ("ask",)
     amount: Amount
+    ask: Ask = False
 
-    def at_seat(self, draft: Draft) -> None:
+    def at_seat(self, draft: Draft) -> str:
+        if self.ask:
+            doubts.ask(doubts.about_chips(draft, "tip", self.seat, self.amount))
         draft.add(pit.Tipped(self.amount, draft.actor, self.seat))
         if draft.state.game.banked:
             draft.transfer(PLAYERS, TIPS, self.amount, "tip", self.seat)
         else:
             seats.move_stack(draft, self.seat, TIPS, -self.amount, "tip")
+        return f"Tip of {money(self.amount)} from seat {self.seat}."
 
 
 class Exchange(AtSeat, frozen=True, kw_only=True):
     """A buy-in for cash, a marker or a coupon; a marker repaid; in poker, chips cashed out."""
 
     name = "exchange"
+    later_fields = ("new_player", "ask")
     tender: pit.Tender = "cash"
     amount: Amount
     reference: Name = ""
+    new_player: Annotated[bool, Meta(description="Whoever held the seat has gone")] = False
+    ask: Ask = False
 
-    def at_seat(self, draft: Draft) -> str | None:
+    def at_seat(self, draft: Draft) -> str:
         before, banked = draft.state, draft.state.game.banked
-        if self.tender == "cash-out" and banked:
-            raise Refusal("Chips are cashed at the cage")
-        approver = None
+        if self.ask:
+            doubts.ask(doubts.about_exchange(draft, self.tender, self.seat, self.amount))
+        if self.new_player:
+            _check_free_to_go(before, self.seat)
+            vacate(draft, self.seat)
+        player, reference = seats.player_at(draft, self.seat), self.reference.strip()
+        exchange = pit.Exchanged(
+            self.tender, self.amount, self.seat, player, today(draft), reference
+        )
+        check_exchange(before, exchange)
         if self.tender.startswith("marker"):
-            if not self.reference.strip():
-                raise Refusal("A marker needs its number", "invalid")
-            if (_occupant(before, self.seat).player or "").startswith("~"):
-                raise Refusal("A marker is a named player's: name the player first")
-            approver = draft.supervisor()
-        buys = self.tender in ("cash", "marker", "coupon")
+            exchange = replace(exchange, approver=draft.supervisor())
+        buys = self.tender in cash.BUYS_CHIPS
         if buys and banked and before.knows_tray and self.amount > before.books.balance(TRAY):
             raise Refusal("The tray does not hold that much: call for a fill")
-        player, day = seats.player_at(draft, self.seat), _today(draft)
-        paper = (self.reference.strip(), approver)
-        draft.add(pit.Exchanged(self.tender, self.amount, self.seat, player, day, *paper))
+        draft.add(exchange)
         for source, destination, reason in cash.routes(self.tender, banked=banked):
             draft.transfer(source, destination, self.amount, reason, self.seat)
-        if not banked and self.tender != "marker-repaid-cash":
-            change = self.amount if buys else -self.amount
+        if not banked and (change := cash.stack_change(self.tender, self.amount)):
             seats.move_stack(draft, self.seat, PLAYERS, change, "buy-in" if buys else "cash-out")
-        direction = cash.CASH.get(self.tender)
-        return direction and _flag_cash(draft, before, player, day, direction)
+        told = f"{exchange_line(exchange)}: {_who(draft, self.seat)}."
+        return " ".join([told, *flag_cash(draft, before, player)])
 
 
-def _today(draft: Draft) -> str:
-    return gaming_day(draft.state.house, draft.time).isoformat()
-
-
-def _flag_cash(
-    draft: Draft, before: State, player: str, day: str, direction: cash.Direction
-) -> str | None:
-    house, total = before.house, draft.state.books.cash_total(day, player, direction)
-    level = cash.level(house, total)
-    if level is None or level == cash.level(house, before.books.cash_total(day, player, direction)):
-        return None
-    draft.add(pit.CashFlagged(player, day, direction, total, level))
-    due = "a report is due" if level == "report" else "it goes in the cash log"
-    return f"Call the floor: this player's cash {direction} is {money(total)} today, so {due}."
+def check_exchange(state: State, exchange: pit.Exchanged) -> None:
+    if exchange.tender == "cash-out" and state.game.banked:
+        raise Refusal("Chips are cashed at the cage")
+    if exchange.tender.startswith("marker"):
+        if not exchange.reference:
+            raise Refusal("A marker needs its number", "invalid")
+        if is_unnamed(state.books.identities().of(exchange.player)):
+            raise Refusal("A marker is a named player's: name the player first")

@@ -65,7 +65,7 @@ class OpenRating(Command, frozen=True, kw_only=True):
         return f"Rating {rated.rating} is open. {rating_line(rated)}."
 
     def _who(self, draft: Draft) -> tuple[str, str]:
-        name = self.player_name.strip() or draft.listed_name
+        name = draft.listed_name or self.player_name.strip()
         if self.seat and self.player:
             raise Refusal("Give a seat or a player's card, not both", "invalid")
         if self.seat:

@@ -2,11 +2,13 @@
 
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries import pit
-from tablemgr.pit.roles import AUDITORS, EVERYONE
+from tablemgr.money import money
+from tablemgr.pit.roles import AUDITORS, EVERYONE, Person
 from tablemgr.pit.slips import SIGNERS, Slip
 from tablemgr.refusal import Refusal
-from tablemgr.table.commands.base import Chips, Command, Text, Word
-from tablemgr.table.commands.tray import chips_total
+from tablemgr.table import doubts
+from tablemgr.table.commands.base import Ask, Chips, Command, Text, Word
+from tablemgr.table.commands.tray import chips_total, in_order
 from tablemgr.table.draft import Draft
 
 
@@ -15,8 +17,10 @@ class RequestSlip(Command, frozen=True, kw_only=True):
 
     name = "request-slip"
     by_dealer = False
+    later_fields = ("ask",)
     slip: pit.SlipKind
     chips: Chips
+    ask: Ask = False
 
     def run(self, draft: Draft) -> str:
         state, books = draft.state, draft.state.books
@@ -27,13 +31,21 @@ class RequestSlip(Command, frozen=True, kw_only=True):
             raise Refusal("A slip needs some chips", "invalid")
         if self.slip == "credit" and state.knows_tray and total > books.balance(TRAY):
             raise Refusal("The tray does not hold that much")
+        if self.ask:
+            doubts.ask(doubts.about_slip(state, self.slip, total))
         serial = f"{state.table}-{state.epoch}-{books.slips_issued + 1}"
-        chips = {chip: count for chip, count in sorted(self.chips.items()) if count}
+        chips = in_order(self.chips)
         when = (books.last_count.day, books.last_count.shift)
         draft.add(
             pit.SlipRequested(serial, self.slip, chips, total, draft.acting_supervisor(), *when)
         )
-        return f"{self.slip.capitalize()} {serial} is requested."
+        told = f"{self.slip.capitalize()} {serial} of {money(total)} is requested."
+        waiting = [one for one in draft.state.books.open_slips.values() if one.account == TRAY]
+        if self.slip == "credit" and sum(one.request.total for one in waiting) > books.balance(
+            TRAY
+        ):
+            return f"{told} The tray does not hold enough for all the open credits: void one."
+        return told
 
 
 class OnSlip(Command, frozen=True, kw_only=True):
@@ -67,9 +79,21 @@ class SignSlip(OnSlip, frozen=True, kw_only=True):
                 raise Refusal("The table is closed: open it, or void the slip")
             if dealing != (self.capacity == "dealer"):
                 raise Refusal("Whoever has the table signs as its dealer, and only so", "forbidden")
+        too_much = slip.request.total > draft.state.books.balance(TRAY)
+        if slip.account == TRAY and draft.state.knows_tray and too_much:
+            raise Refusal("The tray no longer holds that much: void this credit")
         draft.add(pit.SlipSigned(self.serial, self.capacity, signer.id, signer.name))
         signed = Slip(slip.request, slip.signed | {self.capacity: signer.id})
         draft.transfer(slip.account, signed.account, slip.request.total, slip.request.slip)
+
+
+def cashier_and_witness(draft: Draft) -> tuple[Person, Person]:
+    cashier, witness = draft.person, draft.second_signer("A second person")
+    if cashier.role != "cashier":
+        cashier, witness = witness, cashier
+    if cashier.role != "cashier":
+        raise Refusal("A cashier must sign this", "forbidden")
+    return cashier, witness
 
 
 class VoidSlip(OnSlip, frozen=True, kw_only=True):
@@ -82,10 +106,6 @@ class VoidSlip(OnSlip, frozen=True, kw_only=True):
         slip = self.open_slip(draft)
         if not self.reason.strip():
             raise Refusal("A void needs a reason", "invalid")
-        cashier, witness = draft.person, draft.second_signer("A second person")
-        if cashier.role != "cashier":
-            cashier, witness = witness, cashier
-        if cashier.role != "cashier":
-            raise Refusal("A cashier must sign the void", "forbidden")
+        cashier, witness = cashier_and_witness(draft)
         draft.add(pit.SlipVoided(self.serial, self.reason.strip(), cashier.id, witness.id))
         draft.transfer(slip.account, slip.origin, slip.request.total, slip.request.slip)

@@ -1,15 +1,16 @@
 """Counts of the tray and of drop boxes."""
 
-from tablemgr.journal.accounts import CAGE, COUNT_ROOM, DROP, TRAY, UNEXPLAINED, UNTRACKED
+from tablemgr.journal.accounts import COUNT_ROOM, DROP, TRAY, UNEXPLAINED
 from tablemgr.journal.entries import pit, play
 from tablemgr.money import MAX_AMOUNT, money
 from tablemgr.pit.books import Status
 from tablemgr.pit.gaming_day import gaming_day, shift_at
 from tablemgr.pit.roles import COUNT_TEAM
 from tablemgr.refusal import Refusal
-from tablemgr.table import commission, ratings
+from tablemgr.table import commission, doubts, ratings
 from tablemgr.table.commands.base import (
     AmountOrZero,
+    Ask,
     Chips,
     Command,
     Name,
@@ -18,6 +19,7 @@ from tablemgr.table.commands.base import (
 )
 from tablemgr.table.commands.players import vacate
 from tablemgr.table.draft import Draft
+from tablemgr.table.late_changes import difference_account
 from tablemgr.table.state import State
 
 COUNTS: dict[Status, tuple[pit.CountKind, ...]] = {
@@ -38,20 +40,40 @@ def chips_total(state: State, chips: dict[int, int]) -> int:
     return total
 
 
+def in_order(chips: dict[int, int]) -> dict[int, int]:
+    return {chip: count for chip, count in sorted(chips.items()) if count}
+
+
+def check_other(state: State, count: pit.CountKind, other: int) -> None:
+    if other and state.game.banked and count != "spot":
+        raise Refusal("Count every chip: only a spot count judges some by eye", "invalid")
+
+
+def second_counter(draft: Draft) -> str:
+    second = draft.second_signer("A second member of the count team")
+    if second.role not in COUNT_TEAM:
+        raise Refusal(f"A {second.role} is not in the count team", "forbidden")
+    return second.id
+
+
 class Count(Command, frozen=True, kw_only=True):
     """Count the tray, blind, with a supervisor. An opener or a shift count mounts a drop box."""
 
     name = "count"
     by_dealer = False  # An opener makes its sender the dealer.
+    later_fields = ("ask",)
     count: pit.CountKind
     chips: Chips
     other: AmountOrZero = 0
     box: Name = ""
+    ask: Ask = False
 
     def run(self, draft: Draft) -> str:
         state, books = draft.state, draft.state.books
         self._check(draft)
         total = chips_total(state, self.chips) + self.other
+        if self.ask:
+            doubts.ask(doubts.about_count(state, total))
         last = books.last_count
         if last and self.count not in ("opener", "shift"):
             day, shift = last.day, last.shift
@@ -59,7 +81,7 @@ class Count(Command, frozen=True, kw_only=True):
             day = gaming_day(state.house, draft.time).isoformat()
             shift = shift_at(state.house, draft.time)[0].name
         expected = books.balance(TRAY) if last else None
-        chips = {chip: count for chip, count in sorted(self.chips.items()) if count}
+        chips = in_order(self.chips)
         signers = (draft.actor, draft.supervisor())
         # The box is pulled first, so that its drop belongs to the interval that the count ends.
         if books.box and (self.box.strip() or self.count == "closer"):
@@ -78,8 +100,7 @@ class Count(Command, frozen=True, kw_only=True):
             state.untracked_play,
         )
         draft.add(counted)
-        source = CAGE if expected is None else UNEXPLAINED if counted.unexplained else UNTRACKED
-        draft.transfer(source, TRAY, total - (expected or 0), "count")
+        draft.transfer(difference_account(counted), TRAY, total - (expected or 0), "count")
         if self.box.strip():
             draft.add(pit.BoxMounted(self.box.strip()))
         self._follow(draft)
@@ -98,8 +119,7 @@ class Count(Command, frozen=True, kw_only=True):
             raise Refusal("An opener needs the number of the drop box", "invalid")
         if self.box.strip() and self.count not in ("opener", "shift"):
             raise Refusal("The drop box is changed at an opener or a shift count", "invalid")
-        if self.other and state.game.banked and self.count != "spot":
-            raise Refusal("Count every chip: only a spot count judges some by eye", "invalid")
+        check_other(state, self.count, self.other)
         for serial, slip in state.books.open_slips.items():
             if slip.half_signed_at_table and status != "closed":
                 raise Refusal(f"Slip {serial} is half signed: finish or void it first")
@@ -141,21 +161,23 @@ class CountBox(Command, frozen=True, kw_only=True):
     name = "count-box"
     roles = COUNT_TEAM
     by_dealer = False
+    later_fields = ("ask",)
     pulled: Seq
     amount: AmountOrZero
+    ask: Ask = False
 
     def run(self, draft: Draft) -> str:
         box = draft.state.books.pulled_boxes.get(self.pulled)
         if box is None:
             raise Refusal("That box is not waiting to be counted", "not-found")
-        second = draft.second_signer("A second member of the count team")
-        if second.role not in COUNT_TEAM:
-            raise Refusal(f"A {second.role} is not in the count team", "forbidden")
-        counters = (draft.actor, second.id)
+        counters = (draft.actor, second_counter(draft))
+        if self.ask:
+            doubts.ask(doubts.about_box(draft.state, self.amount))
         draft.add(pit.BoxCounted(self.pulled, box.box, self.amount, box.cash, counters))
         difference = self.amount - box.cash
         draft.transfer(UNEXPLAINED, COUNT_ROOM, difference, "box-count")
         if not difference:
             return f"Box {box.box}: {money(self.amount)}, as recorded."
         side = "over" if difference > 0 else "short of"
-        return f"Box {box.box}: {money(abs(difference))} {side} the recorded {money(box.cash)}."
+        verdict = f"{money(abs(difference))} {side} the recorded {money(box.cash)}"
+        return f"Box {box.box}: {money(self.amount)}, which is {verdict}."

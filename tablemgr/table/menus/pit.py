@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from msgspec import Struct
+
 from tablemgr.journal.accounts import DROP, TIPS, TRAY
+from tablemgr.journal.entries import pit
 from tablemgr.money import money
+from tablemgr.pit import entered
 from tablemgr.pit.roles import AUDITORS, SUPERVISORS, Person
 from tablemgr.pit.slips import Slip
+from tablemgr.pit.wording import standing
 from tablemgr.table import forms
 from tablemgr.table.commands.sign_off import signable_days
 from tablemgr.table.commands.tray import COUNTS
 from tablemgr.table.menus.alerts import closed_alerts, open_alerts
+from tablemgr.table.menus.entered import SECOND, correct_slip, recount
 from tablemgr.table.menus.ratings import rating_panels
 from tablemgr.table.menus.sign_off import open_differences, sign_off_actions
 from tablemgr.table.screen import Action, Field, Link, Menu, Panel
@@ -19,6 +25,14 @@ from tablemgr.table.state import State
 from tablemgr.table.wording import chips_line
 
 RECALL = Link("Recall a round", "/recall")
+RECENT = 4
+
+
+class CountedBox(Struct, frozen=True):
+    pulled: int
+    box: str
+    counted: int
+    recorded: int
 
 
 def table_menu(state: State) -> Menu:
@@ -30,6 +44,8 @@ def table_menu(state: State) -> Menu:
         panels.insert(0, Panel("Buy-ins, tips and players", actions=seats))
         panels += [_slip(slip, _on_tablet(slip)) for slip in state.books.open_slips.values()]
     panels += rating_panels(state, forms.SUPERVISOR)
+    lately = forms.open_menu("Entered lately", "entered", "See it, or put it right")
+    panels.append(Panel("Buy-ins, tips, counts and cards", actions=(lately,)))
     asks = tuple(_supervisor_acts(state, forms.SUPERVISOR))
     return Menu("Pit work", (*panels, Panel("With a supervisor", actions=asks, links=(RECALL,))))
 
@@ -68,19 +84,54 @@ def cage_menu(state: State, person: Person) -> Menu:
         if person.role == "cashier":
             actions.append(_void(serial, "A second person"))
         panels.append(_slip(slip, tuple(actions)))
-    return Menu("Cage", tuple(panels) or (Panel("No slip is open"),))
+    complete = complete_slips(state) if person.role == "cashier" else ()
+    return Menu("Cage", (*(panels or [Panel("No slip is open")]), *map(complete_slip, complete)))
+
+
+def complete_slips(state: State) -> list[pit.SlipRequested]:
+    """The last few, newest first."""
+    slips = [item.data for item in state.books.entered.all(entered.Slip)]
+    return [slip for slip in slips if slip.serial not in state.books.open_slips][::-1][:RECENT]
+
+
+def complete_slip(slip: pit.SlipRequested) -> Panel:
+    title = f"{slip.slip.capitalize()} {slip.serial} is complete: {money(slip.total)}"
+    link = Link("The slip", f"/slips/{quote(slip.serial)}")
+    return Panel(title, (chips_line(slip.chips),), (correct_slip(slip.serial, SECOND),), (link,))
 
 
 def count_room_menu(state: State) -> Menu:
     cash = (forms.amount("Cash and rake in the box", least=0),)
     boxes = tuple(
         Action(
-            f"Count box {box.box}", "count-box", {"pulled": seq}, cash, signer="A second counter"
+            f"Count box {box.box}",
+            "count-box",
+            {"pulled": seq},
+            cash,
+            signer="A second counter",
+            asks=True,
         )
         for seq, box in state.books.pulled_boxes.items()
     )
     title = f"Boxes from table {state.table}" if boxes else "No box is waiting"
-    return Menu("Count room", (Panel(title, actions=boxes),))
+    return Menu(
+        "Count room", (Panel(title, actions=boxes), *map(counted_box, counted_boxes(state)))
+    )
+
+
+def counted_boxes(state: State) -> list[CountedBox]:
+    """The last few, newest first."""
+    return [
+        CountedBox(item.seq, item.data.box, item.counted, item.data.cash)
+        for item in state.books.entered.all(entered.Box)
+        if item.counted is not None
+    ][::-1][:RECENT]
+
+
+def counted_box(box: CountedBox) -> Panel:
+    lines = (f"It is {standing(box.counted - box.recorded)}.",)
+    title = f"Box {box.box} was counted: {money(box.counted)}"
+    return Panel(title, lines, (recount(box.pulled, box.box),))
 
 
 def _calls(state: State, person: Person) -> Iterator[Panel]:
@@ -99,7 +150,14 @@ def _supervisor_acts(state: State, signer: str) -> Iterator[Action]:
     if state.books.status != "closed":
         for slip, label in (("fill", "Chips from the cage"), ("credit", "Chips to the cage")):
             fields = (Field("chips", "chips", label),)
-            yield Action(f"Request a {slip}", "request-slip", {"slip": slip}, fields, signer=signer)
+            yield Action(
+                f"Request a {slip}",
+                "request-slip",
+                {"slip": slip},
+                fields,
+                signer=signer,
+                asks=True,
+            )
     rules = Field("rules", "rules", "Limits and rules", value=game_under(state.rules).to_settings())
     yield Action("Change the limits", "change-rules", {}, (rules,), signer=signer)
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from tablemgr.money import money
+from tablemgr.pit.people import is_unnamed
 from tablemgr.table import commission, forms, seats
+from tablemgr.table.menus import entered
 from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
 from tablemgr.table.script import game_under
 from tablemgr.table.state import State
@@ -20,8 +22,7 @@ def seat_menu(state: State, seat: int) -> Menu:
     who = state.seats.get(seat)
     lines: tuple[str, ...] = ("Empty",)
     if who and who.player:
-        number = "Unnamed" if who.player.startswith("~") else f"Player {who.player}"
-        lines = (f"{number}: {who.name}" if who.name else number,)
+        lines = (seats.occupant_label(who),)
         if not state.game.banked:
             lines += (f"Stack {money(seats.stack(state, seat))}",)
     panels = (
@@ -29,6 +30,7 @@ def seat_menu(state: State, seat: int) -> Menu:
         Panel("Bets", actions=tuple(_bets(state, seat))),
         Panel("Chips and cash", actions=tuple(_money(state, seat))),
         Panel("Player", lines, tuple(_player(state, seat))),
+        *entered.seat_panels(state, seat),
     )
     usable = state.books.status != "closed"
     return Menu(f"Seat {seat}", tuple(panel for panel in panels if panel.actions and usable))
@@ -71,10 +73,13 @@ def _money(state: State, seat: int) -> Iterator[Action]:
         yield Action("Write it off", "waive-commission", at, (why,), signer=forms.SUPERVISOR)
     step = game_under(state.rules).chip
     amount = forms.amount("How much?", step=step)
-    yield Action("Buy-in", "exchange", at, (forms.amount("Cash", step=step),))
+    whose = _whose(state, seat)
+    yield Action("Buy-in", "exchange", at, (*whose, forms.amount("Cash", step=step)), asks=True)
     coupon = Field("reference", "text", "Coupon number", optional=True)
-    yield Action("Coupon", "exchange", at | {"tender": "coupon"}, (amount, coupon))
-    if who and not (who.player or "~").startswith("~"):
+    yield Action(
+        "Coupon", "exchange", at | {"tender": "coupon"}, (*whose, amount, coupon), asks=True
+    )
+    if who and not is_unnamed(who.player or "~"):
         kinds = {
             "Issued": "marker",
             "Repaid in chips": "marker-repaid-chips",
@@ -82,19 +87,29 @@ def _money(state: State, seat: int) -> Iterator[Action]:
         }
         kind = forms.pick("Marker", [Pick(label, {"tender": t}) for label, t in kinds.items()])
         fields = (kind, amount, Field("reference", "text", "Marker number"))
-        yield Action("Marker", "exchange", at, fields, signer=forms.SUPERVISOR)
+        yield Action("Marker", "exchange", at, fields, signer=forms.SUPERVISOR, asks=True)
     if banked or who:
-        yield Action("Tip", "tip", at, (amount,))
+        yield Action("Tip", "tip", at, (amount,), asks=True)
     if state.bets_of(seat) and not (state.round or state.stops):
         body = at | {"prompt": state.prompt, "for_dealer": True}
         spots = [Pick(spot.label, {"spot": spot.name}) for spot in state.game.spots]
         spot = (forms.pick("On which spot?", spots),) if len(spots) > 1 else ()
         yield Action("Bet for the dealer", "bet", body, (*spot, forms.amount("How much?", least=0)))
     if who and not banked:
-        yield Action("Add chips", "add-chips", at, (amount,))
+        yield Action("Add chips", "add-chips", at, (amount,), asks=True, brief=True)
         stack = forms.amount("The stack on the felt", "stack", step=step, least=0)
-        yield Action("Correct the stack", "correct-stack", at, (stack,))
-        yield Action("Cash out", "exchange", at | {"tender": "cash-out"}, (amount,))
+        yield Action("Correct the stack", "correct-stack", at, (stack,), asks=True, brief=True)
+        yield Action("Cash out", "exchange", at | {"tender": "cash-out"}, (amount,), asks=True)
+
+
+def _whose(state: State, seat: int) -> tuple[Field, ...]:
+    """A seat with no bet may have changed hands, and its cash must not pass to a stranger."""
+    who = state.seats.get(seat)
+    if who is None or not state.game.banked or state.bets_of(seat) or seats.in_round(state, seat):
+        return ()
+    visit = state.books.people.visits[state.books.people.seated[seat]]
+    same = f"{seats.occupant_label(who)}, here since {entered.when(state, visit.time)}"
+    return (forms.pick("Who is it?", [Pick(same, {}), Pick("Someone new", {"new_player": True})]),)
 
 
 def _player(state: State, seat: int) -> Iterator[Action]:
@@ -103,9 +118,15 @@ def _player(state: State, seat: int) -> Iterator[Action]:
         return
     if who is None:
         stack = forms.amount("Stack", "stack", step=game.chip, least=0)
-        yield Action("Sit down", "sit", at, _WHO if game.banked else (stack, *_WHO))
+        fields = _WHO if game.banked else (stack, *_WHO)
+        yield Action("Sit down", "sit", at, fields, asks=True, brief=True)
         return
-    yield Action("Name the player", "identify", at, _WHO)
+    if is_unnamed(who.player or "~"):
+        yield Action("Name the player", "identify", at, _WHO, asks=True)
+        looks = Field("player_name", "text", "A few words: red cap, grey coat", value=who.name)
+        yield Action("Describe the player", "identify", at, (looks,), brief=True)
+    else:
+        yield from map(entered.for_dealer, entered.wrong_card(state.books.people.seated[seat]))
     if seats.deals_to_the_seated(state):
         label = "Deal back in" if who.sitting_out else "Sit out"
         yield Action(label, "sit-out", at | {"out": not who.sitting_out})

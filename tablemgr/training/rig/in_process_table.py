@@ -54,7 +54,10 @@ class InProcessTable(Rig):
         except msgspec.ValidationError as error:
             raise Refusal(str(error), "invalid") from None
         second = self.people[approver] if approver else None
-        return self.table.writer.command(Request(decoded, self.people[by], second))
+        name = self.table.listed_name(decoded)
+        return self.table.writer.command(
+            Request(decoded, self.people[by], second, listed_name=name)
+        )
 
     def _draw(self, card: Card | None) -> tuple[Card, ...]:
         drawn = self.shoe.draw(card)

@@ -27,6 +27,7 @@ STATUS: dict[RefusalCode, int] = {
     "needs-approval": 403,
     "not-found": 404,
     "not-allowed": 409,
+    "needs-confirmation": 409,
     "stale": 409,
     "stopped": 409,
     "id-reused": 409,

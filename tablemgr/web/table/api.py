@@ -19,7 +19,7 @@ from tablemgr.table.commands import COMMANDS
 from tablemgr.table.commands.base import Command
 from tablemgr.table.commands.sign_off import SignDay, check_signable, signable_days
 from tablemgr.table.decide import Request
-from tablemgr.table.menus import pit, rulings, seat
+from tablemgr.table.menus import cash_log, entered, pit, rulings, seat
 from tablemgr.table.menus.mishaps import missed_tap_menu
 from tablemgr.table.screen import Device, Menu, Preview, Receipt, View
 from tablemgr.table.sign_off import SignOffPreview
@@ -44,6 +44,8 @@ MENUS: dict[str, Callable[[Table, Person], Menu]] = {
     "missed-tap": lambda table, _: missed_tap_menu(table.writer.state),
     "table": lambda table, _: pit.table_menu(table.writer.state),
     "pit": _pit_menu,
+    "entered": lambda table, person: entered.entered_menu(table.writer.state, person),
+    "cash-log": lambda table, person: cash_log.cash_log_menu(table.writer.state, person),
     "cage": lambda table, person: pit.cage_menu(table.writer.state, person),
     "count-room": lambda table, _: pit.count_room_menu(table.writer.state),
     "staff": lambda table, _: staff_menu(table.staff.roster.members()),
@@ -105,19 +107,22 @@ def display_view() -> Response:
 def menu(name: str) -> Menu:
     """The actions of a desk, or those one tap away on the tablet.
 
-    Desks: `pit`, `cage`, `count-room`, `staff`. Tablet: `rulings`, `missed-tap`, `table`,
-    `seat-N`, `round-N`.
+    Desks: `pit`, `entered`, `cash-log`, `cage`, `count-room`, `staff`. Tablet: `rulings`,
+    `missed-tap`, `table`, `seat-N`, `round-N`. `entered-N` lists what was keyed before entry N.
     """
     table, person = current_table(), current_person()
-    numbered = re.fullmatch(r"(seat|round)-([1-9][0-9]{0,11})", name)
+    numbered = re.fullmatch(r"(seat|round|entered)-([1-9][0-9]{0,11})", name)
     if not (numbered or name in MENUS):
         raise Refusal(f"There is no such menu. There are {', '.join(MENUS)}", "not-found")
-    if person.role not in (DESKS[name][1] if name in DESKS else DEALERS):
+    desk = numbered[1] if numbered else name
+    if person.role not in (DESKS[desk][1] if desk in DESKS else DEALERS):
         raise Refusal(f"This is not for a {person.role}", "forbidden")
     if not numbered:
         return MENUS[name](table, person)
     number = int(numbered[2])
-    if numbered[1] == "seat":
+    if desk == "entered":
+        return entered.entered_menu(table.writer.state, person, before=number)
+    if desk == "seat":
         return seat.seat_menu(table.writer.state, number)
     past = table.writer.read(lambda store: store.finished_round(number))
     if past is None:

@@ -10,6 +10,8 @@ from tablemgr.web.shared.static_files import static_file
 # Each desk draws the menu of its own name.
 DESKS: dict[str, tuple[str, roles.Roles]] = {
     "pit": ("Pit", roles.OVERSIGHT),
+    "entered": ("Entered", roles.DEALERS | roles.AUDITORS),
+    "cash-log": ("Cash log", roles.SUPERVISORS),
     "cage": ("Cage", roles.CAGE),
     "count-room": ("Count room", roles.COUNT_TEAM),
     "staff": ("Staff", roles.MANAGERS),

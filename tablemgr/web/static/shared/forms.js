@@ -58,6 +58,7 @@ class Form {
     this.chips = chips;
     this.answers = [];
     this.id = newId();
+    this.confirmed = false;
     this.receipt = null;
     this.panel = panel;
     this.sheet = openSheet(action.label);
@@ -102,7 +103,10 @@ class Form {
     const field = this.fields[place];
     const answer = (value, said, picture) => {
       // Other answers make another command. The same ones keep its id, for they may have arrived.
-      if (JSON.stringify(value) !== JSON.stringify(this.answers[place]?.value)) this.id = newId();
+      if (JSON.stringify(value) !== JSON.stringify(this.answers[place]?.value)) {
+        this.id = newId();
+        this.confirmed = false;
+      }
       this.answers[place] = { value, said, picture };
       this.step(place + 1);
     };
@@ -198,15 +202,34 @@ class Form {
   send(approval) {
     return this.whileBusy(async () => {
       try {
-        this.receipt = await command(this.action.command, { ...this.body(), approval }, this.id);
+        const ask = this.action.asks && !this.confirmed ? true : undefined;
+        const body = { ...this.body(), approval, ask };
+        this.receipt = await command(this.action.command, body, this.id);
       } catch (refusal) {
+        if (refusal.code === "needs-confirmation") return this.question(refusal.message, approval);
         if (refusal.code !== "needs-approval" || approval) throw refusal;
         this.review({ ...this.reviewed, effects: [refusal.message], signer: SOMEONE });
         return;
       }
-      if (this.receipt.message) this.conclude(this.receipt.message);
-      else this.sheet.close();
+      const { message } = this.receipt;
+      if (message && !this.action.brief) return this.conclude(message);
+      this.sheet.close();
+      if (message) toast(message);
     });
+  }
+
+  // The table doubts what was keyed. "Yes" is not where the last tap fell, so it takes a choice.
+  question(text, approval) {
+    const confirm = () => {
+      if (!this.confirmed) this.id = newId();
+      this.confirmed = true;
+      this.send(approval);
+    };
+    const again = button("primary.go", () => this.ask(0), "No, change it");
+    this.sheet.show(
+      el("p.result", { role: "alert" }, text),
+      el("footer", {}, button("", confirm, "Yes, enter it"), again),
+    );
   }
 
   // What the table answers to a form may have to be written down, so it stays until dismissed.

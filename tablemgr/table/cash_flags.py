@@ -1,0 +1,30 @@
+"""Telling the pit when a person's cash at this table passes a threshold."""
+
+from typing import get_args
+
+from tablemgr.journal.entries import pit
+from tablemgr.money import money
+from tablemgr.pit import cash
+from tablemgr.pit.gaming_day import gaming_day
+from tablemgr.table.draft import Draft
+from tablemgr.table.state import State
+
+
+def today(draft: Draft) -> str:
+    return gaming_day(draft.state.house, draft.time).isoformat()
+
+
+def flag_cash(draft: Draft, before: State, player: str, day: str | None = None) -> list[str]:
+    """Returns what to tell the sender about each threshold that was passed since `before`."""
+    house, day, told = before.house, day or today(draft), []
+    for direction in get_args(cash.Direction):
+        total = draft.state.books.cash_total(day, player, direction)
+        earlier = before.books.cash_total(day, player, direction)
+        level = cash.level(house, total)
+        if level and total > earlier and level != cash.level(house, earlier):
+            draft.add(pit.CashFlagged(player, day, direction, total, level))
+            when = "today" if day == today(draft) else f"on {day}"
+            due = "a report is due" if level == "report" else "it goes in the cash log"
+            cash_is = f"this player's cash {direction} is {money(total)} {when}"
+            told.append(f"Call the floor: {cash_is}, so {due}.")
+    return told

@@ -1,0 +1,127 @@
+"""The cash log as a desk: each person's cash for a gaming day, and saying who was who."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tablemgr.journal.entries.lifecycle import House
+from tablemgr.money import money
+from tablemgr.pit import cash, entered
+from tablemgr.pit.people import Identities, Join, is_unnamed
+from tablemgr.pit.roles import SUPERVISORS, Person
+from tablemgr.table import forms
+from tablemgr.table.menus.entered import CARD, NAME, correction
+from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
+from tablemgr.table.state import State
+
+DAYS_SHOWN = 3
+MOST_SHOWN = 40  # For each day.
+HOW_KNOWN = Field(
+    "reason",
+    "text",
+    "How is it known?",
+    suggestions=("Seen by the pit", "Surveillance", "The player said so"),
+)
+_STATUS = {"report": "A report is due.", "log": "In the log."}
+
+
+class Cash(NamedTuple):
+    """An amount under one id at one table, before any join."""
+
+    day: str
+    table: str
+    player: str
+    direction: cash.Direction
+    amount: int
+
+
+class Log(NamedTuple):
+    house: House
+    amounts: Sequence[Cash]
+    joins: Sequence[Join]
+    label: Callable[[str], str]
+    # A table keeps the joins of its own unnamed players. This gives the action that reaches it.
+    addressed: Callable[[Action], Action | None]
+
+
+def cash_log_menu(state: State, person: Person) -> Menu:
+    people = state.books.people
+    amounts = [
+        Cash(one.day, state.table, one.player, cash.CASH[one.tender], one.amount)
+        for one in (item.data for item in state.books.entered.all(entered.Exchange))
+        if one.amount and one.tender in cash.CASH
+    ]
+
+    def addressed(action: Action) -> Action | None:
+        if not action.body["unnamed"].startswith(f"~{state.table}-"):
+            return None
+        dealing = person.id == state.dealer  # Nobody approves their own act.
+        return replace(action, signer=forms.SUPERVISOR) if dealing else action
+
+    panels = log_panels(Log(state.house, amounts, people.joins, people.label, addressed), person)
+    return Menu(f"Cash log of table {state.table}", panels)
+
+
+def log_panels(log: Log, person: Person, words: str = "") -> tuple[Panel, ...]:
+    """The newest day first, and in it the largest amounts."""
+    identities = Identities(log.joins)
+    days: dict[str, dict[str, list[Cash]]] = defaultdict(lambda: defaultdict(list))
+    for one in log.amounts:
+        days[one.day][identities.of(one.player)].append(one)
+    joins: dict[str, list[Join]] = defaultdict(list)
+    for join in log.joins:
+        joins[identities.of(join.player)].append(join)
+    panels = []
+    for day in sorted(days, reverse=True)[:DAYS_SHOWN]:
+        ranked = sorted(days[day], key=lambda player: -max(_totals(days[day][player]).values()))
+        choices = [Pick(_summary(log, one, days[day][one]), {"player": one}) for one in ranked]
+        found = [one for one in choices if words.lower() in f"{day} {one.label}".lower()]
+        for player in (one.body["player"] for one in found[:MOST_SHOWN]):
+            actions = _actions(log, player, joins[player], choices)
+            allowed = (
+                filter(None, map(log.addressed, actions)) if person.role in SUPERVISORS else ()
+            )
+            lines = tuple(_lines(log, days[day][player], joins[player]))
+            panels.append(Panel(f"{day} · {log.label(player)}", lines, tuple(allowed)))
+        if len(found) > MOST_SHOWN:
+            panels.append(Panel(f"{day} · {len(found) - MOST_SHOWN} more, with less cash"))
+    return tuple(panels) or (Panel("No cash is recorded"),)
+
+
+def _totals(amounts: Iterable[Cash]) -> dict[cash.Direction, int]:
+    totals: dict[cash.Direction, int] = {}
+    for one in amounts:
+        totals[one.direction] = totals.get(one.direction, 0) + one.amount
+    return totals
+
+
+def _said(amounts: Sequence[Cash]) -> str:
+    sums = " and ".join(f"{money(total)} {way}" for way, total in _totals(amounts).items())
+    return f"{sums}, at {', '.join(sorted({one.table for one in amounts}))}"
+
+
+def _summary(log: Log, player: str, amounts: Sequence[Cash]) -> str:
+    return f"{log.label(player)}: {_said(amounts)}"
+
+
+def _lines(log: Log, amounts: Sequence[Cash], joins: Iterable[Join]) -> Iterator[str]:
+    level = cash.level(log.house, max(_totals(amounts).values()))
+    yield f"Cash: {_said(amounts)}. {_STATUS[level] if level else ''}".strip()
+    for join in joins:
+        yield f"Also known as {log.label(join.player)}"
+
+
+def _actions(
+    log: Log, player: str, joins: Iterable[Join], choices: Sequence[Pick]
+) -> Iterator[Action]:
+    if is_unnamed(player):
+        body = {"unnamed": player}
+        yield Action("Has a card", "join-players", body, (CARD, NAME, HOW_KNOWN), asks=True)
+        if others := [one for one in choices if one.body["player"] != player][:MOST_SHOWN]:
+            who = forms.pick("Who is it?", others)
+            yield Action("Is someone else in the log", "join-players", body, (who, HOW_KNOWN))
+    for join in joins:
+        body = {"unnamed": join.player, "player": join.into}
+        yield correction(f"Is not {log.label(join.player)}", "part-players", body)
