@@ -1,5 +1,6 @@
 """Looks staff.db over for damage. Only the staff themselves cannot be done without."""
 
+import os
 import sqlite3
 import tempfile
 from contextlib import closing, suppress
@@ -12,6 +13,7 @@ from sqlite_utils import Database
 
 from tablemgr.journal.damage import passes
 from tablemgr.journal.entries.lifecycle import StaffEvent
+from tablemgr.journal.reader import is_damage
 from tablemgr.pit.roles import ROLES
 from tablemgr.staff.database import FILE_NAME, Staff, migrations, read_event
 from tablemgr.staff.records import Record
@@ -28,16 +30,17 @@ _COLUMNS = ", ".join(Record.__struct_fields__)
 
 
 def condition(path: Path) -> Condition:
-    if not path.exists():
-        return "sound"
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return "sound"  # Whoever opens it says what is wrong.
     with closing(_connect(path)) as db:
         try:
+            db.execute("BEGIN")  # A running table may change it between two reads.
             tables = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
             if not tables and passes(db, "integrity_check"):
                 return "sound"  # It is only now being made.
             _staff(db)
         except _UNREADABLE as error:
-            return "sound" if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY" else "lost"
+            return "sound" if isinstance(error, sqlite3.Error) and not is_damage(error) else "lost"
         with suppress(*_UNREADABLE):
             _check_the_rest(db, tables)
             return "sound" if passes(db, "integrity_check") else "mendable"

@@ -5,12 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
-from sqlalchemy import inspect
+from sqlalchemy import inspect, select
 
 from tablemgr.floor import schema, staff
-from tablemgr.floor.database import Database
+from tablemgr.floor.database import MIGRATIONS, Database
 from tablemgr.link import shipper
 from tablemgr.training.rig.client import Client
 from tablemgr.training.rig.staff import MANAGER, PIN
@@ -72,3 +74,24 @@ def test_workers_and_hosts_share_everything_through_the_database(floor, monkeypa
     assert floor.get("/board")["totals"]["rounds"] == 8
     assert [floor.rows(box.id) for box in boxes] == [box.rows() for box in boxes]
     assert floor.alarms() == set()
+
+
+def test_the_first_releases_branches_each_follow_the_one_before(request, backend, tmp_path):
+    where = str(tmp_path / "floor.db")
+    if backend == "postgresql":
+        where = request.getfixturevalue("cluster").create("first_release")
+    with closing(Database(where)) as database:
+        with database.writing() as db:
+            config = Config(attributes={"connection": db})
+            config.set_main_option("script_location", str(MIGRATIONS))
+            command.upgrade(config, "001")
+            db.exec_driver_sql(
+                "INSERT INTO branches VALUES"
+                " (1, 'T1', 1, 90), (2, 'T2', 1, NULL), (3, 'T1', 50, 70), (4, 'T1', 60, NULL)"
+            )
+
+        database.upgrade()
+
+        with database.reading() as db:
+            parents = db.scalars(select(schema.branches.c.parent).order_by("id")).all()
+    assert parents == [None, None, 1, 3]

@@ -262,3 +262,18 @@ def test_restores_and_replacements_in_any_order(floor, seed):
     assert (total(floor, "drop"), total(floor, "fills")) == (sum(cash.values()), filled)
     assert box.rows() == floor.rows("T1")
     check_clean(floor)
+
+
+@on_sqlite
+def test_a_day_that_is_signed_on_both_branches_is_signed_once(floor):
+    old = count(opened(floor), "closer", 20_000)
+    backup, [day] = backed_up(floor, old), old.rig.state.books.unsigned_days
+    old.send("sign-day", by=AUDITOR, day=day, note="First")
+    old.sync()
+
+    new = restored(floor, backup)
+    new.send("sign-day", by=AUDITOR, day=day, note="Again")
+    new.sync()
+
+    signed = true_record(floor.database, "T1").marked(pit.DaySigned)
+    assert [one.data.note for one in signed] == ["First"]

@@ -4,6 +4,8 @@ import json
 import random
 import shutil
 import sqlite3
+import subprocess
+import sys
 from collections import Counter
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -240,3 +242,14 @@ def test_the_entries_before_the_damage_can_be_saved_and_restored(sound, folder, 
     assert (made.exit_code, "the entries after the head" in made.stderr) == (1, True)
     assert 0 < check_audit(saved).rounds < check_audit(sound).rounds
     assert restore(saved, folder.with_name("new")).exit_code == 0
+
+
+@pytest.mark.parametrize(("name", "part"), [("journal.db", "entries"), ("staff.db", "staff")])
+def test_serve_refuses_in_one_line(folder, name, part):
+    spoil(folder / name, root_page(folder / name, part))
+
+    command = [sys.executable, "-m", "tablemgr", "serve", folder, "--port", "0"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, name in line, "restore" in line) == (2, True, True)
