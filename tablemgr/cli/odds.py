@@ -9,7 +9,8 @@ from rich.console import Console
 from rich.progress import track
 
 from tablemgr.odds.calculator import ShoeQuestion
-from tablemgr.odds.registry import CALCULATORS, DEFAULT_GAME
+from tablemgr.odds.registry import CALCULATORS, DEFAULT_GAME, odds_for
+from tablemgr.odds.rules_file import game_from_file, usual_game
 from tablemgr.odds.strategy_page import strategy_page
 from tablemgr.refusal import BadInput
 
@@ -20,14 +21,14 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.command()
 @click.option(
     "--game",
+    "game_name",
     type=click.Choice(list(CALCULATORS)),
-    default=DEFAULT_GAME,
-    show_default=True,
-    help="The game.",
+    help=f"The game.  [default: the one that --rules names, or {DEFAULT_GAME}]",
 )
-@click.option("--decks", type=click.IntRange(1, 8), default=6, show_default=True, help="Decks.")
+@click.option("--decks", type=click.IntRange(1, 8), help="Decks.  [default: the game's usual]")
+@click.option("--rules", "rules_file", type=FILE, help="A TOML file with [rules]: a table.toml.")
 @click.option("--seen", metavar="CARDS", help='Cards that have left the shoe: "7 7 Kh 10".')
-@click.option("--shoe", "counts", metavar="COUNTS", help="How many of each value, 1 to 10, remain.")
+@click.option("--shoe", "counts", metavar="COUNTS", help="How many of each value or rank remain.")
 @click.option(
     "--simulate",
     type=click.IntRange(1, 10**9),
@@ -47,8 +48,9 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--seed", default=1, show_default=True, help="For --simulate and --counting.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 def odds(
-    game: str,
-    decks: int,
+    game_name: str | None,
+    decks: int | None,
+    rules_file: Path | None,
     seen: str | None,
     counts: str | None,
     simulate: int | None,
@@ -63,18 +65,26 @@ def odds(
 
     Exits with 1 if a simulation disagrees with them.
     """
-    calculator = CALCULATORS[game]
+    if rules_file and decks:
+        raise BadInput("give --decks or --rules, not both")
+    if rules_file:
+        game = game_from_file(rules_file, game_name)
+    else:
+        game = usual_game(game_name or DEFAULT_GAME, decks)
+    calculator = CALCULATORS[game.name]
     counting = counting or chart_file is not None
     if (counting or card_file) and (seen or counts):
         raise BadInput("--counting and --card are for a whole shoe: leave out --seen and --shoe")
     if counting and simulate:
         raise BadInput("give --counting or --simulate, not both")
     if card_file:
-        _write(card_file, strategy_page(calculator.strategy_card(decks)))
+        if (card := odds_for(game).strategy_card) is None:
+            raise BadInput(f"{game.title} has no strategy card: its players decide nothing")
+        _write(card_file, strategy_page(game.title, card.html()))
     if counting:
-        answer = calculator.counting(decks, samples, seed, _progress)
+        answer = calculator.counting(game, samples, seed, _progress)
     else:
-        answer = calculator.shoe(ShoeQuestion(decks, counts, seen or "", simulate, seed), _progress)
+        answer = calculator.shoe(ShoeQuestion(game, counts, seen or "", simulate, seed), _progress)
     click.echo(answer.json if as_json else answer.text)
     if chart_file:
         _write(chart_file, answer.chart)

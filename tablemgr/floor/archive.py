@@ -73,6 +73,8 @@ class FloorArchive:
                 # Asked first, so that a table which catches up meanwhile is not called complete.
                 behind = lags(self._database, job.query)
                 return jobs.answer(job, self._records(job.query.table), behind)
+            if isinstance(job, jobs.StrategyJob):
+                return jobs.answer(job, [])
             return jobs.answer(job, self._records(job.table))
         finally:
             self._places.release()

@@ -1,10 +1,11 @@
 """What `tablemgr odds` asks of a game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
-from tablemgr.odds.strategy_page import StrategyCard
+from tablemgr.games.protocol import Game
+from tablemgr.refusal import BadInput
 
 T = TypeVar("T")
 
@@ -15,8 +16,8 @@ class ShowProgress(Protocol):
 
 @dataclass(frozen=True)
 class ShoeQuestion:
-    decks: int
-    counts: str | None  # As typed for --shoe. It takes the place of `decks`.
+    game: Game
+    counts: str | None  # As typed for --shoe. It takes the place of the game's decks.
     seen: str  # As typed for --seen.
     simulate: int | None  # How many rounds to play as a check.
     seed: int
@@ -30,11 +31,13 @@ class Answer:
     agrees: bool = True  # False if a simulation missed the exact figure.
 
 
-class Calculator(Protocol):
+class Calculator:
+    usual_rules: ClassVar[Mapping[str, Any]] = {}  # Beyond the game's defaults, without --rules.
+
     def shoe(self, question: ShoeQuestion, progress: ShowProgress) -> Answer:
         """All the figures for one shoe."""
+        raise NotImplementedError
 
-    def counting(self, decks: int, samples: int, seed: int, progress: ShowProgress) -> Answer:
+    def counting(self, game: Game, samples: int, seed: int, progress: ShowProgress) -> Answer:
         """A counter's win at each depth of the cut card, with a chart."""
-
-    def strategy_card(self, decks: int) -> StrategyCard: ...
+        raise BadInput(f"--counting is not worked out for {game.title}")

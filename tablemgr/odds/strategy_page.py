@@ -22,20 +22,35 @@ body { margin: 0; }
 .strategy b { color: #17573f; font-size: 11.5pt; }
 .strategy p { margin: 2.5mm 0; }
 .strategy p:last-child { margin-bottom: 0; }
+.chart { padding: 2.5mm 3mm; font-size: 6pt; print-color-adjust: exact; }
+.chart h1 { margin: 0 0 1mm; font-size: 13pt; }
+.chart h1 small { display: inline; font-size: 7pt; line-height: 1; }
+.chart table { table-layout: fixed; }
+.chart th, .chart td {
+  border: 0.2mm solid #999; padding: 0; font-size: 7pt; line-height: 3mm; text-align: center;
+}
+.chart th:first-child { width: 17mm; }
+.chart th[scope="row"] { text-transform: none; }
+.chart .head { background: #17573f; color: #fff; }
+.chart p { margin: 1mm 0; }
+.chart span { white-space: nowrap; }
+.chart i { padding: 0 0.6mm; border: 0.2mm solid #999; font-style: normal; }
+.chart .yellow { background: #ffe27a; }
+.chart .green { background: #9fdcb0; }
+.chart .blue { background: #a5cdf5; }
+.chart .red { background: #f5b0a5; }
 """
 
 
 class StrategyCard(Protocol):
-    title: str  # The game's.
-
     def html(self) -> str:
-        """A `main` element of the class "strategy"."""
+        """A `main` element of the class "strategy". It may take seconds."""
 
 
-def strategy_page(card: StrategyCard, head: str = f"<style>\n{STYLE}</style>") -> str:
+def strategy_page(title: str, card: str, head: str = f"<style>\n{STYLE}</style>") -> str:
     return (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{card.title}: basic strategy</title>\n{head}\n"
-        f"{card.html()}</html>\n"
+        f"<title>{title}: basic strategy</title>\n{head}\n"
+        f"{card}</html>\n"
     )

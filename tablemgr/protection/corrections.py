@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from tablemgr.games.protocol import VOID
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries import Data, Entry, lifecycle, play
@@ -106,7 +108,7 @@ class Corrections(CaseDetector):
     def _finished(self, entry: Entry[play.RoundFinished]) -> None:
         outcome = entry.data
         self._rounds.put(outcome.round, PastRound(self.context.players, outcome.results))
-        for ended in outcome.players_wagers():
+        for ended in outcome.players_wagers() if self._bets else ():
             if changed := self._bets.get(ended.wager):
                 gains = {ended.seat: (ended.bet - changed.first) * ended.result}
                 self._weigh(entry, outcome.round, gains, changed.approver, "a bet was corrected")
@@ -150,7 +152,7 @@ class Corrections(CaseDetector):
         for seat, gain in gains.items():
             if player := players.get(seat):
                 subjects.update({(player, approver): gain, (player,): gain, (approver,): gain})
-        now = context.moment(entry)._replace(round=round_ or context.round)
+        now = replace(context.moment(entry), round=round_ or context.round)
         exhibit = f"{what}, by {context.name(approver)}"
         for people, gain in subjects.items():
             if gain:

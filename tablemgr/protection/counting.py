@@ -6,16 +6,20 @@ fits the edges to which the last round might have led? That holds for any honest
 and needs no model of one.
 """
 
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from math import erf, hypot, log
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from tablemgr.journal.entries import Data, Entry, play
+from tablemgr.journal.wagers import MAIN, Wager
 from tablemgr.money import money
-from tablemgr.odds.base import Odds
+from tablemgr.odds.base import Odds, Watched
 from tablemgr.protection.bounded import Recent
 from tablemgr.protection.detector import Alert, CaseDetector, Follower
-from tablemgr.protection.evidence import MOST_CASES, People
+from tablemgr.protection.evidence import MOST_CASES, Cases, People
 from tablemgr.protection.shown import ShownShoe
 from tablemgr.protection.table_context import TableContext
 
@@ -47,8 +51,12 @@ STYLES = (
 )
 
 
-class RoundStart(NamedTuple):
-    shoe: ShownShoe
+# A style that bets big only with the advantage is added, unless one of these is as near as this.
+NEAR = 0.15
+
+
+class RoundStart(Struct, frozen=True):
+    shoe: ShownShoe | None = None
     shown: int = 0
     rise: float = 0.0  # Of the edge since the top of the shoe.
 
@@ -64,16 +72,61 @@ class Totals(NamedTuple):
     other_edges: float = 0
 
 
+class Ratios(NamedTuple):
+    """The log ratios of one round, for each style."""
+
+    edge: float
+    if_big: list[float]
+    if_small: list[float]
+
+
+class CountFollower:
+    """One count that players might keep, followed from round to round."""
+
+    def __init__(self, watched: Watched) -> None:
+        self.spot, self._count = watched
+        self._unit = self._count.drift(0, self._count.size // 2)
+        self._last = RoundStart()
+        self._styles: tuple[Style, ...] = STYLES
+        even = -self._count.off_the_top / self._unit
+        if all(abs(style.raises_at - even) > NEAR for style in STYLES):
+            self._styles += (Style(even, 0.3, 0.005),)
+
+    def next_round(self, shoe: ShownShoe) -> Ratios:
+        count, edge = self._count, self._count.edge_after(shoe.copies)
+        rise = (edge - count.off_the_top) / self._unit
+        last = self._last if self._last.shoe is shoe else RoundStart()
+        self._last = RoundStart(shoe, shoe.shown, rise)
+        step = count.drift(last.shown, shoe.shown) / self._unit
+        ratios = Ratios(edge, [], [])
+        for style in self._styles:
+            now, before = style.big_bet(rise), style.big_bet(last.rise, step)
+            ratios.if_big.append(log(now / before))
+            ratios.if_small.append(log((1 - now) / (1 - before)))
+        return ratios
+
+
+class Bets(NamedTuple):
+    """By player, on one spot."""
+
+    amounts: dict[str, int]
+    big: set[str]
+
+
 class Counting(CaseDetector):
+    """A case is about a player and one of the counts, which is named by its place among them."""
+
     name = "counting"
     looks = "rounds of one player"
-    # It is divided among the table's players. Honest play alarms about a tenth as often as this.
+    # It is divided among the table's players and counts. Honest play alarms about a tenth as often.
     limit = 4e-4
 
     def __init__(self, context: TableContext) -> None:
         super().__init__(context)
-        self._usual: Recent[str, float] = Recent(MOST_CASES)
-        self._last = RoundStart(context.shoe)
+        self._usual: dict[str, Recent[str, float]] = defaultdict(lambda: Recent(MOST_CASES))
+        self._odds = context.odds
+        self._watched: Sequence[Watched] = ()
+        self._counts: dict[str, CountFollower] = {}
         self._weighed: list[People] = []
 
     @classmethod
@@ -87,51 +140,68 @@ class Counting(CaseDetector):
             **self.identities(),
         }
 
-    def _started(self, entry: Entry[play.RoundStarted]) -> None:
-        context, self._weighed = self.context, []
-        if (odds := context.odds.shoe) is None:
-            return
-        shoe, count = context.shoe, odds.count()
-        edge, unit = count.edge_after(shoe.copies), count.drift(0, count.size // 2)
-        rise = (edge - count.off_the_top) / unit
-        last = self._last if self._last.shoe is shoe else RoundStart(shoe)
-        self._last = RoundStart(shoe, shoe.shown, rise)
-        step = count.drift(last.shown, shoe.shown) / unit
-        chances = [(style.big_bet(rise), style.big_bet(last.rise, step)) for style in STYLES]
-        if_big = [log(now / before) for now, before in chances]
-        if_small = [log((1 - now) / (1 - before)) for now, before in chances]
-        bets = self._bets(entry.data, odds.spot)
-        self.cases.limit = self.limit / max(1, len(bets))
-        now = context.moment(entry)
-        for player, bet in bets.items():
-            usual = self._usual.get(player, bet)
-            self._usual.put(player, usual + (bet - usual) * MEMORY)
-            if bet > usual * BIG:
-                exhibit = f"bet {money(bet)} with the players' edge at {edge:+.2%}"
-                totals = Totals(big_rounds=1, big_bets=bet, big_edges=edge)
-                self.cases.weigh((player,), now, if_big, totals, exhibit)
-                self._weighed.append((player,))
-            else:
-                totals = Totals(other_rounds=1, other_bets=bet, other_edges=edge)
-                self.cases.weigh((player,), now, if_small, totals)
+    def _take_up_counts(self) -> None:
+        self._odds = self.context.odds
+        watched = self._odds.shoe.watched() if self._odds.shoe else ()
+        if watched != self._watched:  # A change of limits leaves the evidence standing.
+            self._watched, self.cases = watched, Cases(self.limit)
+            self._counts = {f"count {n}": CountFollower(one) for n, one in enumerate(watched)}
 
-    def _bets(self, started: play.RoundStarted, spot: str) -> Counter[str]:
-        """By player. Sitting out is a bet of nothing, and a second seat is a bigger bet."""
-        bets = Counter(dict.fromkeys(self.context.seated.values(), 0))
-        for wager, amount in started.amounts().items():
-            if wager.spot == spot and not wager.for_dealer:
-                bets[started.players.get(wager.seat, f"seat {wager.seat}")] += amount
+    def _started(self, entry: Entry[play.RoundStarted]) -> None:
+        self._weighed = []
+        if self.context.odds is not self._odds:
+            self._take_up_counts()
+        if not self._counts:
+            return
+        context, amounts = self.context, entry.data.amounts()
+        by_spot = {spot: self._bets(spot, amounts) for spot in dict(self._watched)}
+        now = context.moment(entry)
+        for name, count in self._counts.items():
+            bets, (edge, if_big, if_small) = by_spot[count.spot], count.next_round(context.shoe)
+            self.cases.limit = self.limit / max(1, len(bets.amounts)) / len(self._counts)
+            for player, bet in bets.amounts.items():
+                if player in bets.big:
+                    exhibit = f"bet {money(bet)} with the players' edge at {edge:+.2%}"
+                    totals = Totals(big_rounds=1, big_bets=bet, big_edges=edge)
+                    self.cases.weigh((player, name), now, if_big, totals, exhibit)
+                    self._weighed.append((player, name))
+                else:
+                    totals = Totals(other_rounds=1, other_bets=bet, other_edges=edge)
+                    self.cases.weigh((player, name), now, if_small, totals)
+
+    def _bets(self, spot: str, amounts: Mapping[Wager, int]) -> Bets:
+        """Sitting out is a bet of nothing, and a second seat is a bigger bet."""
+        context, usuals = self.context, self._usual[spot]
+        bets = Bets(dict.fromkeys(context.seated.values(), 0), set())
+        for wager, amount in amounts.items():
+            if not wager.for_dealer:
+                player = context.player(wager.seat)
+                bets.amounts.setdefault(player, 0)
+                if wager.spot == spot:
+                    bets.amounts[player] += amount
+        for player, bet in bets.amounts.items():
+            usual = usuals.get(player, bet)
+            usuals.put(player, usual + (bet - usual) * MEMORY)
+            if bet > usual * BIG:
+                bets.big.add(player)
         return bets
 
     def _finished(self, entry: Entry[play.RoundFinished]) -> Alert | None:
-        if (finding := self.cases.strongest(self._weighed, self.context.moment(entry))) is None:
+        context = self.context
+        if (finding := self.cases.strongest(self._weighed, context.moment(entry))) is None:
             return None
+        player, name = finding.people
+        spot = self._counts[name].spot
+        alike = [(player, other) for other, count in self._counts.items() if count.spot == spot]
+        self.cases.quieten(alike, context.moment(entry))
         totals = Totals(*finding.totals)
         evidence = [
             *_averages("big", totals.big_rounds, totals.big_bets, totals.big_edges),
             *_averages("other", totals.other_rounds, totals.other_bets, totals.other_edges),
         ]
-        text = f"{self.context.name(finding.people[0])} bets more when the shoe is good"
+        where = "" if spot == MAIN else f" on {context.spots[spot]}"
+        text = f"{context.name(player)} bets more{where} when the shoe is good"
+        finding = finding._replace(people=(player,), chance=finding.chance * len(self._counts))
         return self.found(entry, finding, text, *evidence)
 
 

@@ -11,6 +11,8 @@ from math import exp, log
 from operator import add, sub
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from tablemgr.protection.bounded import Recent
 from tablemgr.protection.table_context import Moment
 
@@ -32,7 +34,7 @@ class Exhibit(NamedTuple):
     what: str
 
 
-class Start(NamedTuple):
+class Start(Struct, frozen=True, gc=False):
     """Where a test's product last rose above 1."""
 
     moment: Moment
@@ -69,7 +71,7 @@ class Case:
                 logs[test], self.starts[test] = log_ratio, start
 
     def chance(self) -> float:
-        return len(self.logs) * exp(-max(*self.logs, 0))
+        return len(self.logs) * exp(-max(max(self.logs), 0))
 
     def dismiss(self) -> None:
         self.logs = [0.0] * len(self.logs)
@@ -90,8 +92,10 @@ class Cases:
         figures: Sequence[float],
         exhibit: str = "",
     ) -> Case:
-        case = self.by_people.get(people) or Case(len(log_ratios), len(figures), now)
-        self.by_people.put(people, case)
+        if case := self.by_people.get(people):
+            self.by_people.move_to_end(people)
+        else:
+            self.by_people.put(people, case := Case(len(log_ratios), len(figures), now))
         case.weigh(now, log_ratios, figures)
         if exhibit:
             case.exhibits.append(Exhibit(now, exhibit))
@@ -108,7 +112,7 @@ class Cases:
             return None
         case = self.by_people[found]
         test = case.logs.index(max(case.logs))
-        since, before = case.starts[test]
+        since, before = case.starts[test].moment, case.starts[test].totals
         exhibits = tuple(exhibit for exhibit in case.exhibits if exhibit.moment.seq >= since.seq)
         case.dismiss()
         case.quiet_until = now.round + QUIET_ROUNDS
@@ -130,6 +134,13 @@ class Cases:
                 del self.by_people[people]
         if new:
             self.merge(old, new)
+
+    def quieten(self, subjects: Iterable[People], now: Moment) -> None:
+        """Dismiss these cases, and raise none for as long as if it had been the finding."""
+        for people in subjects:
+            if case := self.by_people.get(people):
+                case.dismiss()
+                case.quiet_until = now.round + QUIET_ROUNDS
 
     def merge(self, player: str, into: str) -> None:
         """An unnamed player got a name. Where both have a case, the stronger is kept."""

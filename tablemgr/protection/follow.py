@@ -50,6 +50,6 @@ def order_follower(journal: Journal) -> Follower:
     return follower
 
 
-def exact_edge(context: TableContext) -> Edge | None:
+def remaining_edge(context: TableContext) -> Edge | None:
     odds = context.odds.shoe
-    return odds.exact_edge(context.shoe.copies) if odds else None
+    return odds.edge(context.shoe.copies) if odds else None

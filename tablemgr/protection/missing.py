@@ -7,7 +7,6 @@ from typing import NamedTuple
 from tablemgr.cards import DECK, card_name
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.protection.detector import Alert, CaseDetector, Follower
-from tablemgr.protection.evidence import QUIET_ROUNDS
 from tablemgr.protection.shown import ShownShoe
 from tablemgr.protection.table_context import TableContext
 
@@ -66,9 +65,7 @@ class MissingCard(CaseDetector):
             self.cases.weigh(cards, now, ratios, (1, shoe.shown, *copies))
         if (finding := self.cases.strongest(sets, now)) is None:
             return None
-        self.cases.dismiss(self.cases.by_people)
-        for case in self.cases.by_people.values():
-            case.quiet_until = now.round + QUIET_ROUNDS
+        self.cases.quieten(self.cases.by_people, now)
         too_many, index = divmod(finding.test, len(DECK))
         name = card_name(DECK[index])
         shoes, cards_shown, *totals = finding.totals

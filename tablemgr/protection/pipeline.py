@@ -7,9 +7,11 @@ from tablemgr.odds.base import Odds
 from tablemgr.protection.corrections import Corrections
 from tablemgr.protection.counting import Counting
 from tablemgr.protection.detector import Alert, Detector, Follower
+from tablemgr.protection.hole_card import HoleCard
 from tablemgr.protection.missing import MissingCard
 from tablemgr.protection.results import Results
 from tablemgr.protection.shortages import ShortDrop, ShortTray
+from tablemgr.protection.side_bets import SideBets
 from tablemgr.protection.slugs import Slugs
 from tablemgr.protection.table_context import TableContext
 from tablemgr.protection.unshuffled import Unshuffled
@@ -20,6 +22,8 @@ STATISTICAL: tuple[type[Detector], ...] = (
     MissingCard,
     Counting,
     Results,
+    SideBets,
+    HoleCard,
     ShortTray,
     ShortDrop,
     Corrections,

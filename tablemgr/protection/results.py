@@ -4,6 +4,8 @@ from collections import defaultdict
 from math import sqrt
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.money import money
 from tablemgr.odds.base import Departure, Odds, Variance
@@ -20,7 +22,7 @@ MEMORY = 1 / 50  # The weight of one round in the usual variance.
 THE_TABLE: People = ()
 
 
-class SpotOdds(NamedTuple):
+class SpotOdds(Struct, frozen=True):
     players_edge: float
     variance: Variance
 
@@ -62,28 +64,30 @@ class Results(CaseDetector):
         if (hands := self.context.odds.hands) is None:
             return
         for spot in self.context.spots:
-            edge, variance = self.context.players_edge(spot), hands.variance(spot)
-            if edge is not None and variance is not None:
+            if (variance := hands.variance(spot)) is not None:
+                edge = hands.players_edge(spot, self.context.shoe.copies)
                 self._spots[spot] = SpotOdds(edge, variance)
 
     def _decided(self, entry: Entry[play.Decided]) -> None:
-        move, hands = entry.data, self.context.odds.hands
-        if hands is None or move.round != self.context.round:
+        move, odds = entry.data, self.context.odds
+        if odds.hands is None or odds.decisions or move.round != self.context.round:
             return
-        if departure := hands.departure(move, self.context.shoe.hand(move.round, move.seat)):
+        if departure := odds.hands.departure(move, self.context.shoe.hand(move.round, move.seat)):
             self._departures[move.seat].append(departure)
 
     def _finished(self, entry: Entry[play.RoundFinished]) -> Alert | None:
         context, outcome = self.context, entry.data
-        if outcome.voided:
+        if outcome.voided or not self._spots:
             return None
+        if (decisions := context.odds.decisions) and (seen := context.seen_round()):
+            for seat in outcome.results:
+                self._departures[seat] = decisions.departures(seen, seat)
         weighed = [
             one for one in outcome.players_wagers() if one.bet > 0 and one.spot in self._spots
         ]
         subjects: dict[People, list[play.WagerResult]] = defaultdict(list)
         for wager in weighed:
-            player = context.players.get(wager.seat, f"seat {wager.seat}")
-            subjects[(player,)].append(wager)
+            subjects[(context.player(wager.seat),)].append(wager)
         if weighed:
             subjects[THE_TABLE] = weighed
         now = context.moment(entry)
@@ -131,6 +135,8 @@ class Results(CaseDetector):
 
     def _deviation(self, wagers: list[play.WagerResult]) -> float:
         """The spots' standard deviations are added, which is a bound however they correlate."""
+        if len(wagers) == 1:
+            return wagers[0].bet * sqrt(sum(self._spots[wagers[0].spot].variance))
         deviation = 0.0
         for spot, odds in self._spots.items():
             bets = [wager.bet for wager in wagers if wager.spot == spot]

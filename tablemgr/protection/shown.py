@@ -1,7 +1,8 @@
 """The cards of one shoe as anyone standing at the table has seen them."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, deque
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -25,6 +26,11 @@ class Slot(Struct, gc=False):
     card: Card | None = None
 
 
+class Finished(NamedTuple):
+    outcome: play.RoundFinished
+    players: Mapping[int, str]
+
+
 class ShownShoe:
     def __init__(self, decks: int, time: str, shuffler: str) -> None:
         self.decks = decks
@@ -35,6 +41,7 @@ class ShownShoe:
         self.shown = 0
         self.copies: Counter[Card] = Counter()  # How many of each card have been shown.
         self.left_early: set[tuple[int, int]] = set()  # Round and seat of hands settled at once.
+        self.finished: deque[Finished] = deque(maxlen=MOST_CARDS)  # Its rounds, in a banked game.
         self._positions: dict[int, int] = {}
 
     def place(self, placed: play.CardPlaced) -> int | None:
@@ -55,13 +62,14 @@ class ShownShoe:
                     placed.face_up,
                 )
             )
-        return self.show(placed.card_id, placed.card)
+        return self.show(placed.card_id, placed.card) if placed.card else None
 
     def show(self, card_id: int, card: Card | None) -> int | None:
         position = self._positions.get(card_id)
         if position is None or card not in CARDS or self.slots[position].card == card:
             return None
-        self.forget(card_id)
+        if self.slots[position].card:
+            self.forget(card_id)
         self.slots[position].card = card
         self.shown += 1
         self.copies[card] += 1
@@ -96,3 +104,13 @@ class ShownShoe:
             if slot.seat == seat and slot.to == "seat" and slot.card:
                 cards.append(slot.card)
         return cards[::-1]
+
+    def cards_by_seat(self, round_: int) -> dict[int, list[Card]]:
+        """The shown cards of the latest round's hands, the dealer's too, in the order dealt."""
+        cards: dict[int, list[Card]] = {}
+        for slot in reversed(self.slots):
+            if slot.round is not None and slot.round < round_:
+                break
+            if slot.card and slot.to in ("seat", "dealer"):
+                cards.setdefault(slot.seat, []).insert(0, slot.card)
+        return cards

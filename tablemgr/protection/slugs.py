@@ -8,19 +8,19 @@ place p. Shifted left by n, it marks the places that come n after that card. So 
 newest cards' integers, each shifted by how long ago it came, marks the places where they all match.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable
 from functools import cached_property
-from itertools import groupby, product
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tablemgr.cards import DECK, Card
-from tablemgr.games.protocol import DEALER
 from tablemgr.journal.entries import Data, Entry, play
+from tablemgr.money import money
+from tablemgr.odds.base import Odds
 from tablemgr.protection.detector import Alert, Detector, Follower, clock
-from tablemgr.protection.shown import ShownShoe, Slot
+from tablemgr.protection.pick_ups import BACKWARDS, FORWARDS, pick_ups
+from tablemgr.protection.run_winners import Winner, big_winners
+from tablemgr.protection.shown import Finished, ShownShoe
 from tablemgr.protection.table_context import TableContext
 from tablemgr.protection.unshuffled import Unshuffled
 
@@ -35,21 +35,12 @@ TOP = 3  # A run that starts this near the top of the shoe means no shuffle at a
 
 UNSEEN, EDGE = "?", "|"
 LETTER: dict[Card | None, str] = {None: UNSEEN} | {card: chr(65 + n) for n, card in enumerate(DECK)}
-FORWARDS, BACKWARDS = 1, -1
+FORESEEN = 4  # A round is part of a run if so many of its first cards are.
 # For each card, a table that turns a text into binary digits: 1 wherever that card may lie.
 _DIGITS = {
     card: bytes(ord("1" if chr(byte) in (letter, UNSEEN) else "0") for byte in range(256))
     for card, letter in LETTER.items()
 }
-
-
-class PickUp(NamedTuple):
-    """A way of clearing the felt."""
-
-    seats: int  # The direction in which the seats are cleared.
-    cards: int  # The direction in which each hand's cards are stacked.
-    dealer_first: bool
-    at_once: bool  # A hand that is settled at once is cleared at once.
 
 
 class Run(NamedTuple):
@@ -62,44 +53,14 @@ class Run(NamedTuple):
     odds: int  # Against an honest shuffle's leaving it there.
 
 
-_DIRECTIONS, _EITHER = (FORWARDS, BACKWARDS), (True, False)
-PICK_UPS = [PickUp(*way) for way in product(_DIRECTIONS, _DIRECTIONS, _EITHER, _EITHER)]
-
-
-def pick_ups(shoe: ShownShoe) -> list[str]:
-    """The cards as each way of clearing the felt stacks them."""
-    stacks: list[list[str]] = [[] for _ in PICK_UPS]
-    for number, slots in groupby(shoe.slots, lambda slot: slot.round):
-        hands = _letters_by_seat(slots)
-        dealer = hands.pop(DEALER, "")
-        everyone = [hand for _, hand in sorted(hands.items())]
-        early = [hands.pop(seat) for seat in sorted(hands) if (number, seat) in shoe.left_early]
-        others = [hand for _, hand in sorted(hands.items())]
-        for stack, way in zip(stacks, PICK_UPS, strict=True):
-            late = (others if way.at_once else everyone)[:: way.seats]
-            cleared = [dealer, *late] if way.dealer_first else [*late, dealer]
-            if way.at_once:
-                cleared = early + cleared
-            stack.extend(hand[:: way.cards] for hand in cleared)
-    return list(dict.fromkeys(map("".join, stacks)))
-
-
-def _letters_by_seat(slots: Iterable[Slot]) -> dict[int, str]:
-    """A seat with several hands has them one after the other."""
-    seats: dict[int, dict[str, str]] = defaultdict(lambda: defaultdict(str))
-    for slot in slots:
-        seats[slot.seat][slot.hand] += LETTER[slot.card]
-    return {seat: "".join(hands.values()) for seat, hands in seats.items()}
-
-
 class LastShoe:
-    def __init__(self, shoe: ShownShoe) -> None:
-        self.shoe = shoe
+    def __init__(self, shoe: ShownShoe, odds: Odds) -> None:
+        self.shoe, self._odds = shoe, odds
 
     @cached_property
     def text(self) -> str:
         dealt = "".join(LETTER[slot.card] for slot in self.shoe.slots)
-        return EDGE.join(["", dealt, *pick_ups(self.shoe), ""])
+        return EDGE.join(["", dealt, *pick_ups(self.shoe, self._odds, LETTER), ""])
 
     @cached_property
     def places(self) -> dict[Card | None, int]:
@@ -117,18 +78,26 @@ class Slugs(Detector):
         self._start()
 
     def followers(self) -> dict[type[Data], Follower]:
-        return {play.CardPlaced: self._card, play.CardShown: self._card}
+        return {
+            play.CardPlaced: self._card,
+            play.CardShown: self._card,
+            play.RoundFinished: self._finished,
+        }
 
     def _start(self) -> None:
-        self._shoe, self._last = self.context.shoe, LastShoe(self.context.last_shoe)
+        self._shoe, self._last = (
+            self.context.shoe,
+            LastShoe(self.context.last_shoe, self.context.odds),
+        )
         self._hopeless = range(0)  # Positions where no run can be long enough yet.
-        self._raised = False
+        self._found: Run | None = None
+        self._named: set[str] = set()  # As its winners.
 
     def _card(self, entry: Entry[Data]) -> Alert | None:
         shoe, position = self.context.shoe, self.context.just_shown
         if shoe is not self._shoe:
             self._start()
-        if position is None or position in self._hopeless or self._raised or shoe.unshuffled:
+        if position is None or position in self._hopeless or self._found or shoe.unshuffled:
             return None
         if min(shoe.shown, self._last.shoe.shown) < FEWEST_SHOWN or self._last.shoe is shoe:
             return None
@@ -161,7 +130,7 @@ class Slugs(Detector):
         for here in reversed(range(position)):
             now = LETTER[self._shoe.slots[here].card]
             then = self._last.text[end - direction * (position - here)]
-            if then == EDGE or (now != then and UNSEEN not in (now, then)):
+            if _breaks_run(now, then):
                 break
             if now == then != UNSEEN:
                 odds *= NEIGHBOURS_STAY if here == first - 1 else DISTANCE_STAYS
@@ -170,7 +139,7 @@ class Slugs(Detector):
 
     def _raise(self, entry: Entry[Data], run: Run) -> Alert:
         shoe, first = self._shoe, run.first
-        self._raised = True
+        self._found = run
         # The text starts with an EDGE and the cards as dealt.
         order = "as dealt" if self._last.text.count(EDGE, 0, run.end) == 1 else "as picked up"
         if run.direction == BACKWARDS:
@@ -184,3 +153,55 @@ class Slugs(Detector):
         chance = 52 * shoe.decks / run.odds
         alert = self.alert(entry, text, chance, (shoe.shuffler,), evidence, shoe.rounds(first))
         return replace(alert, detector=Unshuffled.name) if shoe.unshuffled else alert
+
+    def _finished(self, entry: Entry[play.RoundFinished]) -> Alert | None:
+        """Name whoever has now won big on the run."""
+        context, shoe = self.context, self.context.shoe
+        if not context.banked:
+            return None
+        shoe.finished.append(Finished(entry.data, context.players))
+        if self._found is None or shoe is not self._shoe:
+            return None
+        rounds = self._rounds_of(self._found)
+        if not rounds:
+            return None
+        finished = (*self._last.shoe.finished, *shoe.finished)
+        winners = [one for one in big_winners(finished, rounds) if one.player not in self._named]
+        if not winners:
+            return None
+        people = tuple(one.player for one in winners)
+        self._named.update(people)
+        evidence = [
+            f"Rounds {rounds[0]} to {rounds[-1]} were dealt from a run of the last shoe",
+            *map(self._winners_line, winners),
+            f"The shuffle was at {clock(shoe.time)}, by {context.name(shoe.shuffler)}",
+        ]
+        names = " and ".join(map(context.name, people))
+        text = f"{names} won big on a run repeated from the last shoe"
+        chance = 52 * shoe.decks / self._found.odds
+        return self.alert(entry, text, chance, (*people, shoe.shuffler), evidence, rounds)
+
+    def _rounds_of(self, run: Run) -> list[int]:
+        """Those that started within the run, as far as it has gone on."""
+        slots, text, last = self._shoe.slots, self._last.text, run.last
+        for here in range(run.last + 1, len(slots)):
+            now, then = LETTER[slots[here].card], text[run.end + run.direction * (here - run.last)]
+            if _breaks_run(now, then):
+                break
+            last = here
+        starts: dict[int, int] = {}
+        for position, slot in enumerate(slots):
+            if slot.round:
+                starts.setdefault(slot.round, position)
+        return [number for number, at in starts.items() if run.first <= at <= last + 1 - FORESEEN]
+
+    def _winners_line(self, winner: Winner) -> str:
+        before = "and had not bet before"
+        if winner.usual:
+            before = f"and had bet {money(winner.usual)} a round before"
+        name = self.context.name(winner.player)
+        return f"{name} bet {money(winner.bet)} on them and won {money(winner.won)}, {before}"
+
+
+def _breaks_run(now: str, then: str) -> bool:
+    return then == EDGE or (now != then and UNSEEN not in (now, then))

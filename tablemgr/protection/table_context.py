@@ -1,11 +1,13 @@
 """What the detectors know of a table. It never looks at a read, so it holds no secret card."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from tablemgr.games.registry import GAMES
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
-from tablemgr.odds.base import Odds
+from tablemgr.odds.base import Odds, SeenRound
 from tablemgr.odds.registry import odds_for
 from tablemgr.pit.people import is_unnamed
 from tablemgr.protection.bounded import Recent
@@ -16,7 +18,7 @@ from tablemgr.refusal import BadInput
 MOST_DECKS = 8
 
 
-class Moment(NamedTuple):
+class Moment(Struct, frozen=True, gc=False):
     seq: int
     time: str
     round: int
@@ -29,7 +31,7 @@ class TableContext:
         self.table = ""
         self.house = lifecycle.House()
         self.banked = False
-        self.spots: tuple[str, ...] = ()
+        self.spots: dict[str, str] = {}  # Their labels, by name.
         self.odds = Odds()
         self.decks = 1
         self.dealer = ""
@@ -39,6 +41,9 @@ class TableContext:
         self.shoe = ShownShoe(1, "", "")
         self.last_shoe = self.shoe
         self.just_shown: int | None = None  # The position that the last card's entry showed.
+        self._moves: dict[int, play.Decided] = {}  # The latest round's, by seq.
+        self._undisturbed = False
+        self._seen: SeenRound | None = None
         self._names: Recent[str, str] = Recent(2_000)
 
     def moment(self, entry: Entry[Data]) -> Moment:
@@ -48,12 +53,18 @@ class TableContext:
         name = self._names.get(person)
         return f"{name} ({person})" if name and name != person else person
 
-    def players_edge(self, spot: str) -> float | None:
-        """In the next round: by the count if the game has one, or else off the top of a shoe."""
-        if self.odds.shoe and self.odds.shoe.spot == spot:
-            return self.odds.shoe.count().edge_after(self.shoe.copies)
-        house_edge = self.odds.house_edge(spot)
-        return None if house_edge is None else -float(house_edge)
+    def player(self, seat: int) -> str:
+        """Of the latest round."""
+        return self.players.get(seat) or f"seat {seat}"
+
+    def seen_round(self) -> SeenRound | None:
+        """The latest round, once it is over. None after a ruling, which can reorder its cards."""
+        if self._seen is None and self._undisturbed:
+            moves: dict[int, list[play.Decided]] = {}
+            for move in self._moves.values():
+                moves.setdefault(move.seat, []).append(move)
+            self._seen = SeenRound(self.shoe.cards_by_seat(self.round), moves)
+        return self._seen
 
     def followers(self) -> dict[type[Data], Callable[[Entry[Any]], None]]:
         seldom: tuple[type[Data], ...] = (
@@ -61,6 +72,7 @@ class TableContext:
             *(lifecycle.StaffEvent, lifecycle.StaffRenamed),
             *(pit.DealerChanged, pit.SeatChanged, pit.PlayersMerged),
             *(play.BetCorrected, play.CardReplaced, play.CardRemoved),
+            *(play.DecisionStruck, play.Ruling),
         )
         return dict.fromkeys(seldom, self._note) | {
             lifecycle.RulesSet: self._rules_set,
@@ -78,7 +90,7 @@ class TableContext:
         if not 1 <= game.decks <= MOST_DECKS:
             raise BadInput(f"The journal's rules have {game.decks} decks")
         self.banked, self.odds, self.decks = game.banked, odds_for(game), game.decks
-        self.spots = tuple(spot.name for spot in game.spots)
+        self.spots = {spot.name: spot.label for spot in game.spots}
         if not self.shoe.shown:
             self.shoe.decks = self.decks
 
@@ -91,14 +103,18 @@ class TableContext:
         self.just_shown = self.shoe.show(entry.data.card_id, entry.data.card)
 
     def _decided(self, entry: Entry[play.Decided]) -> None:
+        if self.odds.decisions and self._undisturbed:
+            self._moves[entry.seq] = entry.data
         if entry.data.action in self.odds.cleared_at_once:
             self.shoe.left_early.add((entry.data.round, entry.data.seat))
 
     def _started(self, entry: Entry[play.RoundStarted]) -> None:
         started = entry.data
         self.round, self.dealer, self.players = started.round, started.dealer, started.players
+        self._moves, self._undisturbed, self._seen = {}, True, None
 
     def _shuffled(self, entry: Entry[play.Shuffled]) -> None:
+        self._undisturbed = False
         if self.shoe.shown:
             self.last_shoe = self.shoe
         self.shoe = ShownShoe(self.decks, entry.time, self.dealer)
@@ -125,6 +141,10 @@ class TableContext:
                     self.seated[seat] = data.into if player == data.player else player
             case play.BetCorrected() if data.player and data.round == self.round:
                 self.players = self.players | {data.seat: data.player}
+            case play.DecisionStruck():
+                self._moves.pop(data.decision_id, None)
+            case play.Ruling() if data.round == self.round:
+                self._undisturbed = False
             case play.CardReplaced():
                 self.shoe.forget(data.card_id)
             case play.CardRemoved():

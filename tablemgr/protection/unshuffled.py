@@ -58,6 +58,7 @@ class Unshuffled(Detector):
 
     def _start(self, shoe: ShownShoe) -> None:
         self._shoe = shoe
+        self._newest = -1  # The position of the last card that was weighed.
         self._runs: dict[Pattern, Run] = {}
         self._seen_at: dict[Card, int] = defaultdict(int)  # A bit for each position.
 
@@ -67,8 +68,10 @@ class Unshuffled(Detector):
             return None
         if shoe is not self._shoe:
             self._start(shoe)
-        # Only the newest card extends a run: the cards after a hole card are weighed already.
-        latest = position == len(shoe.slots) - 1
+        # Only the newest shown card extends a run: the cards after a hole card are weighed already.
+        latest = position > self._newest or position == len(shoe.slots) - 1
+        if latest:
+            self._newest = position
         found = latest and (self._sorted(position, card) or self._repeated(position, card))
         self._seen_at[card] |= 1 << position
         if not found:

@@ -1,12 +1,14 @@
 """What pages ask of the records, as values that can cross to another process."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
+from tablemgr.games.registry import GAMES
 from tablemgr.journal.record import Record
+from tablemgr.odds.registry import odds_for
 from tablemgr.refusal import Refusal
 from tablemgr.reports.catalogue import run_report
 from tablemgr.reports.exports import as_csv, as_xlsx
@@ -54,7 +56,14 @@ class DayJob(Struct, frozen=True, tag=True):
     day: str
 
 
-Job = ReportJob | ExportJob | ReplayJob | RecentJob | SlipJob | DayJob
+class StrategyJob(Struct, frozen=True, tag=True):
+    """A game's strategy card, which can take seconds to work out."""
+
+    game: str
+    rules: dict[str, Any]  # As the journal has them.
+
+
+Job = ReportJob | ExportJob | ReplayJob | RecentJob | SlipJob | DayJob | StrategyJob
 
 
 def answer(job: Job, records: Sequence[Record], lags: Sequence[Lag] = ()) -> bytes:
@@ -74,6 +83,9 @@ def answer(job: Job, records: Sequence[Record], lags: Sequence[Lag] = ()) -> byt
             "INCOMPLETE" if report.behind else "",
         )
         return f"{'_'.join(filter(None, parts))}.{job.form}\n".encode() + file
+    if isinstance(job, StrategyJob):
+        card = odds_for(GAMES[job.game].from_journal(job.rules)).strategy_card
+        return msgspec.json.encode(card.html() if card else "")
     sources = [Source(record) for record in records]
     if isinstance(job, SlipJob):
         return msgspec.json.encode(slip_paper(sources, job.serial))

@@ -12,6 +12,7 @@ from tablemgr.journal.entries import lifecycle, play
 from tablemgr.odds.registry import odds_for
 from tablemgr.reports.blind import Blind
 from tablemgr.reports.hand_ratings import hand_ratings
+from tablemgr.reports.own_play import OWN_COLUMNS, OwnPlay, Pricer, habits_section
 from tablemgr.reports.played import Played, played
 from tablemgr.reports.players import Players
 from tablemgr.reports.sheet import (
@@ -32,6 +33,7 @@ COLUMNS = (
     *columns("count", minutes="Minutes", rounds="Rounds"),
     *columns("money", wagers="Wagers", average="Average bet", result="Result"),
     *columns("money", theoretical="Theoretical loss", rake="Rake share"),
+    *OWN_COLUMNS,
 )
 # A longer wait between two of a player's rounds is a break, and is not rated.
 LONGEST_WAIT = timedelta(minutes=10)
@@ -59,6 +61,7 @@ class Rating:
     result: int = 0
     rake: int = 0
     wagers: Counter[RatedSpot] = field(default_factory=Counter)
+    own: OwnPlay = field(default_factory=OwnPlay)
 
     def attend(self, round_: Played) -> None:
         if self.last is round_:  # At a second seat.
@@ -78,6 +81,7 @@ def ratings_report(asked: Asked) -> Report:
     ratings: dict[tuple[str, str], Rating] = {}
     blind = Blind(replace(asked, sources=[one for one in asked.sources if not one.banked]))
     for source in asked.sources:
+        pricer = Pricer(source)
         for round_ in played(source, asked.period, query.shift):
             outcome = round_.outcome
             rake = 0 if blind.hides_span(source, round_.interval) else outcome.rake
@@ -101,11 +105,18 @@ def ratings_report(asked: Asked) -> Report:
                     rating.result += one.result
                 rating.result += round_.mispaid[seat]
                 rating.rake += shares[seat]
+                pricer.price(round_, bets, rating.own)
     spots = {spot for rating in ratings.values() for spot in rating.wagers}
     edges = {spot: _edge(spot) for spot in spots}
     rows = [_row(asked, people, player, rating, edges) for (player, _), rating in ratings.items()]
     rows.sort(key=lambda row: -int(row.cells["theoretical"] or row.cells["rake"] or 0))
     total = added(rows, "minutes", "rounds", "wagers", "result", "theoretical", "rake")
+    total |= added(rows, *(column.key for column in OWN_COLUMNS))
+    habits = [
+        habit
+        for (player, _), rating in ratings.items()
+        for habit in rating.own.habits({"player": player, "name": people.name(player)})
+    ]
     note = (
         "Theoretical loss = wagers × the exact house edge of each spot, under the rules then in "
         "force. At poker, each hand's rake is shared by what the seats put in the pot."
@@ -120,6 +131,7 @@ def ratings_report(asked: Asked) -> Report:
         sections=[
             Section("players", "Players", COLUMNS, rows, total, note),
             hand_ratings(asked, people),
+            *([habits_section(habits)] if habits else []),
         ],
         notes=[*blind.notes(), *_unrated(edges)],
     )
@@ -188,6 +200,7 @@ def _row(asked: Asked, people: Players, player: str, rating: Rating, edges: Edge
             "result": rating.result,
             "theoretical": rounded(sum(losses, Fraction())) if losses else None,
             "rake": None if source.banked else rating.rake,
+            **rating.own.cells(sum(losses, Fraction())),
         },
         dict.fromkeys(("rounds", "result"), report_link("rounds", terms)),
     )

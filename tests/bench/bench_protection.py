@@ -1,6 +1,7 @@
 """Each detector's catch rate, time to catch and false alarms. docs/protection.md has the figures.
 
-python -m tests.bench.bench_protection [cards] [counting] [money] [honest] [speed] [live]
+python -m tests.bench.bench_protection [cards] [counting] [money] [honest] [baccarat] [blackjack]
+    [speed] [live]
 """
 
 import sys
@@ -13,12 +14,11 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 from hw_sim import players
-from tablemgr.odds.quick_seven.count import count_for
 from tablemgr.protection.pipeline import ORDER, STATISTICAL, Pipeline
 from tablemgr.refusal import Refusal
 from tablemgr.training.rig.full_table import training_settings, training_table
 from tablemgr.training.robot.dealer import Robot
-from tests.protection import frauds
+from tests.protection import baccarat_tables, blackjack_tables, frauds
 from tests.protection.fast_table import Floor
 
 SEED = 1_000_000  # The detectors were tuned, and are tested, on seeds below this.
@@ -154,6 +154,75 @@ def honest():
     print(f"False alarms: {alarms.total()} in {total:,} rounds {dict(alarms)}")
 
 
+def order_of_cards(title, table, gather):
+    def unshuffled(seed):
+        return frauds.unshuffled(seed, 3, floor=table(seed, crooked="unshuffled"))
+
+    def slug(seed):
+        return frauds.slug(
+            seed, 3, gather, bool(seed % 2), floor=table(seed, pipeline=Pipeline(ORDER))
+        )
+
+    measure(f"Unshuffled, {title}, in 15", unshuffled, 200, ["unshuffled"], "shown cards", 15)
+    measure(f"Slug as picked up, {title}", slug, 200, ["unshuffled", "slug"], "shown cards")
+
+
+def false_alarms(tables, rounds):
+    alarms = Counter()
+    for table in tables:
+        frauds.with_counts(table, rounds)
+        alarms.update(alert.detector for alert in table.alerts)
+    print(f"False alarms: {alarms.total()} in {rounds * len(tables):,} rounds {dict(alarms)}")
+
+
+def baccarat():
+    for dealt in ("face-up", "face-down"):
+        table = partial(baccarat_tables.Table, seats=1, dealt=dealt)
+        order_of_cards(f"baccarat, {dealt}", table, baccarat_tables.hand_by_hand)
+    runs = [baccarat_tables.false_shuffle(SEED + trial)[1] for trial in range(200)]
+    named = [{person for alert in alerts for person in alert.people} for alerts in runs]
+    crew, others = sum("p1" in one for one in named), sum(bool(one - {"p1", "d1"}) for one in named)
+    print(f"Winner on a repeated run: named in {crew}/{len(runs)}; {others} name someone else")
+    caught = partial(measure, detectors=["counting"], unit="coups", culprits=["p1"])
+    caught("Counter of Banker seven, in 1,000", partial(baccarat_tables.counting, most=1_000), 50)
+    pairs = partial(baccarat_tables.counting, target="player-pair", most=2_000)
+    caught("Counter of a pair, in 2,000", pairs, 30)
+    ties = partial(baccarat_tables.paid_for_ties, share=0.2)
+    caught("Paid for a fifth of losing ties, in 1,000", ties, 50, detectors=["side-bets"])
+    tables = [baccarat_tables.Table(SEED + n, seats) for n, seats in enumerate((1, 1, 3, 3, 9))]
+    false_alarms(tables, 20_000)
+
+
+def blackjack():
+    order_of_cards("blackjack", blackjack_tables.Table, blackjack_tables.as_picked_up)
+    caught = partial(measure, trials=100, unit="rounds", culprits=["p1"])
+    counters = {f"{seats} seats": {"seats": seats} for seats in TABLES} | {
+        "3 seats, 60% dealt": {"seats": 3, "depth": 0.6},
+        "3 seats, 3 bets in 10 unchanged": {"seats": 3, "cover": 0.3},
+    }
+    for title, options in counters.items():
+        fraud = partial(blackjack_tables.counting, **options)
+        floors = caught(f"Hi-Lo, 1 to 12, {title}, in 1,000", fraud, detectors=["counting"])
+        early = sum(floor.round <= 200 and floor.alerts[0].people == ("p1",) for floor in floors)
+        print(f"  in 200: {early}")
+    for way, share in (
+        (blackjack_tables.knows_the_hole_card, 1),
+        (blackjack_tables.knows_the_hole_card, 0.3),
+        (blackjack_tables.knows_but_is_discreet, 1),
+        (blackjack_tables.knows_but_is_discreet, 0.5),
+    ):
+        fraud = partial(blackjack_tables.hole_carding, way=way, share=share)
+        caught(
+            f"{way.__name__}, in {share:.0%} of rounds, in 1,000", fraud, detectors=["hole-card"]
+        )
+    rules = ({}, {"decks": 2, "hits_soft_17": True, "surrender": True})
+    tables = [
+        blackjack_tables.Table(SEED + n, seats, **rules[n % 2])
+        for n, seats in enumerate((1, 1, 3, 3, 7))
+    ]
+    false_alarms(tables, 20_000)
+
+
 class Tape(list):
     def see(self, entry):
         self.append(entry)
@@ -161,16 +230,28 @@ class Tape(list):
 
 
 def speed():
-    count_for(6)
-    for game, seats, sloppy in (("quick-seven", 1, 0), ("quick-seven", 7, 0), ("stud", 6, 0.4)):
-        tape = Tape()
-        frauds.honest(SEED, seats, 3_000, game, sloppy, pipeline=tape)
+    deals = {
+        "quick-seven, 1 seat": lambda tape: frauds.honest(SEED, 1, 3_000, pipeline=tape),
+        "quick-seven, 7 seats": lambda tape: frauds.honest(SEED, 7, 3_000, pipeline=tape),
+        "stud, 6 seats": lambda tape: frauds.honest(SEED, 6, 3_000, "stud", 0.4, pipeline=tape),
+        "baccarat, 7 seats": lambda tape: baccarat_tables.Table(SEED, 7, pipeline=tape).run(3_000),
+        "blackjack, 7 seats": lambda tape: blackjack_tables.Table(SEED, 7, pipeline=tape).run(
+            3_000
+        ),
+    }
+    for title, deal in deals.items():
+        deal(tape := Tape())
         for name, detectors in (("order", ORDER), ("all", ORDER + STATISTICAL)):
-            pipeline, start = Pipeline(detectors), time.process_time()
-            for entry in tape:
-                pipeline.see(entry)
-            each = (time.process_time() - start) / len(tape)
-            print(f"{game}, {seats} seats, {name}: {each * 1e6:.1f} µs an entry", flush=True)
+            # The least of several runs leaves out the odds' first working out, and other load.
+            each = min(time_to_see(tape, detectors) for _ in range(3)) / len(tape)
+            print(f"{title}, {name}: {each * 1e6:.1f} µs an entry", flush=True)
+
+
+def time_to_see(tape, detectors):
+    pipeline, start = Pipeline(detectors), time.process_time()
+    for entry in tape:
+        pipeline.see(entry)
+    return time.process_time() - start
 
 
 def live():
@@ -227,7 +308,10 @@ def time_to_stop(rig):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cards, counting, money, honest, speed, live)}
+    parts = {
+        part.__name__: part
+        for part in (cards, counting, money, honest, baccarat, blackjack, speed, live)
+    }
     for name in sys.argv[1:] or parts:
         start = time.process_time()
         parts[name]()

@@ -11,7 +11,8 @@ from tablemgr.odds.quick_seven.count import count_for
 from tablemgr.odds.quick_seven.depths import depths
 from tablemgr.odds.quick_seven.hands import DEALER_ENDINGS, ShortShoe
 from tablemgr.odds.quick_seven.shoe import VALUE_OF, VALUES, fresh_shoe, without
-from tablemgr.odds.quick_seven.trial import house_wins, play_round, trial
+from tablemgr.odds.quick_seven.trial import house_wins, play_round
+from tablemgr.odds.simulation import trial
 
 
 def shoe_of(cards):

@@ -7,16 +7,18 @@ detectors over the real table's journal.
 import random
 import tomllib
 from collections import Counter
+from decimal import Decimal
 
 from msgspec.structs import replace
 
 from hw_sim import players
 from hw_sim.deck import Stack
 from tablemgr.files import Section
-from tablemgr.games.protocol import Draw, Lineup, Reveal
+from tablemgr.games.protocol import Draw, Lineup, MoveCard, Peek, Reveal
 from tablemgr.games.registry import GAMES
 from tablemgr.journal.accounts import TRAY, seat_account
 from tablemgr.journal.entries import Entry, lifecycle, pit, play
+from tablemgr.journal.wagers import MAIN, Wager
 from tablemgr.protection.pipeline import Pipeline
 
 UNIT = 500
@@ -25,7 +27,9 @@ TIME = "2026-03-01T20:00:00.000Z"
 
 def game_named(name, **settings):
     game = GAMES[name]
-    return game.from_settings(Section(tomllib.loads(game.template) | settings, "test"))
+    return game.from_settings(
+        Section(tomllib.loads(game.template, parse_float=Decimal) | settings, "test")
+    )
 
 
 class Floor:
@@ -51,6 +55,9 @@ class Floor:
         self.shown = []  # This shoe's cards: position and value.
         self.laid = []  # This shoe's cards: round, seat and value.
         self.settled_at_once = set()
+        self.hands = []  # For each card of `laid`: the name of its hand.
+        self.spots = {}  # Where each seat's bet is in this round.
+        self.sides = []  # The results of this round's other wagers.
         self.add(lifecycle.TableCreated(1, "T1", self.game.name, "", True))
         self.add(lifecycle.RulesSet(self.game.name, self.game.to_journal()))
         for seat, player in self.players.items():
@@ -69,7 +76,7 @@ class Floor:
 
     def load(self):
         self.shoes += 1
-        self.shown, self.laid = [], []
+        self.shown, self.laid, self.hands = [], [], []
         self.add(play.Shuffled())
         if self.game.banked:
             self.draw(Draw("burn", face_up=False), None)
@@ -80,8 +87,11 @@ class Floor:
         if need.face_up:
             self.shown.append((len(self.laid), card))
         self.laid.append((round_, need.seat, card))
+        self.hands.append(need.hand)
         seen = card if need.face_up else None
-        self.add(play.CardPlaced(card_id, need.to, round_, need.seat, need.face_up, seen))
+        self.add(
+            play.CardPlaced(card_id, need.to, round_, need.seat, need.face_up, seen, need.hand)
+        )
         return card_id, card
 
     def dealt_share(self):
@@ -109,6 +119,13 @@ class Floor:
             return self.rng.choice(options).move
         return options[0].move
 
+    def spot(self, seat):
+        return MAIN
+
+    def side_bets(self, seat):
+        """By spot."""
+        return {}
+
     def lists_wagers(self):
         return self.game.banked and self.format == 2
 
@@ -122,46 +139,77 @@ class Floor:
         who = {seat: self.players[seat] for seat in stakes}
         button = self.game.next_button(list(stakes), None)
         started = play.RoundStarted(self.round, 2, self.seq, self.dealer, stakes, who, button)
+        self.spots = {seat: self.spot(seat) for seat in stakes}
+        bets = {Wager(seat, self.spots[seat]): bet for seat, bet in stakes.items()}
+        sides = {
+            Wager(seat, spot): bet for seat in stakes for spot, bet in self.side_bets(seat).items()
+        }
+        amounts = tuple(sorted((bets | sides).items()))
         if self.lists_wagers():
-            started = replace(
-                started, stakes={}, bets=tuple(map(play.Bet, stakes, stakes.values()))
-            )
+            listed = tuple(play.Bet(one.seat, bet, one.spot) for one, bet in amounts)
+            started = replace(started, stakes={}, bets=listed)
         self.add(started)
-        hand, down = self.game.start(Lineup.of(stakes, button)), {}
+        hand = self.play_out(Lineup(tuple(sorted(stakes)), amounts, button))
+        self.settled_at_once |= {(self.round, p.seat) for p in hand.felt().payouts if p.at_once}
+        won = Counter(dict.fromkeys(bets, 0))
+        for paid in hand.payments:
+            route = (paid.source, paid.destination)
+            self.add(play.Transfer(*route, paid.amount, paid.reason, self.round, paid.seat))
+            if paid.destination == seat_account(paid.seat):
+                won[Wager(paid.seat, paid.spot)] += paid.amount
+            elif paid.source == seat_account(paid.seat):
+                won[Wager(paid.seat, paid.spot)] -= paid.amount
+        self.sides = [
+            play.WagerResult(one.seat, sides.get(one, 0), result, one.spot)
+            for one, result in won.items()
+            if one not in bets
+        ]
+        self.finish(stakes, {one.seat: won[one] for one in bets})
+
+    def play_out(self, lineup):
+        self.play, self.drawn = self.game.start(lineup), {}
+        hand, drawn = self.play, self.drawn  # By id: each card's position and value.
         while (need := hand.need) is not None:
             if isinstance(need, Draw):
                 if not self.stack.cards:  # Stud's stub ran out, and the burns come back.
                     self.stack.put_back(card for _, seat, card in self.laid if not seat)
                 card_id, card = self.draw(need, self.round)
-                down[card_id] = (len(self.laid) - 1, card)
+                drawn[card_id] = (len(self.laid) - 1, card)
                 hand.take(card_id, card if need.face_up else None)
             elif isinstance(need, Reveal):
-                self.shown.append(down[need.card_id])
+                self.shown.append(drawn[need.card_id])
                 self.add(play.CardShown(self.round, need.card_id, self.shown[-1][1]))
                 hand.take(need.card_id, self.shown[-1][1])
+            elif isinstance(need, Peek):
+                hand.peeked(drawn[need.card_id][1][0] in need.ranks)
+            elif isinstance(need, MoveCard):
+                at, card = drawn[need.card_id]
+                seat, self.hands[at] = self.laid[at][1], need.hand
+                self.add(
+                    play.CardPlaced(need.card_id, "seat", self.round, seat, True, card, need.hand)
+                )
+                hand.take(need.card_id, None)
             else:
                 move = self.choose(hand.options())
                 self.add(play.Decided(self.round, move.seat, move.action, 0, card=move.card))
                 hand.move(move)
-        self.settled_at_once |= {(self.round, p.seat) for p in hand.felt().payouts if p.at_once}
-        results = Counter(dict.fromkeys(stakes, 0))
-        for paid in hand.payments:
-            route = (paid.source, paid.destination)
-            self.add(play.Transfer(*route, paid.amount, paid.reason, self.round, paid.seat))
-            if paid.destination == seat_account(paid.seat):
-                results[paid.seat] += paid.amount
-            elif paid.source == seat_account(paid.seat):
-                results[paid.seat] -= paid.amount
-        self.finish(stakes, dict(results))
+        return hand
 
     def finish(self, wagers, results):
         for seat, won in results.items():
             self.last[seat] = (self.last[seat][0], won)
         self.results = results
-        outcome = play.RoundFinished(self.round, results, wagers, -sum(results.values()), 0, False)
+        all_bet, all_won = dict(wagers), dict(results)
+        for side in self.sides:
+            all_bet[side.seat] += side.bet
+            all_won[side.seat] += side.result
+        outcome = play.RoundFinished(self.round, all_won, all_bet, -sum(all_won.values()), 0, False)
         if self.lists_wagers():
-            ended = (play.WagerResult(seat, bet, results[seat]) for seat, bet in wagers.items())
-            outcome = replace(outcome, by_wager=tuple(ended))
+            ended = (
+                play.WagerResult(seat, bet, results[seat], self.spots[seat])
+                for seat, bet in wagers.items()
+            )
+            outcome = replace(outcome, by_wager=(*ended, *self.sides))
         self.add(outcome)
         self.accept()
 
@@ -200,5 +248,5 @@ class Floor:
 
     def correct_bet(self, seat, old, new):
         self.add(play.Ruling("correct-bet", "", self.round, seat))
-        self.add(play.BetCorrected(self.round, seat, old, new))
+        self.add(play.BetCorrected(self.round, seat, old, new, spot=self.spots[seat]))
         self.accept()

@@ -32,9 +32,9 @@ def seated(seed, seats, kind=Floor, game="quick-seven", **options):
     return floor
 
 
-def unshuffled(seed, seats, game="quick-seven"):
+def unshuffled(seed, seats, game="quick-seven", floor=None):
     """Shown cards. The new decks are cut, so they start anywhere."""
-    floor = seated(seed, seats, Watched, game, crooked="unshuffled")
+    floor = floor or seated(seed, seats, Watched, game, crooked="unshuffled")
     cut, cards = floor.rng.randrange(52), floor.stack.cards
     floor.stack.cards = cards[cut:] + cards[:cut]
     floor.until_alert(10 if floor.game.banked else 1)
@@ -61,9 +61,22 @@ def hands_in_any_order(floor):
     return [one[2] for one in sorted(floor.laid, key=lambda one: (one[0] or 0, keys[one[:2]]))]
 
 
-def slug(seed, seats, gather=as_dealt, reverse=False, game="quick-seven"):
+def slug(seed, seats, gather=as_dealt, reverse=False, game="quick-seven", floor=None):
     """The slug's cards shown at the alert, if that is by the end of its twelfth card's round."""
-    floor = seated(seed, seats, Watched, game)
+    floor = floor or seated(seed, seats, Watched, game)
+    start, length = leave_slug(floor, gather, reverse)
+
+    def of_slug(shown):
+        return sum(start <= position < start + length for position, _ in shown)
+
+    while of_slug(floor.shown) < 12 and not floor.shoe_is_over():
+        floor.deal()
+    floor.slug_shown = of_slug(floor.shown)
+    return floor, of_slug(floor.shown[: floor.shown_at_alert]) if floor.alerts else None
+
+
+def leave_slug(floor, gather=as_dealt, reverse=False):
+    """Deals a shoe, and shuffles it falsely. Returns the slug's place and length."""
     while not floor.shoe_is_over():
         floor.deal()
     gathered = gather(floor)[:: -1 if reverse else 1]
@@ -75,14 +88,7 @@ def slug(seed, seats, gather=as_dealt, reverse=False, game="quick-seven"):
     cards, length = floor.stack.cards, min(SLUG_CARDS, len(gathered))
     start = next(n for n in range(len(cards)) if tuple(cards[n : n + length]) in runs)
     floor.load()
-
-    def of_slug(shown):
-        return sum(start <= position < start + length for position, _ in shown)
-
-    while of_slug(floor.shown) < 12 and not floor.shoe_is_over():
-        floor.deal()
-    floor.slug_shown = of_slug(floor.shown)
-    return floor, of_slug(floor.shown[: floor.shown_at_alert]) if floor.alerts else None
+    return start, length
 
 
 def wrong_cards(seed, seats, crooked, game, most):
@@ -217,6 +223,10 @@ def honest(seed, seats, rounds, game="quick-seven", sloppy=0.0, pipeline=None, w
     bettors = [ways[(seed + seat) % len(ways)] for seat in range(seats)]
     floor = Accidents(seed, bettors, game_named(game), pipeline=pipeline)
     floor.sloppy = sloppy
+    return with_counts(floor, rounds)
+
+
+def with_counts(floor, rounds):
     for number in range(1, rounds + 1):
         floor.deal()
         if number % 30 == 0:

@@ -9,7 +9,7 @@ from tablemgr.odds.quick_seven.basic import effects_of_removal, outcomes
 from tablemgr.odds.quick_seven.best import best_play
 from tablemgr.odds.quick_seven.hands import ENDINGS, Chances
 from tablemgr.odds.quick_seven.shoe import NAMES, VALUES, Shoe
-from tablemgr.odds.quick_seven.trial import Trial
+from tablemgr.odds.simulation import Trial
 
 
 class Play(Struct):
@@ -39,7 +39,7 @@ class Figures(Struct, omit_defaults=True):
     def agrees(self) -> bool:
         """Whether the simulation, if there was one, bears out the exact edge."""
         played = self.simulation
-        return played is None or played.low <= self.house_edge <= played.high
+        return played is None or played.holds(self.house_edge)
 
 
 def figures(shoe: Shoe) -> Figures:

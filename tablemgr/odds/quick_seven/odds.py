@@ -10,8 +10,7 @@ from tablemgr.games.protocol import Game
 from tablemgr.games.quick_seven.hand import Cards, Phase
 from tablemgr.journal.entries import play
 from tablemgr.journal.wagers import MAIN
-from tablemgr.odds.base import Departure, Edge, Odds, Variance
-from tablemgr.odds.count import Count
+from tablemgr.odds.base import Departure, Edge, HandOdds, Odds, Variance, Watched
 from tablemgr.odds.quick_seven import fresh_outcomes, house_edge
 from tablemgr.odds.quick_seven.basic import outcomes
 from tablemgr.odds.quick_seven.count import count_for
@@ -42,15 +41,13 @@ class QuickSevenOdds(Odds):
 
 
 class QuickSevenShoe:
-    spot = MAIN
-
     def __init__(self, decks: int) -> None:
         self._decks = decks
 
-    def count(self) -> Count:
-        return count_for(self._decks)
+    def watched(self) -> Sequence[Watched]:
+        return [Watched(MAIN, count_for(self._decks))]
 
-    def exact_edge(self, shown: Mapping[Card, int]) -> Edge | None:
+    def edge(self, shown: Mapping[Card, int]) -> Edge | None:
         gone: Counter[int] = Counter()
         for card, copies in shown.items():
             gone[VALUE_OF[card]] += copies
@@ -62,12 +59,15 @@ class QuickSevenShoe:
             return None
 
 
-class QuickSevenHands:
+class QuickSevenHands(HandOdds):
     def __init__(self, decks: int) -> None:
         self._decks = decks
 
     def variance(self, spot: str) -> Variance | None:
         return _variance(self._decks) if spot == MAIN else None
+
+    def players_edge(self, spot: str, shown: Mapping[Card, int]) -> float:
+        return count_for(self._decks).edge_after(shown)
 
     def departure(self, move: play.Decided, cards: Sequence[Card]) -> Departure | None:
         if move.action in SWINGS:

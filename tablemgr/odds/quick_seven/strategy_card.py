@@ -2,15 +2,13 @@
 
 from functools import cache
 
-from tablemgr.games.quick_seven import QuickSeven
 from tablemgr.odds.quick_seven import house_edge
 from tablemgr.odds.quick_seven.best import best_play
 from tablemgr.odds.quick_seven.shoe import fresh_shoe
+from tablemgr.odds.wording import decks_text
 
 
 class QuickSevenCard:
-    title = QuickSeven.title
-
     def __init__(self, decks: int) -> None:
         self._decks = decks
 
@@ -41,7 +39,7 @@ You have one discard.</p>
 {lines}
 </table>
 <p>The dealer hits 4 and stands on 5. A win pays 1 to 1, and equal totals push.</p>
-<p>With {decks} {"deck" if decks == 1 else "decks"} and this strategy, the house keeps
+<p>With {decks_text(decks)} and this strategy, the house keeps
 {float(house_edge(decks)):.2%} of each bet on average.</p>
 </main>
 """

@@ -7,7 +7,8 @@ import msgspec
 
 from tablemgr.odds.quick_seven.depths import SPREADS, Depth
 from tablemgr.odds.quick_seven.figures import Figures, Play
-from tablemgr.odds.quick_seven.trial import CONFIDENCE
+from tablemgr.odds.simulation import CONFIDENCE
+from tablemgr.odds.wording import table
 
 
 def figures_text(found: Figures) -> str:
@@ -29,9 +30,9 @@ def figures_text(found: Figures) -> str:
     ]
     parts = [
         f"Quick Seven, one seat, {found.cards} cards in the shoe",
-        _table(headline),
-        _table([("Hand ends on", "Player", "Dealer"), *endings]),
-        _table([("Remove one", "Of", "House edge"), *effects]),
+        table(headline),
+        table([("Hand ends on", "Player", "Dealer"), *endings]),
+        table([("Remove one", "Of", "House edge"), *effects]),
         _decisions(found.decisions),
     ]
     if played := found.simulation:
@@ -55,7 +56,7 @@ def _decisions(decisions: Sequence[Play]) -> str:
         (*kind, str(len(margins)), f"{min(margins):+.5f}", f"{max(margins):+.5f}")
         for kind, margins in sorted(gains.items())
     ]
-    summary = _table([("Decision", "Basic play", "Hands", "Least gain", "Most gain"), *rows])
+    summary = table([("Decision", "Basic play", "Hands", "Least gain", "Most gain"), *rows])
     better = [
         f"With {' '.join(map(str, one.cards))}, total {one.total}: {one.best} "
         f"({_worth(one.plays[one.best])}), not {one.basic} ({_worth(one.plays[one.basic])})"
@@ -77,7 +78,7 @@ def depths_text(rows: Sequence[Depth]) -> str:
         for row in rows
     ]
     title = "A counter's win in 100 rounds: in small bets by spread, and in big bets if only those"
-    return f"{title}\n\n{_table([head, *body])}"
+    return f"{title}\n\n{table([head, *body])}"
 
 
 def depths_json(rows: Sequence[Depth]) -> bytes:
@@ -95,11 +96,3 @@ def depths_json(rows: Sequence[Depth]) -> bytes:
 
 def _worth(bets: float | None) -> str:
     return "cannot arise" if bets is None else f"{bets:+.5f}"
-
-
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
-        for first, *rest in rows
-    )

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from tablemgr.journal.reader import Journal
-from tablemgr.protection.follow import Follower, Progress, exact_edge
+from tablemgr.protection.follow import Follower, Progress, remaining_edge
 from tablemgr.protection.pipeline import STATISTICAL, Pipeline
 from tablemgr.service.workers.child import follow_parent, run_child, tell_parent
 
@@ -31,7 +31,7 @@ def main() -> None:
         for progress in follower.catch_up():
             _send(progress)
         if not woken.wait(LULL_S):
-            _send(Progress(follower.seq, edge=exact_edge(follower.pipeline.context)))
+            _send(Progress(follower.seq, edge=remaining_edge(follower.pipeline.context)))
             woken.wait()
 
 

@@ -86,7 +86,7 @@ class DetectorRunner:
         odds = odds_for(state.game)
         lines += [f"No {name} detector for this game." for name in unavailable(odds)]
         if (edge := self.edge) and person.id != state.dealer:
-            lines.append(f"House edge: {edge.house_edge:+.2%}, with {edge.unseen} cards unseen.")
+            lines.append(_edge_text(edge))
         return Panel("Game protection", tuple(lines), links=(CARD,) if odds.strategy_card else ())
 
     def _committed(self, entries: list[Entry[Data]]) -> None:
@@ -155,6 +155,13 @@ class DetectorRunner:
             self._failed.discard(name)
             self._reached[name] = progress.seq
             self._progressed.notify_all()
+
+
+def _edge_text(edge: Edge) -> str:
+    figure = f"{edge.house_edge:+.2%}" if edge.exact else f"about {edge.house_edge:+.1%}"
+    if edge.by_spot:
+        figure = ", ".join(f"{label} {value:+.2%}" for label, value in edge.by_spot.items())
+    return f"House edge: {figure}, with {edge.unseen} cards unseen."
 
 
 def _is_news(data: Data) -> bool:

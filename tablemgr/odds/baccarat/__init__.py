@@ -1,0 +1,1 @@
+"""Baccarat's exact figures, by enumeration. docs/odds.md is the manual."""

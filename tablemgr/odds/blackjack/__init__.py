@@ -1,0 +1,1 @@
+"""Blackjack's figures, by combinatorial analysis. docs/odds.md is the manual."""
