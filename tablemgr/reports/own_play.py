@@ -60,7 +60,8 @@ class OwnPlay:
             "mistakes": self.times.total(),
         }
 
-    def habits(self, who: Cells) -> list[Row]:
+    def habits(self, rated: Row) -> list[Row]:
+        who = {key: rated.cells[key] for key in ("player", "name")}
         costliest = sorted(self.costs, key=self.costs.__getitem__, reverse=True)[:HABITS_LISTED]
         return [
             Row(who | {"habit": one, "times": self.times[one], "cost": round(self.costs[one])})

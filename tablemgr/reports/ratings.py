@@ -109,14 +109,14 @@ def ratings_report(asked: Asked) -> Report:
     spots = {spot for rating in ratings.values() for spot in rating.wagers}
     edges = {spot: _edge(spot) for spot in spots}
     rows = [_row(asked, people, player, rating, edges) for (player, _), rating in ratings.items()]
+    habits = [
+        habit
+        for row, rating in zip(rows, ratings.values(), strict=True)
+        for habit in rating.own.habits(row)
+    ]
     rows.sort(key=lambda row: -int(row.cells["theoretical"] or row.cells["rake"] or 0))
     total = added(rows, "minutes", "rounds", "wagers", "result", "theoretical", "rake")
     total |= added(rows, *(column.key for column in OWN_COLUMNS))
-    habits = [
-        habit
-        for (player, _), rating in ratings.items()
-        for habit in rating.own.habits({"player": player, "name": people.name(player)})
-    ]
     note = (
         "Theoretical loss = wagers × the exact house edge of each spot, under the rules then in "
         "force. At poker, each hand's rake is shared by what the seats put in the pot."
