@@ -1,10 +1,12 @@
 """The desks on a phone at 390 px and a tablet at 768 px."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tablemgr.reports.catalogue import REPORTS
-from tablemgr.training.rig.staff import AUDITOR, CASHIER, MANAGER, PIN, SUPERVISOR
+from tablemgr.training.rig.staff import AUDITOR, CASHIER, DEALER, MANAGER, PIN, SUPERVISOR
 from tablemgr.web.table.pages import NAVIGATION
 from tests.browser.handheld import ABOVE_KEYBOARD, NO_PAGE, PHONE, TABLET
 from tests.browser.tables import open_table, place_bets
@@ -25,6 +27,7 @@ FORMS = [
     (CASHIER, "/cage", ["Sign as runner"]),
     (CASHIER, "/cage", ["Void"]),
     (CASHIER, "/count-room", ["Count box B2"]),
+    (SUPERVISOR, "/entered", ["Wrong seat"]),
     (MANAGER, "/staff", ["Add someone"]),
 ]
 
@@ -82,6 +85,29 @@ def test_a_supervisor_signs_in_and_requests_a_fill_above_the_keyboard(quick_seve
     expect(phone.sheet.get_by_role("status")).to_contain_text("Fill T1-1-1 of 4,300 is requested")
     phone.tap("Done")
     expect(phone.page.get_by_text("40 × 100")).to_be_visible()
+
+
+def test_a_supervisor_corrects_a_buy_in_and_the_dealer_signs(quick_seven, visit):
+    place_bets(quick_seven, {1: 10})
+    exchange(quick_seven, 2_000)
+    phone = visit(quick_seven, "/pit", SUPERVISOR, handheld=True)
+    phone.touch(phone.page.get_by_role("link", name="Entered", exact=True))
+    phone.tap("Correct the amount")
+    phone.enter("The right amount", "200")
+    phone.tap("Next", "Keyed wrongly")
+    expect(phone.sheet.locator(".summary")).to_contain_text("200")
+    # No field has brought the keyboard up over what is to be signed.
+    expect(phone.sheet.locator("input:focus")).to_have_count(0)
+    flaws = phone.flaws()
+    phone.resize(ABOVE_KEYBOARD)
+    phone.identify(DEALER, "Approve")
+    expect(phone.sheet.get_by_role("status")).to_contain_text(re.compile(r"2,000.* 200\b"))
+    flaws += phone.flaws()
+    phone.tap("Done")
+    expect(phone.page.get_by_text("Corrected: first entered as 2,000.")).to_be_visible()
+    phone.touch(phone.page.get_by_role("link", name="Pit", exact=True))
+    expect(phone.page.get_by_text("Drop in box B1: 200", exact=True)).to_be_visible()
+    assert flaws == []
 
 
 def test_a_keyboard_that_lies_over_the_page_covers_no_field_or_button(quick_seven, visit):
