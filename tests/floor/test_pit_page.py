@@ -120,6 +120,11 @@ def test_every_page_fits_a_phone_and_a_tablet(floor, visit):  # noqa: F811
     phone, flaws = visit(floor, "/pit", None, handheld=True), []
     for link, roles in NAVIGATION:
         flaws += phone.open(link.href, roles).flaws()
+    phone.open("/sign-off", {"auditor"})
+    phone.touch(phone.page.get_by_role("button", name="Sign off").first)
+    phone.tap("Skip")
+    expect(phone.sheet.locator(".effects")).to_be_visible()
+    flaws += phone.flaws()
     phone.open("/pit", {"supervisor"}).tap("Table T2")
     expect(phone.sheet).to_be_visible()
     assert flaws + phone.flaws() == []
