@@ -22,6 +22,9 @@ class Signers:
         self.handlers: Handlers = {
             lifecycle.StaffEvent: self._staff,
             lifecycle.RulesSet: self._rules,
+            lifecycle.LimitsPlanned: lambda entry: self.need(
+                entry.data.approver, SUPERVISORS, "plan a shift's limits"
+            ),
             lifecycle.EpochStarted: self._epoch,
             lifecycle.Seal: self._sealed,
             lifecycle.Accepted: self._command_ended,

@@ -28,6 +28,7 @@ ANSWER_S, LOOK_S = 4.0, 0.1
 SENDERS = {
     "request-slip": roles.SUPERVISORS,
     "call-floor": roles.SUPERVISORS,
+    "set-limits": roles.SUPERVISORS,
     "sign-slip": roles.CAGE,
     "void-slip": roles.CAGE,
     "correct-slip": roles.CAGE,
@@ -71,14 +72,14 @@ def api_document() -> dict[str, object]:
     return openapi.document("tablemgr floor", current_app.extensions["routes"].values())
 
 
-@routes.add("GET", f"{API}/board", roles.OVERSIGHT, answer=board.Board)
+@routes.add("GET", f"{API}/board", roles.WATCHERS, answer=board.Board)
 def pit_board() -> board.Board:
     """Every table now, what wants attention, and the waiting list."""
     with current_database().reading() as db:
         return board.board(db, current_person())
 
 
-@routes.add("GET", f"{API}/board/<table>", roles.OVERSIGHT, answer=Menu)
+@routes.add("GET", f"{API}/board/<table>", roles.WATCHERS, answer=Menu)
 def table_menu(table: str) -> Menu:
     """More of one table, and what can be done about it from here."""
     with current_database().reading() as db:

@@ -81,7 +81,7 @@ class Board(Struct, frozen=True):
 def board(db: Connection, person: Person) -> Board:
     heard = table_statuses(db)
     listed = notices(db, heard, person)
-    worst = {notice.table: notice for notice in reversed(listed)}
+    worst = {table: one for one in reversed(listed) for table in (one.table, *one.also)}
     day_at = cache(figures.today)
     today = {one.id: day_at(one.status.house) for one in heard if one.status}
     rows = db.execute(select(schema.days).where(schema.days.c.day.in_(set(today.values()))))

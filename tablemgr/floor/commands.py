@@ -2,11 +2,13 @@
 
 import time
 from contextlib import suppress
+from typing import Annotated
 
+from msgspec import Meta
 from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from tablemgr.floor import enrolment, logbook, orders, players, versions
+from tablemgr.floor import enrolment, limits, logbook, orders, players, versions
 from tablemgr.floor.database import Database
 from tablemgr.floor.schema import receipts, waiting
 from tablemgr.floor.staff import credentials_check, roster
@@ -15,6 +17,7 @@ from tablemgr.pit.roles import EVERYONE, MANAGERS, SUPERVISORS, Person
 from tablemgr.refusal import Refusal
 from tablemgr.staff.commands import STAFF_COMMANDS, StaffCommand, second_overseer
 from tablemgr.table.commands.base import Command, Name, Text, Word
+from tablemgr.table.commands.limits import LimitChange
 
 MOST_WAITING = 100
 
@@ -147,6 +150,14 @@ class LeaveWaiting(FloorCommand, frozen=True, kw_only=True):
             raise Refusal("They are no longer on the waiting list", "not-found")
 
 
+class SetLimits(LimitChange, frozen=True, kw_only=True):
+    """Send `set-limits` to each of these tables, or to none if it does not fit one of them."""
+
+    name = "set-limits"
+    roles = SUPERVISORS
+    tables: Annotated[list[TableId], Meta(min_length=1, max_length=500)]
+
+
 class DismissAnswers(FloorCommand, frozen=True, kw_only=True):
     """Take the tables' late answers off the sender's pages."""
 
@@ -157,13 +168,16 @@ class DismissAnswers(FloorCommand, frozen=True, kw_only=True):
         orders.mark_seen(db, by)
 
 
-COMMANDS: dict[str, type[FloorCommand] | type[StaffCommand]] = {
+COMMANDS: dict[str, type[FloorCommand | SetLimits | StaffCommand]] = {
+    SetLimits.name: SetLimits,
     **{command.name: command for command in FloorCommand.__subclasses__()},
     **STAFF_COMMANDS,
 }
 
 
-def run(database: Database, command: FloorCommand | StaffCommand, person: Person) -> str:
+def run(
+    database: Database, command: FloorCommand | SetLimits | StaffCommand, person: Person
+) -> str:
     """Returns the message for its sender. A retry gets the first answer."""
     digest, approver = command.digest(person.id), _approver(database, command)
     with suppress(_Retry), database.writing() as db:
@@ -175,6 +189,8 @@ def run(database: Database, command: FloorCommand | StaffCommand, person: Person
         if isinstance(command, StaffCommand):
             command.change(roster(db), person.id, approver)
             kept = message = command.receipt()
+        elif isinstance(command, SetLimits):
+            kept = message = limits.send(db, command, command.tables, person)
         else:
             kept = message = command.act_signed(db, person.id, approver) or ""
         if isinstance(command, IssueCode):

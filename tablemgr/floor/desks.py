@@ -6,7 +6,7 @@ from itertools import count
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from tablemgr.floor import cash_log, logbook, loose_ends, notices, players
+from tablemgr.floor import cash_log, limits, logbook, loose_ends, notices, players
 from tablemgr.floor.commands import SetPlayer
 from tablemgr.floor.copies import last_round
 from tablemgr.floor.current import current_database
@@ -200,6 +200,7 @@ def table_menu(db: Connection, person: Person, table_id: str) -> Menu:
         devices = tuple(f"The {one.name} is {'up' if one.up else 'down'}" for one in status.devices)
         panels += [
             table.from_afar(Panel(status.title, lines, asks, links)),
+            *(limits.table_panels(table) if person.role in roles.SUPERVISORS else ()),
             Panel("Players", seats or ("Nobody is seated.",)),
             Panel("Devices and link", devices + _link_lines(table)),
         ]
@@ -208,6 +209,7 @@ def table_menu(db: Connection, person: Person, table_id: str) -> Menu:
 
 DESKS: dict[str, tuple[str, roles.Roles, Desk]] = {
     "cash-log": ("Cash log", roles.SUPERVISORS, _cash_log),
+    "limits": ("Limits", roles.SUPERVISORS, limits.desk),
     "cage": ("Cage", roles.CAGE, _cage),
     "count-room": ("Count room", roles.COUNT_TEAM, _count_room),
     "sign-off": ("Sign-off", roles.AUDITORS, _sign_off),

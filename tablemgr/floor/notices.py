@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
 from tablemgr.floor import cash_log, figures, logbook, schema
+from tablemgr.floor.clashes import clashes
 from tablemgr.floor.table_status import Heard, own_orders
 from tablemgr.money import money
 from tablemgr.pit import cash
@@ -45,10 +46,11 @@ class Notice(Struct, frozen=True):
     table: str  # Empty if it is about no one table.
     flag: str  # A word or two, for the table's tile.
     panel: Panel
+    also: tuple[str, ...] = ()  # More tables that it is about.
 
 
 def notices(db: Connection, heard: list[Heard], person: Person) -> list[Notice]:
-    found = [*_alarms(db, person), *_cash(db, heard)]
+    found = [*_alarms(db, person), *_clashes(heard), *_cash(db, heard)]
     found += [Notice("watch", "", "", panel) for panel in own_orders(db, heard, person)]
     # The call that has waited longest comes first.
     for table in sorted(heard, key=lambda one: one.row.called or 0):
@@ -105,6 +107,16 @@ def _differences(table: Heard, person: Person) -> Iterator[Panel]:
         difference = status.count_difference
         if difference and abs(difference) >= status.house.count_tolerance:
             yield Panel("The last count differs", (f"Unexplained: {money(difference)}",))
+
+
+def _clashes(heard: list[Heard]) -> Iterator[Notice]:
+    for clash in clashes(heard):
+        panel = clash.panel()
+        if clash.is_practice:
+            yield Notice("note", "", "", replace(panel, lines=panel.lines[:1]))
+        else:
+            first, *others = (table.id for table in clash.tables)
+            yield Notice("alert", first, clash.what.capitalize(), panel, tuple(others))
 
 
 def _alarms(db: Connection, person: Person) -> Iterator[Notice]:

@@ -11,7 +11,7 @@ from tablemgr.floor import contact
 from tablemgr.floor.schema import floor, orders, staff, tables
 from tablemgr.journal.entries import Data, Entry, lifecycle
 from tablemgr.link import wire
-from tablemgr.pit.roles import Person
+from tablemgr.pit.roles import Person, is_known
 from tablemgr.refusal import Refusal
 from tablemgr.table.commands.base import Command
 from tablemgr.table.commands.duty import CallFloor
@@ -101,7 +101,9 @@ def _insert(
         raise _id_reused() from None
 
 
-def exchange(db: Connection, table: str, answers: list[wire.Answer]) -> tuple[wire.Order, ...]:
+def exchange(
+    db: Connection, table: str, answers: list[wire.Answer], format_: int
+) -> tuple[wire.Order, ...]:
     """Record a table's answers, and give it what still waits and is still allowed."""
     theirs = update(orders).filter_by(table_id=table)
     for answer in answers:
@@ -111,7 +113,7 @@ def exchange(db: Connection, table: str, answers: list[wire.Answer]) -> tuple[wi
     _lapse(db, table)
     waiting = select(orders).filter_by(table_id=table).where(orders.c.state.in_(OPEN))
     for row in db.execute(waiting).all():
-        if bar := _bar(db, row):
+        if bar := _bar(db, row, format_):
             _refuse(db, row, bar)
     sent = theirs.where(orders.c.state.in_(OPEN)).values(state="sent").returning(orders)
     return tuple(
@@ -120,7 +122,7 @@ def exchange(db: Connection, table: str, answers: list[wire.Answer]) -> tuple[wi
     )
 
 
-def _bar(db: Connection, row: Row[Any]) -> Refusal | None:
+def _bar(db: Connection, row: Row[Any], format_: int) -> Refusal | None:
     """Why an order may not go to its table, for the first time or again."""
     if row.message:
         return Refusal(row.message, "forbidden")
@@ -129,6 +131,8 @@ def _bar(db: Connection, row: Row[Any]) -> Refusal | None:
     for signer in _signers(row):
         if db.scalar(select(staff.c.role).filter_by(id=signer.id, enabled=True)) != signer.role:
             return Refusal(f"{signer.name} may no longer sign it", "forbidden")
+        if not is_known(signer.role, format_):
+            return Refusal(f"The table's release does not know the {signer.role} role", "forbidden")
     return None
 
 

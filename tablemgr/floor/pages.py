@@ -6,14 +6,14 @@ from pathlib import Path
 from flask import Response, send_from_directory
 
 from tablemgr.floor.desks import DESKS
-from tablemgr.pit.roles import OVERSIGHT, Roles
+from tablemgr.pit.roles import WATCHERS, Roles
 from tablemgr.table.screen import Link
 from tablemgr.web.reports.sheets import READERS
 from tablemgr.web.shared.routes import OPEN, Route, Routes
 
 STATIC = Path(__file__).with_name("static")
 NAVIGATION: list[tuple[Link, Roles]] = [
-    (Link("Pit", "/pit"), OVERSIGHT),
+    (Link("Pit", "/pit"), WATCHERS),
     *((Link(label, f"/{name}"), allowed) for name, (label, allowed, _) in DESKS.items()),
     (Link("Reports", "/reports"), READERS),
 ]

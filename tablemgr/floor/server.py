@@ -13,7 +13,7 @@ from gunicorn.glogging import Logger
 from tablemgr.floor import api, link_api, metrics, pages, staff
 from tablemgr.floor.archive import FloorArchive
 from tablemgr.floor.database import POOL, Database
-from tablemgr.pit.roles import CAGE, OVERSIGHT
+from tablemgr.pit.roles import CAGE, OVERSIGHT, WATCHERS
 from tablemgr.refusal import BadInput
 from tablemgr.web.reports import replays, sheets
 from tablemgr.web.shared import session, static_files
@@ -26,7 +26,7 @@ def floor_app(
 ) -> Flask:
     # The tables' recall is for dealers too. Here every table's rounds are in reach, so it is not.
     round_replays = (
-        replace(one, access=OVERSIGHT.intersection(one.access)) for one in replays.routes
+        replace(one, access=WATCHERS.intersection(one.access)) for one in replays.routes
     )
     slips = (
         replace(one, access=(OVERSIGHT | CAGE).intersection(one.access)) for one in sheets.routes

@@ -23,6 +23,7 @@ from sqlalchemy import (
 
 from tablemgr.floor import (
     cash_log,
+    clashes,
     contact,
     figures,
     intake,
@@ -38,7 +39,9 @@ from tablemgr.floor.logbook import Alarm
 from tablemgr.floor.schema import alarms, floor, settings, tables
 from tablemgr.journal import chain
 from tablemgr.link.wire import Order, Reply, Signed, Sync, Trouble
+from tablemgr.pit import roles
 from tablemgr.refusal import Refusal
+from tablemgr.staff.records import Credential
 
 
 class _Position(NamedTuple):
@@ -128,9 +131,11 @@ def _hear(sync: Sync, db: Connection, table: Row[Any]) -> Reply:
     # Until a newly enrolled journal has met the copy, an order may mean another box or slip.
     met = not changes.get("may_branch", table.may_branch) or sync.sealed.hash == table.hash
     if met and (table.waiting or sync.answers):
-        due = orders.exchange(db, table.id, sync.answers)
+        due = orders.exchange(db, table.id, sync.answers, sync.format)
         changes["waiting"] = bool(due)
     db.execute(_UPDATE, {"table": table.id, **changes})
+    if sync.status:
+        clashes.log_new(db, table, sync.status)
     new_players, players_version = (
         players.since(db, sync.players_version)
         if sync.players_version < table.players_version
@@ -143,7 +148,7 @@ def _hear(sync: Sync, db: Connection, table: Row[Any]) -> Reply:
         held=held,
         next_s=contact.interval_s(table.floor),
         orders=due,
-        staff=None if sync.staff_version == table.staff_version else staff.credentials(db),
+        staff=_staff_for(db, table, sync),
         staff_version=table.staff_version,
         players=new_players,
         players_version=players_version,
@@ -166,6 +171,13 @@ def _note_status(table: Row[Any], sync: Sync, changes: dict[str, Any]) -> None:
         figures.today(status.house)  # One table's time zone must not break the page for all.
         changes["status"] = msgspec.json.encode(status).decode()
         changes["called"] = (table.called or time.time()) if status.calling else None
+
+
+def _staff_for(db: Connection, table: Row[Any], sync: Sync) -> list[Credential] | None:
+    """A table that has just started may have been upgraded, and now know more roles."""
+    if sync.staff_version == table.staff_version and not (sync.settings and sync.format > 1):
+        return None
+    return [one for one in staff.credentials(db) if roles.is_known(one.role, sync.format)]
 
 
 def _take(db: Connection, table: Row[Any], sync: Sync, changes: dict[str, Any]) -> int:

@@ -14,7 +14,7 @@ import msgspec
 
 from tablemgr.files import read_text
 from tablemgr.journal import chain
-from tablemgr.journal.entries import Data, Entry, lifecycle, play
+from tablemgr.journal.entries import FORMAT, Data, Entry, lifecycle, play
 from tablemgr.journal.reader import Journal
 from tablemgr.journal.record import Record
 from tablemgr.link import wire
@@ -162,6 +162,7 @@ class Shipper:
             settings="" if self._told else self._settings,
             held=self._held,
             unfinished=unfinished,
+            format=FORMAT,
         )
 
     def _keep_copies(self, reply: wire.Reply) -> None:

@@ -16,6 +16,7 @@ from tablemgr.pit.people import is_unnamed
 from tablemgr.pit.slips import Slip
 from tablemgr.table.alerts import Alert
 from tablemgr.table.commands.sign_off import signable_days
+from tablemgr.table.limits import Limits
 from tablemgr.table.menus.pit import CountedBox, complete_slips, counted_boxes
 from tablemgr.table.screen import Device
 from tablemgr.table.seats import occupant_label
@@ -71,6 +72,8 @@ class Status(Struct, frozen=True):
     days: tuple[str, ...]  # To be signed off.
     seat_numbers: tuple[int, ...] = ()
     untracked: bool = False  # No bets are keyed, so the tray and the results are not known.
+    box: str | None = None  # The drop box that is on.
+    settable: Limits | None = None  # None from a table of the first release.
     beads: tuple[Colour, ...] = ()  # The shoe's last results, in a game that has a scoreboard.
     differences: dict[int, Difference] | None = None  # None from a table of the first release.
     # The last few, newest first, in case they must be corrected.
@@ -100,6 +103,8 @@ def status(state: State, sealed: int, storage_problem: str = "") -> Status:
         count_difference=count.unexplained if count else 0,
         seat_numbers=tuple(game.seats),
         untracked=not (state.procedure.tracks_bets and state.knows_tray),
+        box=kept.box,
+        settable=Limits.of(state),
         beads=tuple(cell.colour for cell in board.beads.cells[-MOST_BEADS:]) if board else (),
         calling=state.floor_called,
         stops=tuple(stop.cause for stop in state.stops.values()),

@@ -12,7 +12,7 @@ from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.staff.copies import Player
 from tablemgr.staff.records import Credential
-from tablemgr.table.commands import alerts, duty, entered, identities, sign_off, slips, tray
+from tablemgr.table.commands import alerts, duty, entered, identities, limits, sign_off, slips, tray
 from tablemgr.table.commands.base import Command, Seq, Word
 
 PATH = "/api/v1/link"
@@ -43,6 +43,7 @@ FROM_AFAR: dict[str, type[Command]] = {
         sign_off.SignDay,
         sign_off.AnswerDifference,
         duty.CallFloor,
+        limits.SetLimits,
         alerts.AcknowledgeAlert,
         alerts.CloseAlert,
     )
@@ -100,6 +101,7 @@ class Sync(Signed, frozen=True):
     # A stretch between two seals that is too large for one call comes in pieces.
     held: Seq = 0  # The floor holds this many entries that lie between `after` and `entries`.
     unfinished: bool = False  # `entries` stop short of a seal.
+    format: int = 1  # Of the journals that the table's release writes.
 
 
 class Trouble(Signed, frozen=True):

@@ -26,6 +26,7 @@ from tablemgr.reports.sheet import (
 )
 from tablemgr.reports.slips import slip_link
 from tablemgr.reports.source import Asked, Source, narrowed
+from tablemgr.table.limits import in_words
 
 COLUMNS = (
     *columns("time", time="Time"),
@@ -49,6 +50,7 @@ _MARKED: tuple[type[Data], ...] = (
     lifecycle.Started,
     lifecycle.EpochStarted,
     lifecycle.RulesSet,
+    lifecycle.LimitsPlanned,
     lifecycle.StaffEvent,
     lifecycle.AlertRaised,
     lifecycle.CardsLooked,
@@ -139,6 +141,9 @@ def _case(source: Source, entry: Entry[Data]) -> Case | None:
             return Case("override", "An all-in was taken back" if data.reverses else what)
         case lifecycle.RulesSet() if data.approver:
             return Case("override", "The limits or rules were changed", approver=data.approver)
+        case lifecycle.LimitsPlanned():
+            what = f"The {data.shift} shift's limits were {'set' if data.limits else 'ended'}"
+            return Case("override", what, in_words(data.limits), approver=data.approver)
         case lifecycle.DeviceChanged(up=False):
             return Case("device", f"{data.device.capitalize()} went offline", data.detail)
         case lifecycle.DeviceNoted():

@@ -4,7 +4,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tablemgr.journal.entries import Data, Entry, lifecycle
-from tablemgr.pit.roles import OVERSIGHT, Person
+from tablemgr.pit.roles import WATCHERS, Person
 
 CLOSED_KEPT = 10  # The journal has the rest.
 
@@ -17,7 +17,7 @@ class Alert(Struct, frozen=True):
 
     def is_for(self, person: Person, dealer: str | None) -> bool:
         """Never for whoever is dealing, nor for anyone whom it names."""
-        return person.role in OVERSIGHT and person.id not in (dealer, *self.raised.people)
+        return person.role in WATCHERS and person.id not in (dealer, *self.raised.people)
 
 
 class Alerts(Struct, frozen=True):

@@ -75,7 +75,12 @@ def _apply_to_table(state: State, entry: Entry[Data]) -> State:
             file_rules = state.file_rules if data.approver else rules
             return replace(state, rules=rules, rules_seq=entry.seq, file_rules=file_rules)
         case lifecycle.HouseSet():
-            return replace(state, house=data.house)
+            same_money = data.house.currency == state.house.currency
+            planned = state.planned_limits if same_money else {}
+            return replace(state, house=data.house, planned_limits=planned)
+        case lifecycle.LimitsPlanned():
+            planned = state.planned_limits | {data.shift: data.limits}
+            return replace(state, planned_limits={key: one for key, one in planned.items() if one})
         case lifecycle.Started():
             return replace(state, devices={})
         case lifecycle.DeviceChanged():

@@ -3,7 +3,7 @@
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.journal.wagers import Wager
 from tablemgr.pit.day_figures import DayFigures
-from tablemgr.pit.roles import SUPERVISORS, Person
+from tablemgr.pit.roles import SUPERVISORS, SURVEILLANCE, Person
 from tablemgr.refusal import Refusal
 from tablemgr.table.apply import apply
 from tablemgr.table.state import Round, State
@@ -88,6 +88,8 @@ class Draft:
             raise Refusal(f"{who} must approve this", "needs-approval")
         if self.approver.id == self.actor:
             raise Refusal("Nobody approves their own act: someone else must sign", "forbidden")
+        if self.approver.role in SURVEILLANCE:
+            raise Refusal("Surveillance signs nothing: someone else must", "forbidden")
         return self.approver
 
     def supervisor(self) -> str:

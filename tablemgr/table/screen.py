@@ -22,10 +22,11 @@ class Field(Struct, frozen=True, omit_defaults=True):
     number: a whole number. card: "Th". text: a string, with `suggestions` to tap.
     secret: a string that is not echoed. chips: {denomination: how many}, over the view's chips.
     pick: one of `picks`. rules: the object in `value`, with its values edited as text.
+    several: a list, of what one or more of `picks` have under `name`.
     """
 
     name: str
-    kind: Literal["amount", "number", "card", "text", "secret", "chips", "pick", "rules"]
+    kind: Literal["amount", "number", "card", "text", "secret", "chips", "pick", "rules", "several"]
     label: str
     optional: bool = False
     value: Any = None

@@ -95,6 +95,7 @@ class State(Struct, frozen=True):
     rules: Rules = Rules("", b"")
     rules_seq: int = 0
     file_rules: Rules | None = None  # As table.toml last had them.
+    planned_limits: dict[str, dict[str, int]] = field(default_factory=dict)  # By shift.
     prompt: int = 0
     dealer: str | None = None
     dealer_name: str = ""

@@ -13,11 +13,13 @@ ALL = set(ROLES)
 MANAGER = {"manager"}
 SUPERVISORS = {"supervisor", "manager"}
 OVERSIGHT = {"supervisor", "manager", "auditor"}
+WATCHERS = OVERSIGHT | {"surveillance"}
 READERS = {"manager", "auditor"}
 CAGE = {"cashier", "runner"}
 COUNT_TEAM = {"cashier", "auditor", "manager"}
 
 DESKS = {
+    "limits": SUPERVISORS,
     "cage": CAGE,
     "count-room": COUNT_TEAM,
     "sign-off": {"auditor"},
@@ -36,10 +38,11 @@ COMMANDS = {
     **dict.fromkeys(("join-players/<table>", "part-players/<table>"), SUPERVISORS),
     "recount-box/<table>": COUNT_TEAM,
     "adjust/<table>": {"auditor"},
+    **dict.fromkeys(("set-limits", "set-limits/<table>"), SUPERVISORS),
     "dismiss-answers": ALL,
     **dict.fromkeys(("request-slip/<table>", "call-floor/<table>"), SUPERVISORS),
     **dict.fromkeys(("sign-slip/<table>", "void-slip/<table>", "correct-slip/<table>"), CAGE),
-    **dict.fromkeys(("acknowledge-alert/<table>", "close-alert/<table>"), OVERSIGHT),
+    **dict.fromkeys(("acknowledge-alert/<table>", "close-alert/<table>"), WATCHERS),
     "answer-difference/<table>": OVERSIGHT,
     "count-box/<table>": COUNT_TEAM,
     "sign-day/<table>": {"auditor"},
@@ -53,15 +56,15 @@ EXPECTED = {
     "GET /api/v1/openapi.json": OPEN,
     "POST /api/v1/session": OPEN,
     "GET /api/v1/session": ALL,
-    "GET /api/v1/board": OVERSIGHT,
+    "GET /api/v1/board": WATCHERS,
     "POST /api/v1/previews/sign-day/<table>": {"auditor"},
-    "GET /api/v1/board/<table>": OVERSIGHT,
+    "GET /api/v1/board/<table>": WATCHERS,
     **{f"GET /api/v1/menus/{name}": roles for name, roles in DESKS.items()},
     **{f"POST /api/v1/commands/{name}": roles for name, roles in COMMANDS.items()},
     **{f"GET /reports{path}": READERS for path in ("", "/<name>", "/<name>/csv", "/<name>/xlsx")},
     **{f"GET /api/v1/reports{path}": READERS for path in ("", "/<name>")},
     **{f"GET {top}/slips/<serial>": OVERSIGHT | CAGE for top in ("", "/api/v1/reports")},
-    **{f"GET {top}{ROUND}": OVERSIGHT for top in ("", "/api/v1/reports")},
+    **{f"GET {top}{ROUND}": WATCHERS for top in ("", "/api/v1/reports")},
     **{f"POST {top}{ROUND}/unshown": {"auditor"} for top in ("", "/api/v1/reports")},
     "DELETE /api/v1/session": ALL,  # Last, as it ends the session.
 }

@@ -11,6 +11,7 @@ OPEN = None
 ALL = set(ROLES)
 DEALERS = {"dealer", "supervisor", "manager"}
 OVERSIGHT = {"supervisor", "manager", "auditor"}
+WATCHERS = OVERSIGHT | {"surveillance"}
 COUNT_TEAM = {"cashier", "auditor", "manager"}
 
 CORRECTIONS = """correct-side free-round shoe-ran-out exposed-card
@@ -29,16 +30,17 @@ OF_THE_BOOKS = (
 )
 COMMANDS = {
     **dict.fromkeys(CORRECTIONS + AT_THE_TABLE, DEALERS),
-    **dict.fromkeys(("sign-slip", "void-slip"), ALL - {"auditor"}),
+    **dict.fromkeys(("sign-slip", "void-slip"), ALL - {"auditor", "surveillance"}),
     **dict.fromkeys(("add-staff", "change-staff"), frozenset({"manager"})),
-    **dict.fromkeys(("acknowledge-alert", "close-alert"), OVERSIGHT),
+    **dict.fromkeys(("acknowledge-alert", "close-alert"), WATCHERS),
     **dict.fromkeys(("collect-commission", "waive-commission", "move-bet"), DEALERS),
     **dict.fromkeys(("open-rating", "update-rating", "close-rating"), DEALERS),
+    "set-limits": DEALERS,
     "count-box": COUNT_TEAM,
     "recount-box": COUNT_TEAM,
     **dict.fromkeys(OF_THE_BOOKS, DEALERS | {"auditor"}),
     **dict.fromkeys(("join-players", "part-players"), DEALERS),
-    "correct-slip": ALL - {"auditor"},
+    "correct-slip": ALL - {"auditor", "surveillance"},
     "adjust": {"auditor"},
     "rename-staff": {"manager"},
     "sign-day": {"auditor"},
@@ -77,14 +79,14 @@ EXPECTED = {
     **{f"GET /reports{path}": READERS for path in ("", "/<name>", "/<name>/csv", "/<name>/xlsx")},
     **{f"GET /api/v1/reports{path}": READERS for path in ("", "/<name>")},
     **{f"GET {top}/slips/<serial>": ALL for top in ("", "/api/v1/reports")},
-    **{f"GET {top}{ROUND}": DEALERS | {"auditor"} for top in ("", "/api/v1/reports")},
+    **{f"GET {top}{ROUND}": DEALERS | WATCHERS for top in ("", "/api/v1/reports")},
     **{f"POST {top}{ROUND}/unshown": {"auditor"} for top in ("", "/api/v1/reports")},
-    **{f"GET /recall{path}": DEALERS | {"auditor"} for path in ("", "/<int:number>")},
+    **{f"GET /recall{path}": DEALERS | WATCHERS for path in ("", "/<int:number>")},
     "DELETE /api/v1/session": ALL,  # Last, as it ends the session.
 }
 MENUS = {
     **dict.fromkeys(("rulings", "table", "seat-1"), DEALERS),
-    "pit": OVERSIGHT,
+    "pit": WATCHERS,
     **dict.fromkeys(("entered", "entered-9"), DEALERS | {"auditor"}),
     "cash-log": {"supervisor", "manager"},
     "cage": {"cashier", "runner"},

@@ -66,6 +66,15 @@ class RulesSet(Data, frozen=True):
     approver: str | None = None  # None if they came from table.toml.
 
 
+class LimitsPlanned(Data, frozen=True):
+    """The limits that each count which starts this shift puts in force. None ends the plan."""
+
+    kind = "limits-planned"
+    shift: str
+    limits: dict[str, int]  # By their keys in the rules.
+    approver: str
+
+
 class Shift(Struct, frozen=True):
     name: str
     starts: int  # Local hour.

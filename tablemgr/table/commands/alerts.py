@@ -1,7 +1,7 @@
 """Raising an alert, acknowledging it and closing it."""
 
 from tablemgr.journal.entries import lifecycle, play
-from tablemgr.pit.roles import OVERSIGHT
+from tablemgr.pit.roles import WATCHERS
 from tablemgr.refusal import Refusal
 from tablemgr.table import stops
 from tablemgr.table.alerts import Alert
@@ -36,7 +36,7 @@ class AcknowledgeAlert(Command, frozen=True, kw_only=True):
     """Record that an alert has been seen. It stays open."""
 
     name = "acknowledge-alert"
-    roles = OVERSIGHT
+    roles = WATCHERS
     by_dealer = False
     alert: Seq
 
@@ -50,7 +50,7 @@ class CloseAlert(Command, frozen=True, kw_only=True):
     """Close an alert with a note of what was found. This lifts no stop."""
 
     name = "close-alert"
-    roles = OVERSIGHT
+    roles = WATCHERS
     by_dealer = False
     alert: Seq
     note: Text

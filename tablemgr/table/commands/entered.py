@@ -12,7 +12,15 @@ from tablemgr.money import money
 from tablemgr.pit import cash, entered
 from tablemgr.pit.books import Books
 from tablemgr.pit.ledger import Movement
-from tablemgr.pit.roles import AUDITORS, COUNT_TEAM, DEALERS, EVERYONE, MANAGERS, SUPERVISORS
+from tablemgr.pit.roles import (
+    AUDITORS,
+    COUNT_TEAM,
+    DEALERS,
+    EVERYONE,
+    MANAGERS,
+    SUPERVISORS,
+    SURVEILLANCE,
+)
 from tablemgr.pit.wording import COUNT_NAMES, correction_line, standing
 from tablemgr.refusal import Refusal
 from tablemgr.table import seats
@@ -250,7 +258,7 @@ class CorrectSlip(Countersigned, frozen=True, kw_only=True):
     """The cashier and a second signer give the chips that a complete slip really moved."""
 
     name = "correct-slip"
-    roles = EVERYONE - AUDITORS
+    roles = EVERYONE - AUDITORS - SURVEILLANCE
     serial: Word
     chips: Chips
 

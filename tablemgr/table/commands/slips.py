@@ -3,7 +3,7 @@
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries import pit
 from tablemgr.money import money
-from tablemgr.pit.roles import AUDITORS, EVERYONE, Person
+from tablemgr.pit.roles import AUDITORS, EVERYONE, SURVEILLANCE, Person
 from tablemgr.pit.slips import SIGNERS, Slip
 from tablemgr.refusal import Refusal
 from tablemgr.table import doubts
@@ -49,7 +49,7 @@ class RequestSlip(Command, frozen=True, kw_only=True):
 
 
 class OnSlip(Command, frozen=True, kw_only=True):
-    roles = EVERYONE - AUDITORS
+    roles = EVERYONE - AUDITORS - SURVEILLANCE
     by_dealer = False
     serial: Word
 

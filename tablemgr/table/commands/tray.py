@@ -7,7 +7,7 @@ from tablemgr.pit.books import Status
 from tablemgr.pit.gaming_day import gaming_day, shift_at
 from tablemgr.pit.roles import COUNT_TEAM
 from tablemgr.refusal import Refusal
-from tablemgr.table import commission, doubts, ratings
+from tablemgr.table import commission, doubts, limits, ratings
 from tablemgr.table.commands.base import (
     AmountOrZero,
     Ask,
@@ -104,7 +104,10 @@ class Count(Command, frozen=True, kw_only=True):
         if self.box.strip():
             draft.add(pit.BoxMounted(self.box.strip()))
         self._follow(draft)
-        return self._verdict(state, total, expected)
+        told = [self._verdict(state, total, expected)]
+        if self.count in ("opener", "shift"):
+            told.append(limits.start_shift(draft, shift, draft.supervisor()))
+        return " ".join(filter(None, told))
 
     def _check(self, draft: Draft) -> None:
         state, status = draft.state, draft.state.books.status

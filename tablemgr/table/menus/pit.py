@@ -17,6 +17,7 @@ from tablemgr.table.commands.sign_off import signable_days
 from tablemgr.table.commands.tray import COUNTS
 from tablemgr.table.menus.alerts import closed_alerts, open_alerts
 from tablemgr.table.menus.entered import SECOND, correct_slip, recount
+from tablemgr.table.menus.limits import plan_panels
 from tablemgr.table.menus.ratings import rating_panels
 from tablemgr.table.menus.sign_off import open_differences, sign_off_actions
 from tablemgr.table.screen import Action, Field, Link, Menu, Panel
@@ -67,6 +68,7 @@ def pit_menu(state: State, person: Person) -> Menu:
     acts = tuple(_supervisor_acts(state, "")) if supervises else ()
     panels = [*_calls(state, person), Panel(f"Table {state.table}", tuple(lines), acts, (RECALL,))]
     panels += rating_panels(state, "") if supervises else ()
+    panels += plan_panels(state, supervises=supervises)
     panels += [_slip(slip, ()) for slip in books.open_slips.values()]
     if person.role in AUDITORS and (days := signable_days(state)):
         panels.append(Panel("Days to sign off", actions=sign_off_actions(days[-31:])))

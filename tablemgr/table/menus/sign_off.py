@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from tablemgr.pit.roles import Person
+from tablemgr.pit.roles import OVERSIGHT, Person
 from tablemgr.table.screen import Action, Field, Panel
 from tablemgr.table.state import State
 
@@ -18,7 +18,7 @@ def open_differences(state: State, person: Person) -> Iterator[Panel]:
     """The newest first."""
     for seq, one in reversed(state.differences.items()):
         answer = Action("Answer", "answer-difference", {"count": seq}, (FOUND,))
-        actions = () if person.id == one.dealer else (answer,)
+        actions = (answer,) if person.role in OVERSIGHT and person.id != one.dealer else ()
         yield Panel(str(one), (f"Counted at {one.time}",), actions)
 
 

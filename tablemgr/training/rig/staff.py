@@ -12,6 +12,7 @@ DEALER, RELIEF, SUPERVISOR, CASHIER, RUNNER, AUDITOR, MANAGER = (
     "51",
     "61",
 )
+OBSERVER = "71"
 STAFF = {
     person.id: person
     for person in (
@@ -22,5 +23,6 @@ STAFF = {
         Person(RUNNER, "Training runner", "runner"),
         Person(AUDITOR, "Training auditor", "auditor"),
         Person(MANAGER, "Training manager", "manager"),
+        Person(OBSERVER, "Training observer", "surveillance"),
     )
 }

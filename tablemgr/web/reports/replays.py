@@ -3,7 +3,7 @@
 import msgspec
 from flask import Response
 
-from tablemgr.pit.roles import AUDITORS, DEALERS
+from tablemgr.pit.roles import AUDITORS, DEALERS, WATCHERS
 from tablemgr.refusal import Refusal
 from tablemgr.reports.jobs import ReplayJob
 from tablemgr.reports.replay import Replay
@@ -13,7 +13,7 @@ from tablemgr.web.shared.app import current_person, json_response
 from tablemgr.web.shared.routes import API, Routes
 
 # A supervisor recalls a round on the tablet while its dealer stays signed in.
-VIEWERS = DEALERS | AUDITORS
+VIEWERS = DEALERS | WATCHERS
 ROUND = "/rounds/<table>/<int:number>"
 
 routes = Routes()

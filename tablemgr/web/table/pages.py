@@ -9,7 +9,7 @@ from tablemgr.web.shared.static_files import static_file
 
 # Each desk draws the menu of its own name.
 DESKS: dict[str, tuple[str, roles.Roles]] = {
-    "pit": ("Pit", roles.OVERSIGHT),
+    "pit": ("Pit", roles.WATCHERS),
     "entered": ("Entered", roles.DEALERS | roles.AUDITORS),
     "cash-log": ("Cash log", roles.SUPERVISORS),
     "cage": ("Cage", roles.CAGE),

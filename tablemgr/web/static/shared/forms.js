@@ -6,7 +6,7 @@ import { withCards } from "./cards.js";
 import { credentialsPad, trainingFills } from "./credentials.js";
 import { button, el, fill } from "./dom.js";
 import { amountField, numberField } from "./fields/amount.js";
-import { cardField, pickField } from "./fields/choice.js";
+import { cardField, pickField, severalField } from "./fields/choice.js";
 import { chipsField } from "./fields/count.js";
 import { rulesField, textField } from "./fields/text.js";
 import { openSheet } from "./sheet.js";
@@ -23,6 +23,7 @@ const FIELDS = {
   chips: chipsField,
   pick: pickField,
   rules: rulesField,
+  several: severalField,
 };
 const SOMEONE = "A supervisor";
 const MOVED_ON = "The table has moved on, so nothing was changed.";
