@@ -84,7 +84,8 @@ def test_one_dealer_or_one_box_at_two_tables_is_raised_until_it_is_put_right(flo
     count(second, "opener", box="01")
     second.sync()
     dealer, box = (
-        floor.notices()[f"One {what} two tables"] for what in ("dealer at", "drop box on")
+        floor.notices(clashes=True)[f"One {what} two tables"]
+        for what in ("dealer at", "drop box on")
     )
     assert dealer["lines"][0] == "Training dealer (11) is the dealer at T1, T2."
     assert box["lines"][0] == "Drop box 1 is on T1, T2."
@@ -94,7 +95,7 @@ def test_one_dealer_or_one_box_at_two_tables_is_raised_until_it_is_put_right(flo
     assert [tile["flag"] for tile in floor.tiles().values()] == ["Box", "Box"]
     count(second, "shift", box="2")
     second.sync()
-    assert floor.notices() == {}
+    assert floor.notices(clashes=True) == {}
     logged = [line for line in lines(floor, "log", "61") if "T1, T2" in line]
     assert len(logged) == 2
 

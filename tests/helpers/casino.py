@@ -190,8 +190,10 @@ class Casino:
     def tiles(self, by=MANAGER):
         return {tile["table"]: tile for tile in self.get("/board", by)["tiles"]}
 
-    def notices(self, by=MANAGER):
-        return {one["panel"]["title"]: one["panel"] for one in self.get("/board", by)["notices"]}
+    def notices(self, by=MANAGER, *, clashes=False):
+        """`Box.open` gives every table the same dealer and drop box, which the floor raises."""
+        listed = [one for one in self.get("/board", by)["notices"] if clashes or not one["also"]]
+        return {one["panel"]["title"]: one["panel"] for one in listed}
 
     def report(self, name, section, terms=""):
         sections = self.get(f"/reports/{name}?{terms}")["sections"]
