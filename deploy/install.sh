@@ -79,7 +79,7 @@ release() {
   local pins=$1 extra=$2 id folder
   mkdir "$scratch/source"
   tar -C "$checkout" --exclude=__pycache__ -c pyproject.toml README.md "$pins" \
-    tablemgr drivers hw_sim | tar -C "$scratch/source" -x
+    tablemgr drivers hw_sim rehearsals | tar -C "$scratch/source" -x
   id=$(
     cd "$scratch/source"
     { "$python" --version && find . -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum; } |

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the product outside the checkout, from its wheel and from a git URL, and runs the demo.
+# The wheel must also pass the docs' example of `sim_table`, and its own rehearsals.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -33,6 +34,12 @@ PY
 env/bin/pip wheel -q --no-deps -w dist "$checkout"
 env/bin/pip install -q -c "$checkout/requirements.txt" dist/*.whl
 check_demo
+
+env/bin/pip install -q -c "$checkout/requirements-dev.txt" pytest
+# shellcheck disable=SC2016 # These backticks are Markdown's.
+sed -n '/^```python$/,/^```$/{/^```/!p}' "$checkout/docs/sim-table.md" >test_example.py
+env/bin/pytest -q --strict-markers test_example.py
+env/bin/tablemgr rehearse --rules all | tail -n 1
 env/bin/pip uninstall -q -y tablemgr
 env/bin/pip install -q --no-deps "git+file://$checkout"
 check_demo

@@ -7,8 +7,10 @@ import click
 
 from drivers.shoe.protocols import PROTOCOLS
 from tablemgr.cli._shared import json_option, print_json, progress
+from tablemgr.games.registry import GAMES
+from tablemgr.refusal import BadInput
 from tablemgr.training.rehearse import runner
-from tablemgr.training.rehearse.script import read_rehearsal
+from tablemgr.training.rehearse.script import read_rehearsal, rules_rehearsal
 
 protocol_option = click.option(
     "--protocol",
@@ -20,13 +22,21 @@ protocol_option = click.option(
 
 
 @click.command()
-@click.argument(
-    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
+@click.option(
+    "--rules",
+    "games",
+    multiple=True,
+    type=click.Choice([*GAMES, "all"], case_sensitive=False),
+    help="Play the file that comes with tablemgr: a round for each of a game's rules.",
 )
 @protocol_option
 @json_option
-def rehearse(files: tuple[Path, ...], protocol: str, as_json: bool) -> None:
+def rehearse(files: tuple[Path, ...], games: tuple[str, ...], protocol: str, as_json: bool) -> None:
     """Play scripted rounds on a training table, and compare the payouts."""
+    files += tuple(map(rules_rehearsal, GAMES if "all" in games else games))
+    if not files:
+        raise BadInput("Name a rehearsal FILE, or a game with --rules")
     scripts = [read_rehearsal(path) for path in files]
     played = chain.from_iterable(runner.rehearse(rounds, protocol) for rounds in scripts)
     results = list(progress(played, sum(map(len, scripts)), "Rehearsing"))

@@ -21,7 +21,7 @@ def checkout(tmp_path):
     """A small one, whose source a test can change."""
     made = tmp_path / "checkout"
     shutil.copytree(DEPLOY, made / "deploy")
-    for name in ("tablemgr", "drivers", "hw_sim"):
+    for name in ("tablemgr", "drivers", "hw_sim", "rehearsals"):
         (made / name).mkdir()
     for name in ("pyproject.toml", "README.md", "requirements.txt", "requirements-dev.txt"):
         (made / name).touch()

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from tablemgr.cards import DECK, card_name
-from tablemgr.games.protocol import DEALER, Choice
+from tablemgr.games.protocol import DEALER, Choice, Move
 from tablemgr.journal.entries import play
 from tablemgr.journal.reader import Journal
 from tablemgr.journal.record import Record
@@ -125,7 +125,7 @@ def _play(rig: Rig, scripted: ScriptedRound) -> None:
     while (prompt := rig.view.prompt).kind != "pay":
         if prompt.kind in ("ready", "draw") and cards:
             rig.draw(cards.popleft())
-        elif prompt.kind == "choice" and _is_chore(rig, prompt, steps):
+        elif prompt.kind == "choice" and is_chore(rig, prompt, steps[0].move if steps else None):
             rig.press(prompt.actions[0])
         elif prompt.kind == "choice" and steps:
             _act(rig, steps.popleft(), len(scripted.steps) - len(steps))
@@ -139,12 +139,12 @@ def _play(rig: Rig, scripted: ScriptedRound) -> None:
         raise Mismatch(f"{where()} the round was over, with this left over: {', '.join(left)}")
 
 
-def _is_chore(rig: Rig, prompt: Prompt, steps: deque[Step]) -> bool:
-    """The dealer's own steps, and showing a hand unless the script has something else for it."""
+def is_chore(rig: Rig, prompt: Prompt, coming: Move | None) -> bool:
+    """The dealer's own steps, and showing a hand unless its seat has another move coming."""
     need = work_out(rig.state.round.script).play.need if rig.state.round else None
-    if isinstance(need, Choice) and need.window:  # It stays open for the steps that belong to it.
-        return not steps or steps[0].move.action not in need.window_actions
-    scripted = steps and steps[0].move.seat == prompt.seat and steps[0].move.action
+    if isinstance(need, Choice) and need.window:  # It stays open for the moves that belong to it.
+        return coming is None or coming.action not in need.window_actions
+    scripted = coming and coming.seat == prompt.seat and coming.action
     shows = prompt.actions[0].body["action"] == "show"
     return (prompt.seat == DEALER and not scripted) or (shows and scripted not in ("muck", "show"))
 

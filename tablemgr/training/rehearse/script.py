@@ -36,6 +36,13 @@ class ScriptedRound:
     rake: int | None
 
 
+def rules_rehearsal(game: str) -> Path:
+    """A game's own file. The wheel has these inside the package, and a checkout beside it."""
+    package = Path(__file__).parents[2]
+    home = package if (package / "rehearsals").is_dir() else package.parent
+    return home / "rehearsals" / f"{game}-rules.toml"
+
+
 def read_rehearsal(path: Path) -> list[ScriptedRound]:
     top = Section(read_toml(path), str(path)).only("game", "rules", "round")
     kind = GAMES[top.choice("game", list(GAMES))]
