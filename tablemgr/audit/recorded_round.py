@@ -79,6 +79,16 @@ class Round:
             self.seats = [seat for seat in self.seats if seat != bet.seat]
             self.amounts = {one: n for one, n in self.amounts.items() if one.seat in self.seats}
 
+    def see_meanwhile(self, entry: Entry[Any]) -> None:
+        """An entry from its first card to its end that does not name it."""
+        match data := entry.data:
+            case play.CardRead():
+                self.cards[entry.seq] = data.card
+            case play.CardReplaced():
+                self.cards[data.card_id] = data.new
+            case play.Stopped() if entry.seq > self.started.seq:
+                self.must_void |= data.cause == "must-void"
+
     def see(self, entry: Entry[Any]) -> None:
         """Any entry that names this round."""
         match data := entry.data:
@@ -135,15 +145,10 @@ def _as_finished(record: Record, started: Entry[play.RoundStarted]) -> Round:
         raise LookupError("the round's rules")
     round_ = Round(started, rules.data)
     for entry in record.entries(started.data.first_card):
-        data = entry.data
-        if getattr(data, "round", None) == round_.number:
+        if getattr(entry.data, "round", None) == round_.number:
             round_.see(entry)
-        elif isinstance(data, play.CardRead):
-            round_.cards[entry.seq] = data.card
-        elif isinstance(data, play.CardReplaced):
-            round_.cards[data.card_id] = data.new
-        elif isinstance(data, play.Stopped) and entry.seq > started.seq:
-            round_.must_void |= data.cause == "must-void"
+        else:
+            round_.see_meanwhile(entry)
         if round_.finished:
             return round_
     raise LookupError("the round's end")

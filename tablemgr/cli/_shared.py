@@ -1,14 +1,18 @@
 """What several commands have in common."""
 
+import os
 import secrets
 import signal
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 import click
 import msgspec
+
+from tablemgr.refusal import BadInput
 
 Item = TypeVar("Item")
 
@@ -72,3 +76,19 @@ def stop_signal() -> threading.Event:
         # From a thread: the handler may have interrupted `wait` while that holds the event's lock.
         signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
     return stop
+
+
+@contextmanager
+def created(path: Path) -> Iterator[TextIO]:
+    """A new file for its owner alone. It is removed again if the work fails."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        try:
+            with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+                yield file
+        except BaseException:
+            path.unlink()
+            raise
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be created: {error.strerror}") from None

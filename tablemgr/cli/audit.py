@@ -3,7 +3,7 @@
 import multiprocessing
 import signal
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,9 @@ from rich.progress import Progress
 
 from tablemgr import audit as second_opinion
 from tablemgr.audit import Finding, Head, Verdict, parse_fingerprint, parse_head
+from tablemgr.audit.evidence.excerpt import Excerpt
+from tablemgr.audit.evidence.file import looks_like_evidence, read_evidence
+from tablemgr.audit.evidence.verify import verify
 from tablemgr.audit.games.registry import hand_histories
 from tablemgr.audit.journal import PROGRESS_EVERY
 from tablemgr.cli._shared import json_option, print_json, some
@@ -51,6 +54,7 @@ no_warnings_option = click.option(
     "--rake", metavar="PERCENT", help="Check that hand histories were raked so: 5, or 0 for none."
 )
 @click.option("--rake-cap", metavar="AMOUNT", help="With --rake, the most taken from one hand.")
+@click.option("--statement", is_flag=True, help="Print an evidence file as a readable statement.")
 @no_warnings_option
 @json_option
 def audit(
@@ -61,10 +65,11 @@ def audit(
     chip: str | None,
     rake: str | None,
     rake_cap: str | None,
+    statement: bool,
     no_warnings: bool,
     as_json: bool,
 ) -> None:
-    """Check table folders, journals, backups or hand histories (.phh, .phhs).
+    """Check table folders, journals, backups, evidence or hand histories (.phh, .phhs).
 
     Every payout is worked out again. It only reads, and may run beside the table.
     """
@@ -82,6 +87,11 @@ def audit(
         hand_histories.audit_histories, preset=preset, chip=smallest, rake=_rake(rake, rake_cap)
     )
     known = [*map(parse_head, heads)], [*map(parse_fingerprint, keys)]
+    if statement:
+        if as_json or len(files) > 1 or not looks_like_evidence(files[0]):
+            raise BadInput("--statement takes one file from tablemgr evidence, and no --json")
+        _print_statement(files[0], *known)
+        return
     results = [
         _audit_journal(file, *known, warn=not no_warnings)
         if file in journals
@@ -121,13 +131,34 @@ def conclude(results: list[tuple[Verdict, Warnings]], as_json: bool) -> None:
     if as_json:
         print_json(_document(results))
     else:
-        for line in (line for result in results for line in _lines(*result)):
-            # A file's text must not be able to steer the terminal.
-            click.echo("".join(sign if sign.isprintable() else "?" for sign in line))
+        _print(line for result in results for line in _lines(*result))
     if any(verdict.findings or verdict.unlisted for verdict, _ in results):
         raise SystemExit(1)
     if any(verdict.unchecked for verdict, _ in results):
         raise SystemExit(2)
+
+
+def _print(lines: Iterable[str]) -> None:
+    for line in lines:
+        # A file's text must not be able to steer the terminal.
+        click.echo("".join(sign if sign.isprintable() else "?" for sign in line))
+
+
+def _print_statement(path: Path, heads: Collection[Head], keys: Collection[str]) -> None:
+    # A replay's wording comes from the games, which the audit itself never loads.
+    from tablemgr.reports.statement import statement
+
+    evidence = read_evidence(path)
+    verdict = verify(evidence, str(path), heads=heads, fingerprints=keys)
+    if verdict.altered:
+        verdict.notes.append("No statement is made of such a file")
+        _print(_lines(verdict, []))
+    else:
+        findings = [*map(describe, verdict.findings)]
+        # Whole or not at all, as it may be going to a printer.
+        _print(list(statement(Excerpt(evidence, str(path)), verdict, findings)))
+    if not verdict.ok:
+        raise SystemExit(1)
 
 
 def _files(path: Path) -> list[Path]:
@@ -142,6 +173,8 @@ def _files(path: Path) -> list[Path]:
 def _audit_journal(
     path: Path, heads: Collection[Head], keys: Collection[str], *, warn: bool
 ) -> tuple[Verdict, Warnings]:
+    if looks_like_evidence(path):
+        return verify(read_evidence(path), str(path), heads=heads, fingerprints=keys), []
     with ExitStack() as stack:
         journal, beside = stack.enter_context(Journal(path)), None
         length = _length(journal)

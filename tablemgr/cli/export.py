@@ -1,19 +1,15 @@
 """`tablemgr export`."""
 
-import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
-from datetime import UTC, datetime
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TextIO
 
 import click
 
 from tablemgr.audit.games.registry import history_writer
-from tablemgr.cli._shared import json_option, print_json, some
-from tablemgr.journal.entries import Data, Entry, lifecycle, timestamp
+from tablemgr.cli._looks import allow_look
+from tablemgr.cli._shared import created, json_option, print_json, some
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import BadInput
 
@@ -56,8 +52,8 @@ def export(
         if not numbers:
             raise BadInput(f"{journal.name}: has no finished hand to export")
         if unshown:
-            _allow_look(journal.path.parent, auditor, numbers)
-        file = stack.enter_context(_created(output)) if output and one_file else sys.stdout
+            allow_look(journal.path.parent, auditor, numbers)
+        file = stack.enter_context(created(output)) if output and one_file else sys.stdout
         left_out: dict[int, str] = {}
         nonstandard: dict[int, str] = {}
         for hand in history_writer.finished_hands(journal, first, numbers[-1]):
@@ -69,7 +65,7 @@ def export(
             if why:
                 nonstandard[hand.number] = why
             if output and not one_file:
-                with _created(output / f"{hand.number}.phh") as own:
+                with created(output / f"{hand.number}.phh") as own:
                     own.write(text)
             else:
                 file.write(text if single else f"[{hand.number}]\n{text}\n")
@@ -107,60 +103,3 @@ def _span(text: str | None) -> tuple[int, int | None]:
     if not match:
         raise BadInput(f"--rounds is a number or a range, like 12 or 12-40, not {text[:30]!r}")
     return int(match[1]), int(match[2] or match[1])
-
-
-@contextmanager
-def _created(path: Path) -> Iterator[TextIO]:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-        try:
-            with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-                yield file
-        except BaseException:
-            path.unlink()
-            raise
-    except OSError as error:
-        raise BadInput(f"{path}: cannot be created: {error.strerror}") from None
-
-
-def _allow_look(folder: Path, auditor: str | None, numbers: list[int]) -> None:
-    from tablemgr.staff.database import FILE_NAME, Staff
-
-    if not (folder / FILE_NAME).exists():
-        click.echo("This copy has no staff list: nobody is checked, nothing recorded.", err=True)
-        return
-    if auditor is None:
-        raise BadInput("Unshown cards are for auditors: add --auditor ID")
-    pin = click.prompt("PIN", hide_input=True, err=True)
-    with closing(Staff(folder)) as staff:
-        token, person = staff.credentials.sign_in(auditor, pin)
-        staff.credentials.sign_out(token)
-    if person.role != "auditor":
-        raise BadInput(f"Unshown cards are for auditors, and {person.id} is a {person.role}")
-    if not _record_look(folder, person.id, numbers):
-        click.echo("The table is running, so only the sign-in is journaled.", err=True)
-
-
-def _record_look(folder: Path, auditor: str, numbers: list[int]) -> bool:
-    """A journal has one writer, so this can be done only while the table is not running."""
-    from tablemgr.journal.writer import JournalWriter, StorageError
-    from tablemgr.service.folder import load_key, locked
-    from tablemgr.service.table_store import TableStore
-
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(locked(folder))
-        except BadInput:
-            return False
-        journal = stack.enter_context(closing(JournalWriter(folder, load_key(folder))))
-        now = timestamp(datetime.now(UTC))
-        looks: list[Entry[Data]] = [
-            Entry(seq, now, auditor, lifecycle.CardsLooked(number))
-            for seq, number in enumerate(numbers, journal.seq + 1)
-        ]
-        try:
-            journal.append(looks, seal=TableStore(journal).state.at_rest)
-        except StorageError as error:
-            raise BadInput(f"{journal.name}: the look cannot be recorded: {error}") from None
-    return True

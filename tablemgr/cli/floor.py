@@ -10,8 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tablemgr.cli._evidence import asked_day, evidence_options, tell
+from tablemgr.cli._looks import checked_auditor
 from tablemgr.cli._shared import (
     ask_pin_option,
+    created,
     flags,
     folder_argument,
     json_option,
@@ -288,6 +291,32 @@ def audit(named: tuple[str, ...], where: str, no_warnings: bool, as_json: bool) 
             warnings = [] if no_warnings or verdict.altered else fraud_warnings(copy, verdict)
             results.append((verdict, [one for one in warnings if copy.owns(one["at"])]))
     conclude(results, as_json)
+
+
+@floor.command()
+@click.argument("table")
+@database_option
+@evidence_options
+def evidence(
+    table: str,
+    where: str,
+    number: int | None,
+    day: str | None,
+    output: Path,
+    auditor: str | None,
+    as_json: bool,
+) -> None:
+    """Write one file that proves a table's round or day, from the floor's copy."""
+    day = asked_day(number, day)
+    with _opened(where) as database, created(output) as file:
+        from tablemgr.floor.evidence import gather_on_floor, issue
+        from tablemgr.floor.staff import credentials_check
+
+        gathered = gather_on_floor(database, table, number or 0, day)
+        by = checked_auditor(credentials_check(database), auditor) if gathered.looks else BY
+        made = issue(database, gathered, by)
+        file.write(made.encoded().decode())
+    tell(made, output, as_json)
 
 
 @floor.command(epilog=EPILOG)

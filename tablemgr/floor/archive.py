@@ -7,8 +7,10 @@ from functools import partial
 import msgspec
 from sqlalchemy import select
 
+from tablemgr.audit.evidence.file import Evidence
 from tablemgr.floor import logbook, players
 from tablemgr.floor.database import Database
+from tablemgr.floor.evidence import gather_on_floor, issue
 from tablemgr.floor.lags import lags
 from tablemgr.floor.schema import floor, tables
 from tablemgr.floor.slip_papers import open_slip
@@ -97,3 +99,6 @@ class FloorArchive:
     def note_look(self, person: Person, table: str, number: int) -> None:
         with self._database.writing() as db:
             logbook.note(db, person.id, f"Saw the unshown cards of round {number} at table {table}")
+
+    def evidence(self, person: Person, table: str, number: int) -> Evidence:
+        return issue(self._database, gather_on_floor(self._database, table, number), person.id)

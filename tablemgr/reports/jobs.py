@@ -6,6 +6,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from tablemgr.audit.evidence.gather import gather
 from tablemgr.games.registry import GAMES
 from tablemgr.journal.record import Record
 from tablemgr.odds.registry import odds_for
@@ -63,7 +64,13 @@ class StrategyJob(Struct, frozen=True, tag=True):
     rules: dict[str, Any]  # As the journal has them.
 
 
-Job = ReportJob | ExportJob | ReplayJob | RecentJob | SlipJob | DayJob | StrategyJob
+class EvidenceJob(Struct, frozen=True, tag=True):
+    table: str
+    round: int
+    public_key: str  # Of the key that will sign it.
+
+
+Job = ReportJob | ExportJob | ReplayJob | RecentJob | SlipJob | DayJob | StrategyJob | EvidenceJob
 
 
 def answer(job: Job, records: Sequence[Record], lags: Sequence[Lag] = ()) -> bytes:
@@ -92,6 +99,9 @@ def answer(job: Job, records: Sequence[Record], lags: Sequence[Lag] = ()) -> byt
     if isinstance(job, ReplayJob):
         return msgspec.json.encode(replay(sources, job.table, job.round, unshown=job.unshown))
     for source in sources:
+        if source.table == job.table and isinstance(job, EvidenceJob):
+            gathered = gather(source.record, number=job.round, public_key=job.public_key)
+            return msgspec.json.encode(gathered)
         if source.table == job.table and isinstance(job, DayJob):
             return msgspec.json.encode(day_figures(source.record, job.day))
         if source.table == job.table:

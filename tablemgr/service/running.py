@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tablemgr.journal import damage
+from tablemgr.journal.entries.lifecycle import CardsLooked
 from tablemgr.journal.writer import JournalWriter, StorageError
 from tablemgr.pit.roles import DEALERS, Person
 from tablemgr.refusal import BadInput, Refusal
@@ -108,6 +109,9 @@ class Table:
             for event_id, actor, event in self.staff.events():
                 self.writer.note(Happening(actor, Note(event)))
                 self.staff.forget_event(event_id)
+            for look in self.staff.looks():
+                self.writer.note(Happening(look.auditor, Note(CardsLooked(look.round))))
+                self.staff.forget_look(look)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from sqlite_utils import Database, Migrations
@@ -61,6 +61,20 @@ def _former_holders(db: Database) -> None:
     db.execute("ALTER TABLE players ADD COLUMN former TEXT NOT NULL DEFAULT '[]'")
 
 
+@migrations(name="004-looks")
+def _looks(db: Database) -> None:
+    db.execute(
+        "CREATE TABLE looks (id INTEGER PRIMARY KEY, auditor TEXT NOT NULL, round INTEGER NOT NULL)"
+        " STRICT"
+    )
+
+
+class Look(NamedTuple):
+    id: int
+    auditor: str
+    round: int
+
+
 class Staff:
     def __init__(self, folder: Path, now_s: Callable[[], float] = time.time) -> None:
         path = folder / FILE_NAME
@@ -89,6 +103,19 @@ class Staff:
     def forget_event(self, event_id: int) -> None:
         with self._writing():
             self._query("DELETE FROM events WHERE id = ?", event_id)
+
+    def leave_looks(self, auditor: str, numbers: Sequence[int]) -> None:
+        """Looks at rounds' unshown cards, for the running table to journal."""
+        with self._writing():
+            for number in numbers:
+                self._query("INSERT INTO looks (auditor, round) VALUES (?, ?)", auditor, number)
+
+    def looks(self) -> list[Look]:
+        return [Look(*row) for row in self._query("SELECT * FROM looks ORDER BY id")]
+
+    def forget_look(self, look: Look) -> None:
+        with self._writing():
+            self._query("DELETE FROM looks WHERE id = ?", look.id)
 
     def player_name(self, card: str) -> str:
         """From the floor's list. Empty if the card is not on it."""

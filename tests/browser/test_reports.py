@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tablemgr.audit.evidence.file import read_evidence
 from tablemgr.training.rig.staff import AUDITOR, SUPERVISOR
 from tests.browser.screen import SMALL
 from tests.helpers.pit_work import count_box, misdeal
@@ -33,6 +34,9 @@ def test_an_auditor_follows_a_win_to_the_card_that_was_never_shown(quick_seven, 
     expect(page.get_by_label("Face-down card")).to_be_visible()
     page.get_by_role("button", name="See the unshown cards").click()
     expect(page.locator('.unshown [data-card="9s"]')).to_be_visible()
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Save as evidence").click()
+    assert read_evidence(saved.value.path()).unshown_cards == 1
 
 
 def test_a_round_is_recalled_in_the_tablets_frame(quick_seven, visit):

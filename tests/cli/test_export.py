@@ -64,13 +64,15 @@ def test_unshown_cards_need_an_auditor_and_the_look_is_journaled(folder):
     assert run("audit", folder).exit_code == 0
 
 
-def test_beside_a_running_table_the_journal_is_left_to_its_writer(folder):
+def test_beside_a_running_table_the_look_is_left_to_its_writer(folder):
     with locked(folder):
-        result = run("export", folder, "--unshown", "--auditor", AUDITOR)
-    assert "only the sign-in" in result.stderr
+        assert run("export", folder, "--unshown", "--auditor", AUDITOR).exit_code == 0
     assert looks(folder) == []
     with closing(Staff(folder)) as staff:
-        assert ("signed-in", AUDITOR) in [(one.event, one.staff) for *_, one in staff.events()]
+        assert [(look.auditor, look.round) for look in staff.looks()] == [
+            (AUDITOR, 1),
+            (AUDITOR, 2),
+        ]
 
 
 def test_unusable_requests_are_refused(folder, bare, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from tablemgr.ops.backup import back_up
 from tablemgr.refusal import Refusal
 from tablemgr.reports.catalogue import REPORTS
-from tablemgr.training.rig.staff import MANAGER, PIN
+from tablemgr.training.rig.staff import AUDITOR, MANAGER, PIN
 from tests.helpers.casino import tablemgr
 
 
@@ -69,6 +69,9 @@ def test_a_restore_from_an_old_backup_keeps_both_branches_and_counts_each_round_
     for was, now in ((2, 2), (3, 100_000_003)):
         replay = floor.get(f"/reports/rounds/T1/{now}")
         assert replay["seats"] == before[was]["seats"]
+        evidence = floor.request("POST", f"/rounds/T1/{now}/evidence", AUDITOR).json
+        assert evidence["round"] == was
+        assert (evidence["as_of"] == f"{lost[-1][0]}:{lost[-1][2]}") == (was != now)
         assert replay["steps"][-1]["pot"] == before[was]["steps"][-1]["pot"]
         assert len(replay["steps"]) == len(before[was]["steps"])
     assert all(floor.get(f"/reports/{name}")["tables"] == ["T1"] for name in REPORTS)

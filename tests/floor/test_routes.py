@@ -66,6 +66,7 @@ EXPECTED = {
     **{f"GET {top}/slips/<serial>": OVERSIGHT | CAGE for top in ("", "/api/v1/reports")},
     **{f"GET {top}{ROUND}": WATCHERS for top in ("", "/api/v1/reports")},
     **{f"POST {top}{ROUND}/unshown": {"auditor"} for top in ("", "/api/v1/reports")},
+    f"POST {ROUND}/evidence": {"auditor"},
     "DELETE /api/v1/session": ALL,  # Last, as it ends the session.
 }
 

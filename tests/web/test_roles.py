@@ -82,6 +82,7 @@ EXPECTED = {
     **{f"GET {top}{ROUND}": DEALERS | WATCHERS for top in ("", "/api/v1/reports")},
     **{f"POST {top}{ROUND}/unshown": {"auditor"} for top in ("", "/api/v1/reports")},
     **{f"GET /recall{path}": DEALERS | WATCHERS for path in ("", "/<int:number>")},
+    f"POST {ROUND}/evidence": {"auditor"},
     "DELETE /api/v1/session": ALL,  # Last, as it ends the session.
 }
 MENUS = {

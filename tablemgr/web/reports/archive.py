@@ -5,6 +5,7 @@ from typing import Protocol, TypeVar
 import msgspec
 from flask import current_app, render_template
 
+from tablemgr.audit.evidence.file import Evidence
 from tablemgr.pit.roles import Person
 from tablemgr.reports.jobs import Job
 from tablemgr.reports.sheet import FIGURES, shown
@@ -30,6 +31,9 @@ class Archive(Protocol):
 
     def note_look(self, person: Person, table: str, number: int) -> None:
         """Record that an auditor sees a round's unshown cards. Raises Refusal if it cannot."""
+
+    def evidence(self, person: Person, table: str, number: int) -> Evidence:
+        """A round's evidence, once the auditor's look at its unshown cards is recorded."""
 
 
 def archive() -> Archive:

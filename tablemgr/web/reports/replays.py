@@ -1,7 +1,9 @@
 """A round's replay, and an auditor's look at the cards that it never showed."""
 
+import io
+
 import msgspec
-from flask import Response
+from flask import Response, send_file
 
 from tablemgr.pit.roles import AUDITORS, DEALERS, WATCHERS
 from tablemgr.refusal import Refusal
@@ -44,6 +46,17 @@ def unshown_page(table: str, number: int) -> str:
     return replay_html(unshown_json(table, number))
 
 
+@routes.add("POST", f"{ROUND}/evidence", AUDITORS)
+def evidence_file(table: str, number: int) -> Response:
+    if not number:
+        raise Refusal("Rounds are numbered from 1", "not-found")
+    made = archive().evidence(current_person(), table, number)
+    name = f"evidence_{made.table}_round-{number}.json"
+    response = send_file(io.BytesIO(made.encoded()), "application/json", True, name)
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
 def replay_html(replay: Replay, *, recall: bool = False) -> str:
     role, last = current_person().role, replay.steps[-1]
     hidden = any(card.card is None for hand in last.hands for card in hand.cards)
@@ -55,5 +68,6 @@ def replay_html(replay: Replay, *, recall: bool = False) -> str:
         recall=recall,
         felts=msgspec.json.encode(felts).decode(),
         reads_reports=role in READERS and not recall,
+        may_take_evidence=role in AUDITORS and replay.finished,
         may_look=role in AUDITORS and hidden and replay.finished and not replay.unshown,
     )
