@@ -36,6 +36,8 @@ class GameShoe(SimShoe):
             if self.remaining <= BEHIND_THE_CUT_CARD and not self._cut:
                 self.cut_card()
             card = super().draw(card)
+            if self.last_fault == "unplug":
+                self._game.afterwards()  # Whatever followed the card was sent with the cable out.
             if self._withdraws and self._game.coup_is_drawn and len(self.last_cards) == 1:
                 self._withdraws, self.last_cards = False, (card, self._stack.draw())
                 self._send(self._game.overdraw(self.last_cards[1], withdrawn=True))

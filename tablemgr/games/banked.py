@@ -1,6 +1,7 @@
 """What every banked game shares: from its stakes and their results to the movements of chips."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from tablemgr.games.protocol import VOID, Payment, Payout, Play, Result, Stake
 from tablemgr.journal.accounts import (
@@ -23,7 +24,7 @@ class BankedPlay(Play):
 
     @property
     def payments(self) -> Sequence[Payment]:
-        return [payment for stake in self.stakes() for payment in _payments(stake)]
+        return _all_payments(self.stakes())
 
     @property
     def returned(self) -> Sequence[int]:
@@ -31,6 +32,11 @@ class BankedPlay(Play):
 
     def peeked(self, found: bool) -> None:
         raise NotImplementedError("this game never asks for a peek")
+
+
+@lru_cache(maxsize=4)  # Most cards change no stake, and a full table has some seventy.
+def _all_payments(stakes: tuple[Stake, ...]) -> tuple[Payment, ...]:
+    return tuple(payment for stake in stakes for payment in _payments(stake))
 
 
 def _payments(stake: Stake) -> Iterator[Payment]:

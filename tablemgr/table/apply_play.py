@@ -57,6 +57,7 @@ def _rescripted(state: State, **changes: Any) -> State:
 def _shuffled(state: State, data: play.Shuffled, entry: Entry[Data]) -> State:
     out = len(state.held) + (len(state.round.script.cards) if state.round else 0)
     shoe = Shoe(state.shoe.shuffles + 1, dealt=out, burns_due=data.burns, shows_burn=data.shown)
+    shoe = replace(shoe, first_round=state.round.number if state.round else state.rounds + 1)
     return replace(state, shoe=shoe, prompt=entry.seq)
 
 

@@ -1,5 +1,7 @@
 """How entries change what is known of the shoe: its results so far, and what it says itself."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from tablemgr.games.protocol import Ending
@@ -13,6 +15,7 @@ KINDS = frozenset(
         play.BurnsCounted,
         play.RoundFinished,
         play.RoundAmended,
+        play.CardReplaced,
         play.Ruling,
         play.Resumed,
     }
@@ -41,11 +44,20 @@ def apply_shoe(state: State, data: Data) -> State:
             return _with_ending(state, data) if data.winner else state
         case play.RoundAmended() if data.round in shoe.endings:
             return _with_ending(state, data)
+        case play.CardReplaced(old=str(old), round=int(number)) if _is_finished(state, number):
+            # Else a shoe that is dealt to its end would be stopped for one copy too many.
+            shown = Counter(shoe.shown) + Counter([data.new]) - Counter([old])
+            return replace(state, shoe=replace(shoe, shown=dict(shown)))
         case play.Ruling() if data.what in CORRECT_A_READ and _is_on_the_round(state, data):
             return _overruled(state)
         case play.Resumed() if data.approver and data.stop in state.stops:
             return _overruled(state) if state.stops[data.stop].cause == "disagrees" else state
     return state
+
+
+def _is_finished(state: State, number: int) -> bool:
+    """In this shoe."""
+    return number >= state.shoe.first_round and not (state.round and state.round.number == number)
 
 
 def _is_on_the_round(state: State, ruling: play.Ruling) -> bool:

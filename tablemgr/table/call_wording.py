@@ -19,6 +19,8 @@ _ORDER: tuple[Verb, ...] = ("withdrawn", "take", "rake", "return", "pay", "push"
 
 
 def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
+    if not round_.calls.told:
+        return []
     stakes = {WagerOnHand(stake.wager, stake.hand): stake for stake in felt.stakes}
     split = {stake.wager for stake in felt.stakes if stake.hand}
     calls = []

@@ -6,9 +6,10 @@ import msgspec
 from msgspec import Struct
 
 from tablemgr.cards import Card
-from tablemgr.games.protocol import Game, Lineup, Move
+from tablemgr.games.protocol import Game, Lineup, Move, Procedure
 from tablemgr.games.registry import GAMES
 from tablemgr.journal.entries import play
+from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.wagers import ONLY_HAND
 
 
@@ -20,6 +21,11 @@ class Rules(Struct, frozen=True):
 @lru_cache(maxsize=16)
 def game_under(rules: Rules) -> Game:
     return GAMES[rules.game].from_journal(msgspec.json.decode(rules.json))
+
+
+@lru_cache(maxsize=16)
+def procedure_under(rules: Rules, house: House) -> Procedure:
+    return game_under(rules).procedure(house)
 
 
 class Dealt(Struct, frozen=True):

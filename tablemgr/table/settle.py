@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from tablemgr.games.protocol import Payment
 from tablemgr.journal.accounts import TRAY, seat_account
 from tablemgr.journal.entries import play
 from tablemgr.journal.wagers import Wager, WagerOnHand
@@ -25,8 +27,13 @@ def owed(round_: Round) -> Mapping[Route, int]:
             for route, amount in round_.moved.items()
             if route.reason in ASIDE or voided.stands(route.staked)
         }
+    return _by_route(tuple(work_out(round_.script).play.payments))
+
+
+@lru_cache(maxsize=4)  # Most cards move no chips.
+def _by_route(payments: tuple[Payment, ...]) -> Mapping[Route, int]:
     totals: dict[Route, int] = {}
-    for paid in work_out(round_.script).play.payments:
+    for paid in payments:
         wager = Wager(paid.seat, paid.spot, paid.for_dealer)
         route = Route(paid.source, paid.destination, paid.reason, wager, paid.hand)
         totals[route] = totals.get(route, 0) + paid.amount

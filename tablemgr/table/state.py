@@ -13,7 +13,7 @@ from tablemgr.table.alerts import Alerts
 from tablemgr.table.calls import Calls
 from tablemgr.table.followed import Followed
 from tablemgr.table.route import Route
-from tablemgr.table.script import Dealt, Placement, Rules, Script, game_under
+from tablemgr.table.script import Dealt, Placement, Rules, Script, game_under, procedure_under
 
 
 class Round(Struct, frozen=True):
@@ -58,6 +58,7 @@ class Round(Struct, frozen=True):
 
 class Shoe(Struct, frozen=True):
     shuffles: int = 0
+    first_round: int = 0
     dealt: int = 0
     burns_due: int = 0
     shows_burn: bool = False  # The next burn card is shown, and sets how many more are burned.
@@ -130,7 +131,7 @@ class State(Struct, frozen=True):
 
     @property
     def procedure(self) -> Procedure:
-        return self.game.procedure(self.house)
+        return procedure_under(self.round.script.rules if self.round else self.rules, self.house)
 
     @property
     def cards(self) -> tuple[Dealt, ...]:

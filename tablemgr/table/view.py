@@ -1,11 +1,13 @@
 """The table as its screens show it. Cards reach a view only through the game, which is blind."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import DEALER, Felt, Hand, Payout
+from tablemgr.games.protocol import DEALER, Felt, Hand, Payout, Stake
 from tablemgr.games.wording import describe
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries.lifecycle import House
@@ -43,7 +45,8 @@ def view(state: State) -> View:
         stage=felt.stage,
         prompt=prompt(state, calls, felt.ending),
         seats=tuple(
-            _seat(state, n, hands[n], wagers[n], n == button, owed.get(n, 0)) for n in game.seats
+            _seat(state, n, hands[n], wagers.get(n, _Staked()), n == button, owed.get(n, 0))
+            for n in game.seats
         ),
         middle=hands[DEALER][0] if hands[DEALER] else None,
         hands=tuple(hands[DEALER]) if len(hands[DEALER]) > 1 else (),
@@ -123,24 +126,42 @@ def _felt(round_: Round) -> Felt:
     return felt
 
 
-def _wagers(state: State, felt: Felt) -> dict[int, list[SeatWager]]:
+class _Staked(NamedTuple):
+    wagers: tuple[SeatWager, ...] = ()
+    own: int = 0
+    for_dealer: int = 0
+
+
+def _wagers(state: State, felt: Felt) -> Mapping[int, _Staked]:
     """By seat: those on the felt, or between rounds those for the next."""
-    wagers = defaultdict(list)
-    for stake in felt.stakes:
+    if state.round:
+        return _by_seat(felt.stakes)
+    return _by_seat(tuple(Stake(wager, (("bet", bet),)) for wager, bet in state.bets.items()))
+
+
+@lru_cache(maxsize=4)  # Most cards change no stake.
+def _by_seat(stakes: tuple[Stake, ...]) -> Mapping[int, _Staked]:
+    by_seat = defaultdict(list)
+    for stake in stakes:
         seat, spot, for_dealer = stake.wager
-        wagers[seat].append(SeatWager(spot, stake.amount, for_dealer, stake.hand))
-    if state.round is None:
-        for (seat, spot, for_dealer), amount in state.bets.items():
-            wagers[seat].append(SeatWager(spot, amount, for_dealer))
-    return wagers
+        by_seat[seat].append(SeatWager(spot, stake.amount, for_dealer, stake.hand))
+    return {
+        seat: _Staked(
+            tuple(wagers),
+            own=sum(one.amount for one in wagers if not one.for_dealer),
+            for_dealer=sum(one.amount for one in wagers if one.for_dealer),
+        )
+        for seat, wagers in by_seat.items()
+    }
 
 
 def _seat(
-    state: State, number: int, hands: list[Hand], wagers: list[SeatWager], button: bool, owes: int
+    state: State, number: int, hands: list[Hand], staked: _Staked, button: bool, owes: int
 ) -> Seat:
     banked, round_, who = state.game.banked, state.round, state.seats.get(number)
     sitting_out = who is not None and who.sitting_out
     first = hands[0] if hands else Hand(number, (), "Sitting out" if sitting_out else "")
+    wagers = staked.wagers
     plain = len(wagers) == 1 and wagers[0].spot == MAIN
     if hands:
         live = any(hand.live for hand in hands)
@@ -148,10 +169,10 @@ def _seat(
         live = bool(wagers) if round_ else not sitting_out
     return Seat(
         seat=number,
-        stake=sum(one.amount for one in wagers if not one.for_dealer) if banked else first.stake,
+        stake=staked.own if banked else first.stake,
         player=seats.plate_name(who) if who else "",
         stack=None if banked or who is None else seats.stack(state, number),
-        dealer_bet=sum(one.amount for one in wagers if one.for_dealer),
+        dealer_bet=staked.for_dealer,
         cards=first.cards,
         note=first.note,
         live=live,
@@ -161,7 +182,7 @@ def _seat(
         owes=owes,
         tap=_tap(state, number),
         hands=tuple(hands) if len(hands) > 1 else (),
-        wagers=() if plain else tuple(wagers),
+        wagers=() if plain else wagers,
     )
 
 

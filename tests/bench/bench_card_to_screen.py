@@ -16,11 +16,14 @@ import tempfile
 import threading
 import time
 from contextlib import ExitStack, closing, contextmanager
+from itertools import product
 from pathlib import Path
 
 from hw_sim.shoe import SimShoe
+from tablemgr.games.baccarat import Baccarat
 from tablemgr.training.rig.client import Client
-from tablemgr.training.rig.staff import AUDITOR, PIN
+from tablemgr.training.rig.staff import AUDITOR, PIN, SUPERVISOR
+from tests.games.baccarat.tables import EVERY_SIDE_BET
 from tests.helpers.served import Events, served, wired_folder
 
 IDLE_S = 0.004  # Between cards, so that neither side is still busy with the last.
@@ -28,7 +31,9 @@ WARM_UP = 50
 STAKES = {
     "quick-seven": dict.fromkeys(range(1, 8), 1000),
     "stud": dict.fromkeys(range(1, 8), 10**8),
+    "baccarat": {},
 }
+DECKS = {"quick-seven": 6, "stud": 1, "baccarat": 8}
 
 
 @contextmanager
@@ -59,9 +64,10 @@ def timed(shoe, events, card=None):
     return (time.perf_counter() - start) * 1000, event
 
 
-def deal(table, shoe, bare, cards):
+def deal(table, shoe, bare, cards, *, show_ends=False):
     """Milliseconds for each card: the table's, and the baseline's."""
     ours, theirs, view = [], [], caught_up(table)
+    ends = {"first": [], "last": []}
     shuffles = view["shoe"]["shuffles"]
     while len(ours) < cards + WARM_UP:
         if actions := view["prompt"]["actions"]:
@@ -72,12 +78,20 @@ def deal(table, shoe, bare, cards):
             shuffles = view["shoe"]["shuffles"]
             shoe.shuffle()
         taken_ms, event = timed(shoe, table.events)
-        dealt, view = view["shoe"]["dealt"], json.loads(event)
+        before, view = view, json.loads(event)
+        dealt = before["shoe"]["dealt"]
         if view["shoe"]["dealt"] == dealt + 1:
             ours.append(taken_ms)
+            if view["round"] != before["round"]:
+                ends["first"].append(taken_ms)
+            elif view["prompt"]["kind"] == "pay":
+                ends["last"].append(taken_ms)
             theirs.append(timed(*bare, "4s")[0])
         else:  # Something else was journaled just then.
             view = table.events.until(lambda later, was=dealt: later["shoe"]["dealt"] == was + 1)
+    for end, times in ends.items() if show_ends else ():
+        if times:
+            print(f"A round's {end} card, median: {statistics.median(times):.2f} ms")
     return ours[WARM_UP:], theirs[WARM_UP:]
 
 
@@ -138,11 +152,23 @@ def percentile_99(times):
     return statistics.quantiles(times, n=100)[98]
 
 
+def bet_every_spot(table, shoe):
+    """At nine seats, each with its own amount."""
+    while table.view["prompt"]["kind"] == "burn":
+        table.draw(shoe)
+    rules = Baccarat.examples[0] | {"seats": list(range(1, 10)), "side_bets": EVERY_SIDE_BET}
+    table.send("change-rules", rules=rules, approval={"staff": SUPERVISOR, "pin": PIN})
+    for seat, spot in product(rules["seats"], table.view["sign"]["spots"]):
+        table.answer("bet", seat=seat, spot=spot["name"], amount=spot["least"] + 500 * seat)
+
+
 def measure(folder, shoe, scratch, cards, stakes):
     with served(folder) as table, baseline(scratch) as (bare_url, *bare):
         table.open(shoe, stakes)
+        if table.view["scoreboard"]:
+            bet_every_spot(table, shoe)
         name = table.view["sign"]["title"]
-        show(name, *deal(table, shoe, bare, cards))
+        show(name, *deal(table, shoe, bare, cards, show_ends=True))
         with loaded(table, bare_url):
             show(f"{name} under load", *deal(table, shoe, bare, cards))
         print(f"{name}, peak memory of the table's process: {peak_mb(table.process.pid):.0f} MB")
@@ -151,13 +177,14 @@ def measure(folder, shoe, scratch, cards, stakes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cards", type=int, default=2000)
-    cards = parser.parse_args().cards
-    for game, decks in (("quick-seven", 6), ("stud", 1)):
+    parser.add_argument("--game", choices=DECKS, action="append")
+    given = parser.parse_args()
+    for game in given.game or DECKS:
         with ExitStack() as stack:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            shoe = stack.enter_context(SimShoe(decks=decks, seed=1))
+            shoe = stack.enter_context(SimShoe(decks=DECKS[game], seed=1))
             folder = wired_folder(scratch / "table", shoe, game)
-            measure(folder, shoe, scratch, cards, STAKES[game])
+            measure(folder, shoe, scratch, given.cards, STAKES[game])
 
 
 if __name__ == "__main__":

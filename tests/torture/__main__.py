@@ -13,13 +13,17 @@ from pathlib import Path
 from tests.torture.run import ROUNDS, game_of, hurried_luck, torture
 
 
-def one(seed, hurried):
+def one(seed, hurried, game):
     logging.disable()
     tally = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         try:
             torture(
-                Path(scratch, "table"), seed, tally, hurried_luck(seed, tally) if hurried else None
+                Path(scratch, "table"),
+                seed,
+                tally,
+                hurried_luck(seed, tally) if hurried else None,
+                game=game,
             )
         except Exception:
             return tally, traceback.format_exc()
@@ -32,14 +36,17 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--jobs", type=int, help="processes; one for each core")
     parser.add_argument("--hurried", action="store_true", help="late or ahead, with no errors")
+    parser.add_argument("--game", choices=ROUNDS, help="else Quick Seven and stud, in turn")
     given = parser.parse_args()
-    before_each = accumulate((ROUNDS[game_of(seed)] for seed in count(given.seed)), initial=0)
+    before_each = accumulate(
+        (ROUNDS[given.game or game_of(seed)] for seed in count(given.seed)), initial=0
+    )
     runs = len(list(takewhile(lambda played: played < given.rounds, before_each)))
     seeds = range(given.seed, given.seed + runs)
     total, failed = Counter(), []
     with ProcessPoolExecutor(given.jobs) as pool:
         for seed, (tally, failure) in zip(
-            seeds, pool.map(one, seeds, repeat(given.hurried)), strict=True
+            seeds, pool.map(one, seeds, repeat(given.hurried), repeat(given.game)), strict=True
         ):
             total += tally
             if failure:

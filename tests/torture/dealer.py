@@ -80,10 +80,10 @@ class Dealer:
 
     def _shuffle_and_burn(self):
         tablet, eye = self.tablet, self.eye
-        if tablet.state.shoe.shuffle_due or not tablet.state.game.banked:
+        if tablet.state.shoe.must_shuffle or not tablet.state.game.banked:
             self._shuffle(eye.cards)
             eye.misread &= {dealt.card for dealt in tablet.state.held}
-        if tablet.state.shoe.shuffle_due:
+        if tablet.state.shoe.must_shuffle:
             tablet.answer("shuffle")
         if self.luck.has("relief"):
             tablet.send("relieve", by=RELIEF if tablet.state.dealer == DEALER else DEALER)
@@ -117,7 +117,9 @@ class Dealer:
         """A bet was mis-keyed, a seat was missed, or a bet that was taken back was left on."""
         eye, luck = self.eye, self.luck
         game = self.tablet.state.game
-        wager, playing = Wager(luck.choice(game.seats)), {one.seat for one in bets}
+        seat, playing = luck.choice(game.seats), {one.seat for one in bets}
+        spot = luck.choice(game.spots) if game.spots[0].opposite else game.spots[0]
+        wager = Wager(seat, spot.name)
         eye.astray = True
         if wager in bets and len(playing) > 1 and luck.random() < 0.2:
             playing.remove(wager.seat)
@@ -128,7 +130,7 @@ class Dealer:
             eye.overlooks_bets = wager in bets and luck.has("noticed-after-paying")
             if (toke := wager._replace(for_dealer=True)) in bets and luck.getrandbits(1):
                 wager = toke
-            bets[wager] = self.crowd.bet(game.spots[0])
+            bets[wager] = self.crowd.bet(spot)
             playing.add(wager.seat)
         amounts = tuple(sorted(bet for bet in bets.items() if bet[0].seat in playing))
         return Lineup(tuple(sorted(playing)), amounts)
@@ -348,7 +350,10 @@ class Dealer:
             return None
         place, card = self.luck.choice(sorted(felt.face_up)), self.stack.draw()
         other = felt.again([*felt.cards[:place], card, *felt.cards[place + 1 :]], felt.steps)
-        if other is None or not other.over or card == felt.cards[place]:
+        unused = other is None or not other.over or card == felt.cards[place]
+        if self.tablet.state.procedure.void_if_empty:  # It is dealt too deep to lose a card.
+            self.stack.put_back([card if unused else felt.cards[place]])
+        if unused:
             return None
         eye.felt, eye.cards = other, other.cards
         return place

@@ -19,6 +19,7 @@ from tablemgr.table.inputs import Start
 from tablemgr.table.state import State
 from tablemgr.training.robot.days import SimClock
 from tests.audit.mischief import stud_rules
+from tests.games.baccarat.tables import EVERY_SIDE_BET
 from tests.helpers.bare import NOON, RULES
 from tests.torture.box import Box
 from tests.torture.dealer import Dealer
@@ -27,7 +28,7 @@ from tests.torture.tablet import Tablet
 from tests.torture.wire import Wire
 
 # A hand of stud has about four times the steps.
-ROUNDS = {"quick-seven": 40, "stud": 10}
+ROUNDS = {"quick-seven": 40, "stud": 10, "baccarat": 40}
 
 
 def game_of(seed):
@@ -38,12 +39,12 @@ def hurried_luck(seed, tally):
     return Hurried(seed, tally, most_ahead=9 if game_of(seed) == "stud" else 8)
 
 
-def torture(folder, seed, tally, luck=None, rounds=None):
+def torture(folder, seed, tally, luck=None, rounds=None, game=None):
     """Raises Broken, with the last steps as a note. Returns the final state."""
-    luck, name = luck or Luck(seed, tally), game_of(seed)
+    luck, name = luck or Luck(seed, tally), game or game_of(seed)
     create_folder(folder, name, "T1", training=True, now=NOON)
     box = Box(folder, _settings(name, luck), SimClock(NOON), luck)
-    tablet, wire = Tablet(box, luck), Wire(PROTOCOLS[seed // 2 % 4], box, luck)
+    tablet, wire = Tablet(box, luck), Wire(_protocol(seed, box.start), box, luck)
     try:
         with patch.object(table_store, "SNAPSHOT_EVERY", luck.choice((30, 100, 300))):
             box.restart()
@@ -67,8 +68,28 @@ def torture(folder, seed, tally, luck=None, rounds=None):
     return tablet.state
 
 
+def _protocol(seed, start):
+    """This wire's Angel Eye runs no game, so a table that follows one would rightly stop."""
+    follows = start.game.procedure(start.house).follows_shoe
+    usable = [one for one in PROTOCOLS if not (follows and one == "angel-eye")]
+    return usable[seed // 2 % len(usable)]
+
+
+def _baccarat_rules(luck):
+    return {
+        "decks": luck.choice((1, 2, 6, 8)),
+        "chip": 1,
+        "seats": sorted(luck.sample(range(1, 15), luck.randint(2, 9))),
+        "side_bets": EVERY_SIDE_BET,
+        "banker_pays": luck.choice(("commission", "six-pays-half", "seven-pushes")),
+        "round_wins": luck.choice(("down", "up")),
+        "dealt": luck.choice(("face-up", "face-down")),
+    }
+
+
 def _settings(name, luck):
     rules = stud_rules(luck) if name == "stud" else {"decks": luck.choice((1, 2, 6, 8))}
+    rules = _baccarat_rules(luck) if name == "baccarat" else rules
     game = GAMES[name].from_settings(Section(RULES[name] | rules, "torture"))
     house = lifecycle.House(
         settled_hands_stand=bool(luck.getrandbits(1)),

@@ -149,6 +149,8 @@ class Eye:
 
     def _go_on(self):
         tablet, felt, round_ = self.tablet, self.felt, self._round
+        if flow.unread_burn(tablet.state):
+            return tablet.answer("key-in", card=self._real[0])
         if not felt:
             return None
         place = len(self._counted)

@@ -63,3 +63,10 @@ def test_a_day_of_one_round_survives_a_mishap_at_each_commit_in_turn(tmp_path, m
         if not tally[mishap]:
             break
     assert commit > 25
+
+
+@pytest.mark.parametrize("seed", range(0, 6, 2))
+def test_baccarat_keeps_every_guarantee(tmp_path, seed):
+    tally = Counter()
+    state = torture(tmp_path / "table", seed, tally, rounds=15, game="baccarat")
+    assert state.rounds == tally["paid"] > 0

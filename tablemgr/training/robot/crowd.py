@@ -63,9 +63,16 @@ class Crowd:
             return
         usual, *others = state.game.spots
         own = [wager.spot for wager in state.bets_of(seat) if not wager.for_dealer]
-        free = [s for s in others if s.excludes not in own and s.needs in ("", *own)]
+        free = [
+            s for s in others if not s.opposite and s.excludes not in own and s.needs in ("", *own)
+        ]
         if free and self.rng.random() < 0.3:
             spot = self.rng.choice(free)
+        elif usual.opposite:
+            sides = [spot_named(state.game, name) for name in (usual.name, usual.opposite)]
+            spot = self.rng.choice(sides)
+            if spot.opposite in own and spot.name not in own:
+                self.rig.answer("move-bet", seat=seat, spot=spot.opposite)
         elif usual.excludes in own:
             spot = spot_named(state.game, usual.excludes)
         else:

@@ -10,8 +10,10 @@ from tablemgr.link.status import status
 from tablemgr.refusal import Refusal
 from tablemgr.reports.replay import replay
 from tablemgr.reports.source import Source
+from tablemgr.service.devices.bindings import check_binding, pick
 from tablemgr.table.menus.rulings import rulings_menu
 from tablemgr.table.view import for_players
+from tablemgr.training.rig.staff import SUPERVISOR
 from tests.games.baccarat.tables import (
     BANKER_WINS,
     PLAYER_WINS,
@@ -23,6 +25,7 @@ from tests.games.baccarat.tables import (
     faces,
     offered,
 )
+from tests.helpers.bare import TRAY
 
 
 @pytest.fixture
@@ -163,6 +166,34 @@ def test_the_roads_follow_amendments_and_voids_and_outlast_a_restart(table):
     assert (beads(table), table.view.scoreboard) == ("TP", board)
     assert status(table.state, 0).beads == ("green", "blue")
     assert_clean(table)
+
+
+def test_a_misread_that_is_amended_does_not_stop_the_real_card_later(bare):
+    table = bare("baccarat", decks=1)
+    table.send("count", approver=SUPERVISOR, count="opener", chips=TRAY, box="1")
+    table.answer("shuffle")
+    table.deal(f"Ad Ac {BANKER_WINS}")
+    first = table.view.hands[0].cards[0].id
+    table.tap("Paid")
+    table.rule("replace-card", round=1, card_id=first, card="4s")
+    table.deal("4h")
+    assert table.view.prompt.text == "Card to Banker"
+    table.deal("4s")
+    assert table.view.prompt.cause == "copies"
+
+
+def test_a_dealers_keypad_shows_the_hands_and_collects_the_commission(bare):
+    table = bare("baccarat", dealt="face-down", commission_due="shoe-end").open()
+    binding = "show-player or show-banker or paid or collected or shuffled"
+    check_binding(None, binding, table.game)
+    bet(table, 1, banker=100)
+    table.send("cut-card")
+    table.deal(BANKER_WINS)
+    pressed = []
+    while action := pick(table.view, None, binding):
+        pressed.append(action.label)
+        table.press(action)
+    assert pressed == ["Show Player's hand", "Show Banker's hand", "Paid", "Collected", "Shuffled"]
 
 
 def test_a_replay_names_the_hands_the_result_and_the_commission(table):

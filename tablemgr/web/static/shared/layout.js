@@ -33,7 +33,7 @@ function callParts(call, wide) {
   const verb = `${VERBS[call.verb]}${call.in_all ? " in all" : ""}`;
   if (!wide) return [fitted("small", verb, 8), figure && fitted("b", figure, ROOM.half)];
   const aside = call.change ? "Corrected" : call.commission && call.why;
-  return [fitted("b", `${verb} ${figure}`.trim(), ROOM.wide), aside && fitted("small", aside, 18)];
+  return [fitted("b", `${verb} ${figure}`.trim(), ROOM.wide), aside && fitted("small", aside, 17)];
 }
 
 // The dealer's money always has a line of its own.
@@ -79,7 +79,7 @@ function headParts(seat) {
       "span.lines",
       {},
       seat.player && el("span.player", {}, seat.player),
-      owes && fitted("span.owes", owes, 9),
+      owes && fitted("span.owes", owes, 7.5),
     ),
   ];
 }
