@@ -8,6 +8,7 @@ from tablemgr.games.protocol import DEALER, Choice, Draw, Ending, Move, Option, 
 from tablemgr.journal.entries import play
 from tablemgr.table import call_wording, commission, flow, following, forms, seats
 from tablemgr.table.commands.dealing import drawn_ahead
+from tablemgr.table.commands.mishaps import drawn_hits
 from tablemgr.table.commands.rulings import can_carry
 from tablemgr.table.screen import Action, Call, Prompt
 from tablemgr.table.script import Dealt
@@ -16,6 +17,7 @@ from tablemgr.table.wording import card_label, whose
 from tablemgr.table.work_out import betting_waits, tried, work_out
 
 NEITHER = forms.open_menu("Neither", "rulings", "It was drawn in error")
+MISSED_TAP = forms.open_menu("Missed tap", "missed-tap", "It was not a hit")
 CORRECT = forms.open_menu("The felt differs", "rulings")
 
 
@@ -63,10 +65,10 @@ def _way_on(state: State, stop_id: int, stop: play.Stopped) -> tuple[str, tuple[
         case "leftover":
             carry = forms.ruling("Unseen: keep it for the next round", "carry-cards", on_prompt)
             burn = forms.ruling("Burn it", "burn-held", on_prompt)
-            return "Call the floor.", (carry, burn, CORRECT) if can_carry(state) else (
-                burn,
-                CORRECT,
-            )
+            rulings = (carry, burn, CORRECT) if can_carry(state) else (burn, CORRECT)
+            if drawn_hits(state):
+                return "If no tap was missed, call the floor.", (MISSED_TAP, *rulings)
+            return "Call the floor.", rulings
         case "exposed":
             dead = following.dead_card(state)
             body = on_prompt | {"card_id": dead and dead.id, "how": "burned"}

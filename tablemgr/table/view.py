@@ -16,7 +16,7 @@ from tablemgr.table import commission, flow, forms, seats, shared_hands, stops
 from tablemgr.table.call_wording import late_calls, round_calls
 from tablemgr.table.commands.dealing import rekeyable, undoable
 from tablemgr.table.commands.mishaps import drawn_hits
-from tablemgr.table.prompts import prompt
+from tablemgr.table.prompts import MISSED_TAP, prompt
 from tablemgr.table.screen import Action, Device, Seat, SeatWager, Shoe, Sign, View
 from tablemgr.table.script import Rules, game_under
 from tablemgr.table.state import Round, State
@@ -224,7 +224,7 @@ def _tools(state: State) -> tuple[Action, ...]:
         note = "The keyed card" if keyed.dealt_by_tap else "Key the card again"
         tools.append(Action("Undo", "rekey", answer, fields, note))
     if drawn_hits(state):
-        tools.append(forms.open_menu("Missed tap", "missed-tap", "It was not a hit"))
+        tools.append(MISSED_TAP)
     if state.bets and not state.round:
         sure = forms.confirmation("Clear every bet?", "Clear them all")
         tools.append(Action("Clear bets", "clear-bets", answer, (sure,)))

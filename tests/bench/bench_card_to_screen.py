@@ -32,8 +32,9 @@ STAKES = {
     "quick-seven": dict.fromkeys(range(1, 8), 1000),
     "stud": dict.fromkeys(range(1, 8), 10**8),
     "baccarat": {},
+    "blackjack": dict.fromkeys(range(1, 8), 1000),
 }
-DECKS = {"quick-seven": 6, "stud": 1, "baccarat": 8}
+DECKS = {"quick-seven": 6, "stud": 1, "baccarat": 8, "blackjack": 6}
 
 
 @contextmanager
@@ -70,7 +71,7 @@ def deal(table, shoe, bare, cards, *, show_ends=False):
     ends = {"first": [], "last": []}
     shuffles = view["shoe"]["shuffles"]
     while len(ours) < cards + WARM_UP:
-        if actions := view["prompt"]["actions"]:
+        if (actions := view["prompt"]["actions"]) and not hits(view):
             table.send(actions[0]["command"], **actions[0]["body"])
             view = caught_up(table)
             continue
@@ -93,6 +94,12 @@ def deal(table, shoe, bare, cards, *, show_ends=False):
         if times:
             print(f"A round's {end} card, median: {statistics.median(times):.2f} ms")
     return ours[WARM_UP:], theirs[WARM_UP:]
+
+
+def hits(view):
+    """In blackjack, which is timed with `draw_hits`: below 17, the seats draw."""
+    total = re.search(r" has (?:soft )?(\d+)$", view["prompt"]["text"])
+    return bool(total) and int(total[1]) < 17
 
 
 def caught_up(table):
@@ -167,6 +174,9 @@ def measure(folder, shoe, scratch, cards, stakes):
         table.open(shoe, stakes)
         if table.view["scoreboard"]:
             bet_every_spot(table, shoe)
+        if table.view["sign"]["game"] == "blackjack":
+            rules = {"min_bet": 5, "max_bet": 500, "draw_hits": True}
+            table.send("change-rules", rules=rules, approval={"staff": SUPERVISOR, "pin": PIN})
         name = table.view["sign"]["title"]
         show(name, *deal(table, shoe, bare, cards, show_ends=True))
         with loaded(table, bare_url):

@@ -88,7 +88,7 @@ def test_a_dealer_works_insurance_a_split_and_a_missed_stand(training, visit):
     tablet.play("Stand")
     assert tablet.taps == 2
     expect(tablet.prompt).to_have_text("Seat 1, hand 2 has 17")
-    expect(tablet.seat(1).locator(".in-play .card")).to_have_count(2)
+    expect(tablet.seat(1).locator(".has-turn .card")).to_have_count(2)
     assert tablet.cards(1) == ["8h", "Th", "8d", "9c"]
     assert [tablet.button(label).bounding_box() for label in ("Stand", "Hit")] == places
 
@@ -134,7 +134,7 @@ def test_the_fullest_felt_is_legible_and_shows_every_call(fullest, visit):
     calls = fullest.view.calls
     assert len(calls) == 7 * (4 + 3)
     for screen in (visit(fullest), visit(fullest, "/display", staff=None)):
-        expect(screen.page.locator(".wager.call")).to_have_count(len(calls))
+        expect(screen.page.locator(".wager.called")).to_have_count(len(calls))
         assert illegible(screen) == []
         for seat in range(1, 8):
             own = sorted((one for one in calls if one.seat == seat), key=lambda c: c.spot != "main")

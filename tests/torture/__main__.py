@@ -18,13 +18,8 @@ def one(seed, hurried, game):
     tally = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            torture(
-                Path(scratch, "table"),
-                seed,
-                tally,
-                hurried_luck(seed, tally) if hurried else None,
-                game=game,
-            )
+            luck = hurried_luck(seed, tally, game) if hurried else None
+            torture(Path(scratch, "table"), seed, tally, luck, game=game)
         except Exception:
             return tally, traceback.format_exc()
     return tally, None
@@ -38,9 +33,8 @@ def main():
     parser.add_argument("--hurried", action="store_true", help="late or ahead, with no errors")
     parser.add_argument("--game", choices=ROUNDS, help="else Quick Seven and stud, in turn")
     given = parser.parse_args()
-    before_each = accumulate(
-        (ROUNDS[given.game or game_of(seed)] for seed in count(given.seed)), initial=0
-    )
+    games = (given.game or game_of(seed) for seed in count(given.seed))
+    before_each = accumulate((ROUNDS[game] for game in games), initial=0)
     runs = len(list(takewhile(lambda played: played < given.rounds, before_each)))
     seeds = range(given.seed, given.seed + runs)
     total, failed = Counter(), []

@@ -21,6 +21,7 @@ DIFFERENCE = re.compile(
     rf"if the (?P<earlier>{AMOUNT}) is (?P<done>\w+)"
 )
 UNDO = re.compile(rf"(?:take|put) the (?P<earlier>{AMOUNT}) back.*, if it is (?P<done>\w+)")
+FIRST_HAND = ", hand 1"  # It is so named only while its seat has others.
 UNSURE = "only if it was put in"
 DONE = {"Pay": "paid", "Take from": "taken", "Rake": "raked"}
 LATE = re.compile(rf"(?P<words>.*): (?P<amount>{AMOUNT})(?:, (?P<place>.*))?")
@@ -47,6 +48,10 @@ def minor(figure):
     return int(Decimal((figure or "0").replace(",", "")) * 100)
 
 
+def identity(call):
+    return call["id"], call["text"].replace(FIRST_HAND, "")
+
+
 def seat_in(words):
     return int(re.search(r"seat (\d+)", words, re.I)[1])
 
@@ -69,7 +74,7 @@ class Chips:
 
     def ignore(self, view):
         """Its calls are carried out, though it may be shown again."""
-        self._seen |= {(call["id"], call["text"]) for call in view["calls"]}
+        self._seen |= {identity(call) for call in view["calls"]}
 
     def move(self, source, destination, amount):
         self.piles[source] -= amount
@@ -79,12 +84,12 @@ class Chips:
         self.view = view
         prompt = view["prompt"]
         for call in self._calls():
-            if not call["due"] or (call["id"], call["text"]) in self._seen:
+            if not call["due"] or identity(call) in self._seen:
                 continue
             read = f"{prompt['text']} {prompt['detail']}"
             words = call["text"].removeprefix("Pay ")
             require(words in read, "The prompt leaves out no call that is due", call, prompt)
-            self._seen.add((call["id"], call["text"]))
+            self._seen.add(identity(call))
             if not self.waits or UNSURE in call["text"]:
                 self._obey(call["text"])
 
@@ -120,7 +125,7 @@ class Chips:
             clause = clause.removeprefix(UNSURE).removeprefix("; ")
             amount = amount if self.really_put_in else 0
         whose = call["whose"] or call["withdrawn"] or call["pushes"] or "the rake"
-        whose = whose.lower().replace("the player who left ", "")
+        whose = whose.lower().replace("the player who left ", "").replace(FIRST_HAND, "")
         how, to_move = DONE.get(call["verb"], "returned"), amount
         if change := DIFFERENCE.fullmatch(clause) or UNDO.fullmatch(clause):
             earlier = Done(whose, change["done"], minor(change["earlier"]))

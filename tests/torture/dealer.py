@@ -80,7 +80,7 @@ class Dealer:
 
     def _shuffle_and_burn(self):
         tablet, eye = self.tablet, self.eye
-        if tablet.state.shoe.must_shuffle or not tablet.state.game.banked:
+        if tablet.state.shoe.must_shuffle or tablet.state.procedure.fresh_each_round:
             self._shuffle(eye.cards)
             eye.misread &= {dealt.card for dealt in tablet.state.held}
         if tablet.state.shoe.must_shuffle:
@@ -214,6 +214,8 @@ class Dealer:
             return
         self.tablet.log.append((self.tablet.state.seq, "draw", left, fault))
         self._mishaps += bool(fault)
+        if getattr(self.tablet.state.game, "draw_hits", False):
+            eye.astray |= bool(fault) or eye.owes_a_tap()  # The card may be taken for a hit.
         # The second mishap spoils the answer to the first one's question.
         eye.astray |= fault in UNSEEN[wire.protocol] or self._mishaps > 1
         process = self.tablet.box.writer
@@ -283,7 +285,8 @@ class Dealer:
             eye.astray = self._find_misread() is not None
             self._catch_up()
         felt, round_ = eye.felt, tablet.state.round
-        if not ahead and eye.cards[felt.placed :] and (not payout.banked or luck.getrandbits(1)):
+        fresh = tablet.state.procedure.fresh_each_round
+        if not ahead and eye.cards[felt.placed :] and (fresh or luck.getrandbits(1)):
             tablet.rule("burn-held")  # It was drawn in error.
             del eye.cards[felt.placed :]
         require(
@@ -321,7 +324,7 @@ class Dealer:
             return False
         if tablet.view.held + 2 > self.luck.most_ahead or not state.round:
             self._catch_up()
-        if not state.game.banked:
+        if state.procedure.fresh_each_round:
             self._shuffle(())
         for _ in range(self.luck.randint(1, 2)):
             self._draw(may_fail=False)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import Choice, Draw, Move, MoveCard, Peek, Reveal
+from tablemgr.games.protocol import DEALER, Choice, Draw, Move, MoveCard, Peek, Reveal
 from tablemgr.journal.accounts import POT, bet_account
 from tablemgr.refusal import Refusal
 
@@ -41,7 +41,7 @@ class Felt:
                     self._step(need)
                 case Reveal() | Peek() | MoveCard():
                     self._step(need)
-                case Choice(by_drawing=move) if move:
+                case Choice(by_drawing=move) if move and move.seat == DEALER:
                     self._step(move)
                 case _:
                     return

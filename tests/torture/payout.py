@@ -65,6 +65,7 @@ class Payout:
     def rule_late(self, number, felt):
         """Void the round or a seat, or find a hand dead."""
         offered = [one for kind in felt.play.interruptions() for one in kind.options]
+        offered = [one for one in offered if one.move.action != "passed-over"]  # Too late now.
         if offered and self.luck.random() < 0.7:
             move = self.luck.choice(offered).move
             felt.move(move)

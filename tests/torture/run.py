@@ -20,6 +20,7 @@ from tablemgr.table.state import State
 from tablemgr.training.robot.days import SimClock
 from tests.audit.mischief import stud_rules
 from tests.games.baccarat.tables import EVERY_SIDE_BET
+from tests.games.blackjack.felt import any_rules
 from tests.helpers.bare import NOON, RULES
 from tests.torture.box import Box
 from tests.torture.dealer import Dealer
@@ -28,15 +29,16 @@ from tests.torture.tablet import Tablet
 from tests.torture.wire import Wire
 
 # A hand of stud has about four times the steps.
-ROUNDS = {"quick-seven": 40, "stud": 10, "baccarat": 40}
+ROUNDS = {"quick-seven": 40, "stud": 10, "baccarat": 40, "blackjack": 20}
 
 
 def game_of(seed):
-    return list(ROUNDS)[seed % 2]
+    """Unless a game is asked for by name."""
+    return ("quick-seven", "stud")[seed % 2]
 
 
-def hurried_luck(seed, tally):
-    return Hurried(seed, tally, most_ahead=9 if game_of(seed) == "stud" else 8)
+def hurried_luck(seed, tally, game=None):
+    return Hurried(seed, tally, most_ahead=9 if (game or game_of(seed)) == "stud" else 8)
 
 
 def torture(folder, seed, tally, luck=None, rounds=None, game=None):
@@ -88,8 +90,13 @@ def _baccarat_rules(luck):
 
 
 def _settings(name, luck):
-    rules = stud_rules(luck) if name == "stud" else {"decks": luck.choice((1, 2, 6, 8))}
-    rules = _baccarat_rules(luck) if name == "baccarat" else rules
+    houses = {
+        "quick-seven": lambda luck: {"decks": luck.choice((1, 2, 6, 8))},
+        "stud": stud_rules,
+        "baccarat": _baccarat_rules,
+        "blackjack": any_rules,
+    }
+    rules = houses[name](luck)
     game = GAMES[name].from_settings(Section(RULES[name] | rules, "torture"))
     house = lifecycle.House(
         settled_hands_stand=bool(luck.getrandbits(1)),

@@ -6,9 +6,11 @@ product's own faults, and hide them.
 
 from itertools import zip_longest
 
+from tablemgr.games.protocol import Peek
 from tablemgr.refusal import Refusal
 from tablemgr.table import flow, stops
 from tablemgr.table.commands.dealing import undoable
+from tablemgr.table.commands.mishaps import drawn_hits
 from tablemgr.table.commands.rulings import can_carry
 from tablemgr.table.forms import move_body
 from tablemgr.table.work_out import work_out
@@ -36,7 +38,18 @@ class Eye:
                 require(refusal.code in ("stale", "stopped"), "Staff are never stuck", refusal)
         require(False, "Staff are never stuck", self.tablet.view.prompt)
 
+    def owes_a_tap(self):
+        """Other than a hit."""
+        tapped = len(self._round.script.decisions) if self._round else 0
+        return (
+            any(move.action != "hit" for move in self.felt.moves[tapped:]) if self.felt else False
+        )
+
     def tap(self, move):
+        if move.amount and self.overlooks_bets:  # It may not fit the bet on the screen.
+            self.overlooks_bets, self.astray = False, True
+            while self._bets():
+                pass
         try:
             self.tablet.answer("decide", **move_body(move))
         except Refusal as refusal:
@@ -57,7 +70,8 @@ class Eye:
         return self.cards if self.felt else self.cards[len(self.tablet.state.shoe.burned) :]
 
     def _step(self):
-        steps = (self._doubts, self._bets, self._cards, self._values, self._taps, self._stops)
+        steps = (self._doubts, self._bets, self._cards, self._values, self._peeks)
+        steps += (self._taps, self._stops)
         return any(step() for step in steps) or self._go_on()
 
     def _rule(self, command, **body):
@@ -106,6 +120,19 @@ class Eye:
                 return self._rule("replace-card", card_id=dealt.id, card=card)
         return None
 
+    def _peeks(self):
+        """A misread hole card misleads the peek. It is struck, and goes in again unread."""
+        script = self._round.script if self._round and self.felt else None
+        for peeked in script.peeks if script else ():
+            for dealt, card in zip(script.cards, self.cards, strict=False):
+                misread = dealt.card and (dealt.card[0] in peeked.ranks) != (
+                    card[0] in peeked.ranks
+                )
+                if dealt.id == peeked.card_id and misread:
+                    self.astray |= dealt.card in self.misread
+                    return self._rule("remove-card", card_id=dealt.id, how="struck")
+        return None
+
     def _taps(self):
         if not (self.felt and self._round):
             return None
@@ -117,11 +144,20 @@ class Eye:
             if decision == undoable(tablet.state, tablet.state.dealer) and not tablet.state.stops:
                 require(self.astray, "The screen matches the felt", decision, move)
                 return tablet.answer("undo")
+            if move and self._is_missed_tap(decision, move):
+                require(self.astray, "The screen matches the felt", decision, move)
+                real = {"action": move.action, "amount": move.amount}
+                return tablet.answer("missed-tap", decision_id=decision.id, **real)
             instead = move_body(move) if move else {}
             if script.lineup.openings:  # A wrong tap may have been kept as a street's opening.
                 instead = {}
             return self._rule("correct-decision", decision_id=decision.id, **instead)
         return None
+
+    def _is_missed_tap(self, decision, move):
+        state = self.tablet.state
+        in_turn = move.action not in state.game.interrupting
+        return in_turn and decision in drawn_hits(state)
 
     def _stops(self):
         tablet = self.tablet
@@ -158,6 +194,9 @@ class Eye:
             card = self._if_face_up(round_.script.cards.index(blocked))
             require(card, "Nobody is asked about a face-down card", tablet.view.prompt)
             return tablet.answer("turn-up") if blocked.card else tablet.answer("key-in", card=card)
+        if round_ and isinstance(need := work_out(round_.script).play.need, Peek):
+            hole = self.cards[round_.script.cards.index(round_.script.card(need.card_id))]
+            return tablet.answer("peek", found=hole[0] in need.ranks)
         if place < len(self.cards) and flow.card_is_due(tablet.state):
             dealt_up = tablet.view.prompt.actions[0].fields
             return tablet.answer("key-card", card=self.cards[place] if dealt_up else None)

@@ -70,3 +70,19 @@ def test_baccarat_keeps_every_guarantee(tmp_path, seed):
     tally = Counter()
     state = torture(tmp_path / "table", seed, tally, rounds=15, game="baccarat")
     assert state.rounds == tally["paid"] > 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_blackjack_keeps_every_guarantee(tmp_path, seed):
+    tally = Counter()
+    state = torture(tmp_path / "table", seed, tally, rounds=10, game="blackjack")
+    assert state.rounds == tally["paid"] > 0
+
+
+def test_a_hurried_blackjack_dealer_needs_no_supervisor(tmp_path):
+    tally = Counter()
+    for seed in (0, 4, 7):  # The last two have draw_hits.
+        luck = hurried_luck(seed, tally, "blackjack")
+        torture(tmp_path / str(seed), seed, tally, luck, rounds=10, game="blackjack")
+    assert tally["missed-tap"] > 0
+    assert tally["rulings"] == 0

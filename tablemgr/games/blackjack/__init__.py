@@ -1,6 +1,7 @@
 """Blackjack, for up to seven seats under any house's rules. docs/blackjack.md has them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ RESERVE = 40  # Enough cards for nearly any round of a full table.
 _USUAL_SIDE_BETS = {"pair": [6, 12, 25], "three-card": [5, 10, 30, 40, 100]}
 
 
-class Blackjack(Rules, frozen=True):
+class Blackjack(Rules, frozen=True, dict=True):
     name: ClassVar[str] = "blackjack"
     title: ClassVar[str] = "Blackjack"
     banked: ClassVar[bool] = True
@@ -59,7 +60,7 @@ class Blackjack(Rules, frozen=True):
     def seats(self) -> Sequence[int]:
         return range(1, 8)
 
-    @property
+    @cached_property
     def spots(self) -> Sequence[Spot]:
         sides = (
             self._spot(offer.spot, SIDE_BETS[offer.spot].label, self.side_min, self.side_max, MAIN)

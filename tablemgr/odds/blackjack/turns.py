@@ -1,6 +1,6 @@
 """The hand that each of a seat's decisions was about.
 
-A decision names no hand. But hands are played in order, each to its end, so the seat's cards in
+Hands are played in order, each to its end, so the seat's cards in
 the order dealt and its decisions in the order made tell which it was.
 """
 

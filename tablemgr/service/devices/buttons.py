@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import threading
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -31,14 +32,17 @@ class Presses:
     def __init__(self, writer: Writer, staff: Staff) -> None:
         self._writer = writer
         self._staff = staff
+        self._turn = threading.Lock()
         self.showing = Showing(writer.feed.latest, time.monotonic())
         writer.listeners.append(self._follow)
 
     def take(self, device: str, guard_ms: int, presses: Sequence[Press]) -> bool:
         for press in presses:
             try:
-                if request := self._request(device, guard_ms, press):
-                    self._writer.command(request)
+                # One at a time, so that two seats that press at once in a window both count.
+                with self._turn:
+                    if request := self._request(device, guard_ms, press):
+                        self._writer.command(request)
             except Refusal as refusal:  # The table moved on while the press was on its way.
                 log.debug("A press on %s changed nothing: %s", device, refusal.code)
         return True

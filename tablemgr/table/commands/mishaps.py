@@ -5,9 +5,15 @@ from tablemgr.games.wording import describe
 from tablemgr.journal.entries import play
 from tablemgr.refusal import Refusal
 from tablemgr.table import flow
-from tablemgr.table.commands.base import AmountOrZero, Seq, Word
+from tablemgr.table.commands.base import (
+    AmountOrZero,
+    Command,
+    Seq,
+    Word,
+    check_prompt,
+    check_running,
+)
 from tablemgr.table.commands.corrections import in_play
-from tablemgr.table.commands.dealing import Answer
 from tablemgr.table.commands.rulings import TableRuling
 from tablemgr.table.draft import Draft
 from tablemgr.table.script import Dealt, Decision
@@ -21,7 +27,11 @@ def drawn_hits(state: State) -> list[Decision]:
 
     All that follows one is struck with it, so none lies before another person's decision.
     """
-    round_, found = state.round, []
+    round_ = state.round
+    found: list[Decision] = []
+    # A card may be left over only because a tap was missed.
+    if any(stop.cause != "leftover" for stop in state.stops.values()):
+        return found
     for decision in reversed(round_.script.decisions) if round_ and not round_.voided else ():
         if decision.drawn and decision.move.seat != DEALER:
             found.append(decision)
@@ -35,21 +45,24 @@ def cards_before(round_: Round, decision: Decision) -> int:
     return len(work_out(earlier.script).placements)
 
 
-class MissedTap(Answer, frozen=True, kw_only=True):
+class MissedTap(Command, frozen=True, kw_only=True):
     """Where drawing a card is the hit: the seat had really decided otherwise.
 
     Cards that were drawn up to the next tap are dealt on from there. Any later ones are held.
     """
 
     name = "missed-tap"
+    prompt: Seq
     decision_id: Seq
     action: Word
     amount: AmountOrZero | None = None
 
-    def answer(self, draft: Draft) -> None:
+    def run(self, draft: Draft) -> None:
+        check_prompt(draft.state, self.prompt)
         round_, phrases = draft.round, draft.state.game.phrases
         hit = next((one for one in drawn_hits(draft.state) if one.id == self.decision_id), None)
         if hit is None:
+            check_running(draft.state)
             raise Refusal(
                 "Only a hit that a card made is put right by the dealer alone, and only "
                 "until someone else decides or rules: call the floor"

@@ -14,8 +14,8 @@ from tablemgr.table.work_out import work_out
 
 def missed_tap_menu(state: State) -> Menu:
     round_, panels = state.round, []
-    if round_ and not state.stops:
-        panels = [_missed_tap(state, round_, hit) for hit in drawn_hits(state)]
+    if round_ and (hits := drawn_hits(state)):
+        panels = [_missed_tap(state, round_, hit) for hit in hits]
         if spare := tuple(_hit_in_error(round_, state)):
             panels.append(Panel("Nobody asked for the last card", actions=spare))
     return Menu("What was really decided?", tuple(panels))

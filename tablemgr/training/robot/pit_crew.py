@@ -103,8 +103,12 @@ class PitCrew:
 
     def _stacked(self, amount: int) -> dict[int, int]:
         """Most of it in the larger chips, as in a real tray."""
-        stacks = {}
-        for chip in reversed(self.rig.state.house.chips):
+        chips, stacks = self.rig.state.house.chips, {}
+        # Half of a unit, as a payout of 3 to 2 leaves, is made up with a chip of 2.50.
+        for chip in chips:
+            if amount % self.chip and chip <= amount and (amount - chip) % self.chip == 0:
+                stacks[chip], amount = 1, amount - chip
+        for chip in reversed(chips):
             if chip % self.chip == 0:
                 share = amount if chip == self.chip else amount * 4 // 5
                 stacks[chip] = share // chip

@@ -133,6 +133,18 @@ def test_one_that_is_noticed_some_taps_later_holds_the_cards_after_them(table):
     clean(table)
 
 
+def test_a_card_that_is_left_over_through_a_second_missed_stand_needs_no_supervisor(bare):
+    table = bare("blackjack", draw_hits=True, hole_card=False).open({1: 1000, 2: 1000})
+    table.deal("2c Th 6s 3c 9h")
+    table.deal("6c Ad 2d 3d")  # The dealer's cards: both seats had stood.
+    missed(table, "Seat 1 has 5", "Stand")
+    missed_again = table.view.prompt.actions[0]
+    assert (table.view.prompt.text, missed_again.label) == ("A card is left over", "Missed tap")
+    table.press(offered(missed_tap_menu(table.state), "Stand"))
+    assert hands(table, 0) == ["6s 6c Ad 2d 3d"]
+    assert paid(table) == {1: -1000, 2: 1000}
+
+
 def test_a_hit_that_was_tapped_or_that_a_ruling_followed_needs_a_supervisor(table):
     table.tap("Hit")
     table.deal("2d")

@@ -50,7 +50,7 @@ function wagerLines(wager, name, chips) {
     );
   if (!wager.calls.length) return line("", money(wager.amount));
   return wager.calls.flatMap((call) => [
-    line(call.due ? "call" : "call.earlier", callWords(call), { "data-verb": call.verb }),
+    line(call.due ? "called" : "called.earlier", callWords(call), { "data-verb": call.verb }),
     call.due && (!name || call.verb === "pay") && el("span.reason", {}, reason(call)),
   ]);
 }
@@ -64,7 +64,7 @@ function count(note) {
 
 function handRow(hand, lines, { before, inPlay }) {
   const { cards = [], note, name = "", live } = hand;
-  const marks = [inPlay && "in-play", live === false && "out"];
+  const marks = [inPlay && "has-turn", live === false && "out"];
   return el(
     `span.hand-row.${marks.filter(Boolean).join(".")}`,
     { "data-hand": name, "--cards": cards.length },
