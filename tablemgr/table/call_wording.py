@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from tablemgr.games.protocol import DEALER, Felt, Game
 from tablemgr.journal.accounts import DROP, PLAYERS, POT, TIPS, TRAY
 from tablemgr.journal.entries.play import LateCall
@@ -25,8 +27,11 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
     split = {stake.wager for stake in felt.stakes if stake.hand}
     calls = []
     for subject, told in round_.calls.told.items():
-        wager, (verb, amount) = subject.staked.wager, told.owing
+        wager = subject.staked.wager
         in_round = wager.seat in round_.seats and not round_.voided
+        if told.stake_only and in_round and _lies_opposite(state.game, round_, wager, told.owing):
+            told = replace(told, owing=Owing("withdrawn", 0), stake_only=False)
+        verb, amount = told.owing
         # The dealer's tap may have been the error, and then these chips were never put in.
         unsure = subject.purpose == STRUCK or (told.stake_only and in_round)
         if verb == "withdrawn" and not told.earlier:
@@ -61,6 +66,13 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
             )
         )
     return sorted(calls, key=lambda call: (call.seat, call.for_dealer, call.hand))
+
+
+def _lies_opposite(game: Game, round_: Round, wager: Wager, returned: Owing) -> bool:
+    """The bet was keyed on the wrong side, so its chips are not there to be returned."""
+    opposite = next((spot.opposite for spot in game.spots if spot.name == wager.spot), "")
+    across = wager._replace(spot=opposite)
+    return bool(opposite) and round_.script.lineup.amount(across) == returned.amount
 
 
 def _why(round_: Round, subject: Subject, told: Told) -> str:

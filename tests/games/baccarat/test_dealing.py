@@ -85,11 +85,20 @@ def test_one_tap_moves_a_bet_and_both_sides_may_be_barred(bare):
 def test_a_bet_on_the_other_side_is_one_ruling_before_or_after_the_payout(table):
     table.deal(BANKER_WINS)
     rule(table, "A bet is on the other side", seat=1, spot="player")
-    assert "Pay seat 1, Banker: 95" in calls(table)
+    assert calls(table) == [
+        "Withdrawn for seat 1, Player (put the 100 back on the spot, if it is taken)",
+        "Pay seat 1, Banker: 95",
+    ]
     table.tap("Paid")
     receipt = table.rule("correct-side", round=1, seat=1, spot="banker")
     assert receipt.message == "Take from seat 1, Banker: 95. Take from seat 1, Player: 100"
     assert_clean(table)
+
+
+def test_a_bet_that_changes_sides_before_the_result_calls_no_chips(table):
+    table.deal("4h")
+    table.rule("correct-side", seat=1, spot="player")
+    assert calls(table) == []
 
 
 def test_a_third_card_that_player_was_not_due_is_bankers(table):

@@ -137,6 +137,7 @@ def test_a_rating_is_opened_updated_and_closed_from_the_pits_desk(table):
         row.cells[key] for key in ("player", "spot", "minutes", "rounds", "wagers", "result")
     ]
     assert figures == ["P7", "banker", 10, 2, 20000, -25000]
+    assert row.cells["theoretical"] == 212  # Banker's edge is 1.0579%.
     assert_clean(table)
 
 
