@@ -20,6 +20,7 @@ from tablemgr.link.shipper import Shipper
 from tablemgr.refusal import Refusal
 from tablemgr.service.folder import create_folder
 from tablemgr.service.settings import read_settings
+from tablemgr.service.table_store import wall_clock
 from tablemgr.training.rig.in_process_table import in_process_table
 from tablemgr.training.rig.staff import MANAGER, PIN, STAFF, SUPERVISOR
 from tablemgr.training.robot.dealer import Robot
@@ -79,14 +80,15 @@ def floor_process(where, workers):
 
 
 class Box:
-    def __init__(self, folder):
+    def __init__(self, folder, clock=wall_clock):
         self.folder = folder
+        self.clock = clock
         self.start()
 
     def start(self):
         self._stack = ExitStack()
         self.rig = self._stack.enter_context(
-            in_process_table(self.folder, read_settings(self.folder), seed=1)
+            in_process_table(self.folder, read_settings(self.folder), seed=1, clock=self.clock)
         )
         self.id, self.table, self.send = self.rig.state.table, self.rig.table, self.rig.send
         self.robot = Robot(self.rig, self.folder.name, lambda _: None)
@@ -126,6 +128,7 @@ class Casino:
         self.url = url
         self.tokens = dict(tokens)
         self.scratch = scratch
+        self.clock = wall_clock  # Of the tables that are run from now on.
         self._stack = stack
 
     def folder(self, table, game="quick-seven", *, training=False, name=None):
@@ -136,7 +139,7 @@ class Casino:
         return folder
 
     def run(self, folder):
-        box = Box(folder)
+        box = Box(folder, self.clock)
         self._stack.callback(box.stop)
         return box
 

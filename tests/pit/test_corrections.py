@@ -12,6 +12,7 @@ from tablemgr.protection.shortages import ShortDrop, ShortTray
 from tablemgr.refusal import Refusal
 from tablemgr.reports.slips import slip_paper
 from tablemgr.reports.source import Source
+from tablemgr.table.menus.cash_log import cash_log_menu
 from tablemgr.table.menus.entered import entered_menu
 from tablemgr.table.menus.seat import seat_menu
 from tablemgr.training.rig.staff import AUDITOR, CASHIER, DEALER, MANAGER, RELIEF, STAFF, SUPERVISOR
@@ -137,6 +138,7 @@ def test_the_list_keeps_a_boxs_cash_from_those_who_may_count_it(bare):
     assert "770" in repr(entered_menu(table.state, STAFF[SUPERVISOR]))
     for staff in (MANAGER, AUDITOR):
         assert "770" not in repr(entered_menu(table.state, STAFF[staff]))
+    assert "770" not in repr(cash_log_menu(table.state, STAFF[MANAGER]))
     count(table, "closer", 19_230)
     count_box(table, 770)
     assert "Buy-in of 770" in repr(entered_menu(table.state, STAFF[AUDITOR]))

@@ -10,7 +10,7 @@ from tablemgr.journal.entries.lifecycle import House
 from tablemgr.money import money
 from tablemgr.pit import cash, entered
 from tablemgr.pit.people import Identities, Join, is_unnamed
-from tablemgr.pit.roles import SUPERVISORS, Person
+from tablemgr.pit.roles import COUNT_TEAM, SUPERVISORS, Person
 from tablemgr.table import forms
 from tablemgr.table.menus.entered import CARD, NAME, correction
 from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
@@ -76,6 +76,8 @@ def log_panels(log: Log, person: Person, words: str = "") -> tuple[Panel, ...]:
     panels = []
     for day in sorted(days, reverse=True)[:DAYS_SHOWN]:
         ranked = sorted(days[day], key=lambda player: -max(_totals(days[day][player]).values()))
+        if person.role in COUNT_TEAM:  # With all the small amounts they could add up a box.
+            ranked = [one for one in ranked if _level(log, days[day][one])]
         choices = [Pick(_summary(log, one, days[day][one]), {"player": one}) for one in ranked]
         found = [one for one in choices if words.lower() in f"{day} {one.label}".lower()]
         for player in (one.body["player"] for one in found[:MOST_SHOWN]):
@@ -87,7 +89,7 @@ def log_panels(log: Log, person: Person, words: str = "") -> tuple[Panel, ...]:
             panels.append(Panel(f"{day} · {log.label(player)}", lines, tuple(allowed)))
         if len(found) > MOST_SHOWN:
             panels.append(Panel(f"{day} · {len(found) - MOST_SHOWN} more, with less cash"))
-    return tuple(panels) or (Panel("No cash is recorded"),)
+    return tuple(panels) or (Panel("Nobody is in the cash log"),)
 
 
 def _totals(amounts: Iterable[Cash]) -> dict[cash.Direction, int]:
@@ -95,6 +97,10 @@ def _totals(amounts: Iterable[Cash]) -> dict[cash.Direction, int]:
     for one in amounts:
         totals[one.direction] = totals.get(one.direction, 0) + one.amount
     return totals
+
+
+def _level(log: Log, amounts: Iterable[Cash]) -> cash.Level | None:
+    return cash.level(log.house, max(_totals(amounts).values()))
 
 
 def _said(amounts: Sequence[Cash]) -> str:
@@ -107,7 +113,7 @@ def _summary(log: Log, player: str, amounts: Sequence[Cash]) -> str:
 
 
 def _lines(log: Log, amounts: Sequence[Cash], joins: Iterable[Join]) -> Iterator[str]:
-    level = cash.level(log.house, max(_totals(amounts).values()))
+    level = _level(log, amounts)
     yield f"Cash: {_said(amounts)}. {_STATUS[level] if level else ''}".strip()
     for join in joins:
         yield f"Also known as {log.label(join.player)}"
