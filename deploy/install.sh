@@ -3,9 +3,10 @@
 set -euo pipefail
 umask 022
 
-usage="Usage: deploy/install.sh table NAME   a table's box, which browsers reach as NAME
-       deploy/install.sh floor NAME   the floor service, with PostgreSQL
-       deploy/install.sh kiosk URL    a full-screen browser on this machine's display
+usage="Usage: deploy/install.sh table NAME      a table's box, which browsers reach as NAME
+       deploy/install.sh instance NAME   one of many tables with no devices on this host
+       deploy/install.sh floor NAME      the floor service, with PostgreSQL
+       deploy/install.sh kiosk URL       a full-screen browser on this machine's display
 
   --root DIR   Write the files under DIR. Install no Debian package, and start nothing.
 
@@ -100,26 +101,40 @@ release() {
 
 # A self-signed one, until the operator puts the house's own in its place.
 certificate() {
-  local kind=DNS
-  [[ -e $root/etc/tablemgr/tls.crt ]] && return
-  [[ ! -e $root/etc/tablemgr/tls.key ]] ||
-    fail "/etc/tablemgr/tls.key has no tls.crt beside it. Add that, or remove the key."
+  local kind=DNS stem=$1
+  [[ -e $root$stem.crt ]] && return
+  [[ ! -e $root$stem.key ]] ||
+    fail "$stem.key has no ${stem##*/}.crt beside it. Add that, or remove the key."
   [[ ! $name =~ ^[0-9.]+$ ]] || kind=IP
   openssl ecparam -name prime256v1 -genkey -noout -out "$scratch/tls.key"
   openssl req -x509 -key "$scratch/tls.key" -days 825 -subj "/CN=${name:0:64}" \
     -addext "subjectAltName=$kind:$name" -addext basicConstraints=critical,CA:FALSE \
     -addext extendedKeyUsage=serverAuth -out "$scratch/tls.crt"
-  put "$scratch/tls.key" /etc/tablemgr/tls.key 600
-  put "$scratch/tls.crt" /etc/tablemgr/tls.crt
+  put "$scratch/tls.key" "$stem.key" 600
+  put "$scratch/tls.crt" "$stem.crt"
+}
+
+shared_files() {
+  put "$here/tmpfiles.conf" /etc/tmpfiles.d/tablemgr.conf
+  ((EUID != 0)) || systemd-tmpfiles --root="${root:-/}" --create tablemgr.conf
+  put "$here/tablemgr.sh" /usr/local/bin/tablemgr 755
+  put "$here/backup.sh" /opt/tablemgr/backup 755
+  put_once "$here/scrapers.conf" /etc/tablemgr/scrapers.conf
+}
+
+# reload TIMER
+reload() {
+  booted || return 0
+  systemctl daemon-reload
+  systemctl start "$1"
+  nginx -t -q
+  systemctl reload-or-restart nginx
 }
 
 # What a table and the floor have in common.
 service() {
   local unit
-  put "$here/tmpfiles.conf" /etc/tmpfiles.d/tablemgr.conf
-  ((EUID != 0)) || systemd-tmpfiles --root="${root:-/}" --create tablemgr.conf
-  put "$here/tablemgr.sh" /usr/local/bin/tablemgr 755
-  put "$here/backup.sh" /opt/tablemgr/backup 755
+  shared_files
   for unit in "tablemgr-$role.service" tablemgr-backup.service; do
     put "$here/sandbox.conf" "/etc/systemd/system/$unit.d/10-sandbox.conf"
     put "$here/$role/$unit" "/etc/systemd/system/$unit"
@@ -127,16 +142,10 @@ service() {
   put "$here/tablemgr-backup.timer" /etc/systemd/system/tablemgr-backup.timer
   systemctl --root="${root:-/}" --quiet enable "tablemgr-$role.service" tablemgr-backup.timer
 
-  certificate
-  put_once "$here/scrapers.conf" /etc/tablemgr/scrapers.conf
+  certificate /etc/tablemgr/tls
   put "$here/nginx.conf" /etc/nginx/snippets/tablemgr.conf
   put "$here/$role/nginx.conf" /etc/nginx/conf.d/tablemgr.conf
-  if booted; then
-    systemctl daemon-reload
-    systemctl start tablemgr-backup.timer
-    nginx -t -q
-    systemctl reload-or-restart nginx
-  fi
+  reload tablemgr-backup.timer
 }
 
 service_packages() {
@@ -144,7 +153,8 @@ service_packages() {
   [[ $role == floor ]] || other=floor
   [[ $name =~ ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$ ]] ||
     fail "NAME is a host's name in lower case, like t7.pit, or an IPv4 address: not '$name'."
-  [[ ! -e $root/etc/systemd/system/tablemgr-$other.service ]] ||
+  [[ ! -e $root/etc/systemd/system/tablemgr-$other.service &&
+    ! -e $root/etc/systemd/system/tablemgr-$other@.service ]] ||
     fail "This machine runs a $other, so it cannot also run a $role."
   # Some dependencies come prebuilt for x86-64 only.
   [[ $(uname -m) == x86_64 ]] || wanted+=(build-essential python3-dev)
@@ -168,6 +178,46 @@ install_table() {
     echo "Done. A new release runs from the next: systemctl restart tablemgr-table"
   else
     echo "Done. Next: tablemgr init /var/lib/tablemgr/table --game GAME --table ID"
+    echo "and, under [web] in its table.toml: hosts = [\"$name\"]"
+  fi
+}
+
+# It keeps the port that it has. A new one gets the first that is free.
+instance_port() {
+  local file=/etc/tablemgr/tables/$name.env port=8001
+  while grep -qsx "PORT=$port" "$root"/etc/tablemgr/tables/*.env; do ((++port)); done
+  echo "PORT=$port" >"$scratch/port"
+  put_once "$scratch/port" "$file" >&2
+  sed -n 's/^PORT=//p' "$root$file"
+}
+
+install_instance() {
+  local port unit own=/etc/tablemgr/tables/$name folder=/var/lib/tablemgr/tables/$name
+  [[ ! $name =~ ^[0-9.]+$ ]] || fail "Instances share an address, so NAME is a name, like r1.pit."
+  service_packages
+  release requirements.txt ""
+  users tablemgr "$here/sysusers.conf" "$here/table/sysusers.conf"
+  shared_files
+  for unit in tablemgr-table@.service tablemgr-backup@.service; do
+    put "$here/sandbox.conf" "/etc/systemd/system/$unit.d/10-sandbox.conf"
+    put "$here/instance/$unit" "/etc/systemd/system/$unit"
+  done
+  put "$here/tablemgr-backup.timer" /etc/systemd/system/tablemgr-backup@.timer
+  port=$(instance_port)
+  systemctl --root="${root:-/}" --quiet enable "tablemgr-table@$name.service" \
+    "tablemgr-backup@$name.timer"
+  certificate "$own"
+  # A table's own site, under this name, port and certificate.
+  sed -e "/include .*snippets/{r $here/nginx.conf" -e "s/include.*/server_name $name;/" -e "}" \
+    "$here/table/nginx.conf" |
+    sed -e "s/ default_server//; s/127.0.0.1:8000/127.0.0.1:$port/; s|/etc/tablemgr/tls|$own|" \
+      -e "s/upstream tablemgr/&-$port/; s|http://tablemgr|&-$port|" >"$scratch/site"
+  put "$scratch/site" "/etc/nginx/conf.d/tablemgr-table-$name.conf"
+  reload "tablemgr-backup@$name.timer"
+  if [[ -e $root$folder ]]; then
+    echo "Done. A new release runs from the next: systemctl restart 'tablemgr-table@*'"
+  else
+    echo "Done. Next: tablemgr init $folder --game other --table ID"
     echo "and, under [web] in its table.toml: hosts = [\"$name\"]"
   fi
 }
@@ -231,7 +281,7 @@ while (($#)); do
   esac
   shift
 done
-[[ ${#words[@]} == 2 && ${words[0]} =~ ^(table|floor|kiosk)$ ]] || fail "$usage"
+[[ ${#words[@]} == 2 && ${words[0]} =~ ^(table|instance|floor|kiosk)$ ]] || fail "$usage"
 role=${words[0]} name=${words[1]}
 [[ $EUID == 0 || -n $root ]] || fail "Run this as root, or try it out with --root DIR."
 command -v systemctl >/dev/null || fail "This needs systemd."
@@ -239,6 +289,7 @@ mkdir -p "$root/etc"
 
 case $role in
   table) install_table ;;
+  instance) install_instance ;;
   floor) install_floor ;;
   kiosk) install_kiosk ;;
 esac

@@ -4,6 +4,7 @@ import difflib
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from math import inf
 from pathlib import Path
@@ -127,6 +128,18 @@ class Section:
         if amount < least:
             raise self.wrong(key, f"must be at least {money(least)}, not {money(amount)}")
         return amount
+
+    def basis_points(self, key: str, most: int, default: int | None = None) -> int:
+        """A percentage in the file; its hundredths in `most`, `default` and the result."""
+        if key not in self and default is not None:
+            return default
+        allowed = f"from 0 to {money(most)}, with two decimals at most"
+        value = self._get(key, allowed, None)
+        # A percentage is written as money is, so this gives its hundredths.
+        with suppress(BadInput):
+            if 0 <= (hundredths := parse_amount(value)) <= most:
+                return hundredths
+        raise self._must_be(key, allowed)
 
     def flag(self, key: str, default: bool) -> bool:
         value = self.values.get(key, default)

@@ -1,6 +1,7 @@
 """Counts of the tray and of drop boxes, and who has the table."""
 
 from tablemgr.audit.findings import Log
+from tablemgr.audit.games.registry import second_opinion
 from tablemgr.audit.ledger import Ledger
 from tablemgr.audit.signers import COUNT_TEAM, DEALERS, SUPERVISORS, Handlers, Signers
 from tablemgr.journal.accounts import CAGE, COUNT_ROOM, DROP, TRAY, UNEXPLAINED, UNTRACKED
@@ -59,7 +60,8 @@ class Tray:
         self.signers.need(count.supervisor, SUPERVISORS, "sign a count")
         self.signers.need_two(count.dealer, count.supervisor, "sign a count")
         difference = count.total - (count.expected or 0)
-        if count.untracked != self.untracked_play:
+        no_rounds = before == "open" and not second_opinion(log.verdict.game).has_rounds
+        if count.untracked != (self.untracked_play or no_rounds):
             log.find("count", "The count is wrong about whether every bet before it was tracked")
         self.untracked_play = False
         if not self.counted or count.count == "return" or count.untracked:

@@ -4,10 +4,8 @@ import contextlib
 import json
 import os
 import queue
-import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -32,9 +30,8 @@ from drivers.shoe.reports import Report
 from drivers.shoe.scans import UnmappedScans
 from drivers.shoe.survey import Survey
 from tablemgr.cli._games import GameChoice
-from tablemgr.files import Section
 from tablemgr.games.protocol import Game
-from tablemgr.games.registry import GAMES
+from tablemgr.games.registry import usual_game
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.refusal import BadInput
 from tablemgr.service.devices.recording import RecordedRound, recorded_rounds
@@ -146,8 +143,7 @@ def decode(
 
 
 def _dealt_by_the_shoe(name: str) -> Game:
-    template = tomllib.loads(GAMES[name].template, parse_float=Decimal)
-    game = GAMES[name].from_settings(Section(template, name))
+    game = usual_game(name)
     if not game.procedure(House()).follows_shoe:
         raise BadInput(f"--game: the cards alone do not tell a round of {game.title}.")
     return game

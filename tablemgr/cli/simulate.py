@@ -5,19 +5,22 @@ from datetime import datetime
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from hw_sim.deck import CROOKED
 from hw_sim.faults import SHOE_FAULTS, Faults, parse_rates
 from tablemgr.cli._games import GameChoice
 from tablemgr.cli._shared import folder_argument, json_option, print_json, progress, some
 from tablemgr.cli.rehearse import protocol_option
+from tablemgr.games.registry import usual_game
+from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import BadInput
 from tablemgr.service.folder import table_id_for
 from tablemgr.training.rig.full_table import PATIENCE_S, training_settings, training_table
 from tablemgr.training.rig.staff import AUDITOR, PIN
-from tablemgr.training.robot.days import SimClock, play_days
-from tablemgr.training.robot.dealer import Robot
+from tablemgr.training.robot.croupier import robot_for
+from tablemgr.training.robot.days import SimClock, play_days, play_whole_days
 
 USUAL_FAULT_RATE = 0.001
 
@@ -32,6 +35,7 @@ USUAL_FAULT_RATE = 0.001
     show_default=True,
     help="Rounds to play.",
 )
+@click.option("--days", type=click.IntRange(1, 3660), help="Whole days to play, instead of rounds.")
 @click.option("--seed", default=1, show_default=True, help="The same seed plays the same rounds.")
 @protocol_option
 @click.option(
@@ -51,6 +55,7 @@ def simulate(
     folder: Path,
     game: str,
     rounds: int,
+    days: int | None,
     seed: int,
     protocol: str,
     faults: str | None,
@@ -62,7 +67,14 @@ def simulate(
     Run again on the same folder, it carries on.
     """
     rates = _rates(faults or "")
-    clock = SimClock.before(rounds)
+    has_rounds = usual_game(game).procedure(House()).has_rounds
+    if days and _given("rounds"):
+        raise BadInput("Give --rounds or --days, not both")
+    if not has_rounds:
+        for option in filter(_given, ("rounds", "protocol", "faults", "crooked")):
+            raise BadInput(f"--{option}: this game has no shoe and no rounds. Give --days")
+        days = days or 1
+    clock = SimClock.before(0, days) if days else SimClock.before(rounds)
     settings = training_settings(folder, game, table_id_for(folder), clock.now)
     with Journal(folder) as journal:
         seq, _ = journal.head() or (0, "")
@@ -79,9 +91,10 @@ def simulate(
         clock=clock,
         detectors=True,
     ) as rig:
-        robot = Robot(rig, seed, clock.wait)
+        robot, before = robot_for(rig, seed, clock.wait), rig.state.rounds
+        steps = play_whole_days(robot, clock, days) if days else play_days(robot, clock, rounds)
         try:
-            for _ in progress(play_days(robot, clock, rounds), rounds, "Dealing"):
+            for _ in progress(steps, days or rounds, "Dealing"):
                 pass
         except OSError as error:
             raise BadInput(f"{folder}: play stopped: {error}") from None
@@ -89,14 +102,22 @@ def simulate(
             rig.table.detectors.catch_up(PATIENCE_S)
         state = rig.state
     if as_json:
-        print_json({"played": rounds, "rounds": state.rounds, "entries": state.seq})
+        played = {"played": state.rounds - before, "days": days} if days else {"played": rounds}
+        print_json(played | {"rounds": state.rounds, "entries": state.seq})
+        return
+    if days:
+        click.echo(f"Played {some(days, 'day')}. The journal has {state.seq:,} entries.")
     else:
         click.echo(
             f"Played {some(rounds, 'round')}. "
             f"The journal has {state.rounds:,}, in {state.seq:,} entries."
         )
-        click.echo(f"Check it:   tablemgr audit {folder}")
-        click.echo(f"Look at it: tablemgr serve {folder}, and sign in as {AUDITOR} with PIN {PIN}")
+    click.echo(f"Check it:   tablemgr audit {folder}")
+    click.echo(f"Look at it: tablemgr serve {folder}, and sign in as {AUDITOR} with PIN {PIN}")
+
+
+def _given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
 
 
 def _rates(text: str) -> dict[str, float]:

@@ -4,8 +4,9 @@ from datetime import UTC, datetime
 
 from tablemgr.floor.database import Database
 from tablemgr.floor.table_status import Heard, table_statuses
-from tablemgr.games.registry import GAMES
+from tablemgr.games.registry import usual_game
 from tablemgr.journal.entries import timestamp
+from tablemgr.link.status import Status
 from tablemgr.pit.gaming_day import local_time
 from tablemgr.reports.lag import Lag
 from tablemgr.reports.query import Query
@@ -30,7 +31,14 @@ def lag_of(table: Heard) -> Lag | None:
     return None
 
 
+def _plays(status: Status, game: str) -> bool:
+    """A table of the first release gives only its game's title."""
+    if status.settable:
+        return status.settable.game == game
+    return status.title == usual_game(game).title
+
+
 def _is_asked(table: Heard, query: Query) -> bool:
-    if query.game and table.status and table.status.title != GAMES[query.game].title:
+    if query.game and table.status and not _plays(table.status, query.game):
         return False
     return query.table.casefold() == table.id.casefold() if query.table else not table.apart

@@ -61,6 +61,7 @@ class Procedure(Struct, frozen=True):
     stand_action: str = ""
     void_if_empty: bool = False  # If not, a round in which the shoe runs out uses the discards.
     follows_shoe: bool = False  # A shoe may run the game itself, and name each card's hand.
+    has_rounds: bool = True  # If not, there are no cards either: the table only keeps the books.
     tracks_bets: bool = True  # If not, nobody keys a bet, and the next card ends a round.
     # Lays out the shoe's results so far, in a game whose players follow them.
     scoreboard: Callable[[tuple[Ending, ...]], Scoreboard] | None = None
@@ -297,7 +298,6 @@ class Game(Protocol):
     """A game under one set of rules."""
 
     name: ClassVar[str]
-    title: ClassVar[str]
     # A banked game takes bets against the tray. In poker, seats play their stacks for a pot.
     banked: ClassVar[bool]
     fewest_seats: ClassVar[int]  # 0 if a round may be dealt with no bets.
@@ -324,6 +324,10 @@ class Game(Protocol):
 
     def to_settings(self) -> dict[str, Any]:
         """The same rules as `from_settings` takes them, with amounts as text in major units."""
+
+    @property
+    def title(self) -> str:
+        """For people. A game may take it from its rules."""
 
     @property
     def seats(self) -> Sequence[int]:

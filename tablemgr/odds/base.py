@@ -123,6 +123,7 @@ class Odds:
     cleared_at_once: frozenset[str] = frozenset()
     # True if a face-down card's value has no bearing on whether it is turned up.
     turns_up_fairly = False
+    pace: int | None = None  # Decisions an hour, at a table that records no rounds.
 
     def house_edge(self, spot: str) -> Fraction | None:
         """For each unit first bet on the spot, off the top of a shoe, under basic strategy."""

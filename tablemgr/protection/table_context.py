@@ -87,6 +87,8 @@ class TableContext:
         # If the new rules cannot be read, the old odds must not be used in their place.
         self.banked, self.odds = False, Odds()
         game = GAMES[entry.data.game].from_journal(entry.data.rules)
+        if not game.procedure(self.house).has_rounds:
+            return
         if not 1 <= game.decks <= MOST_DECKS:
             raise BadInput(f"The journal's rules have {game.decks} decks")
         self.banked, self.odds, self.decks = game.banked, odds_for(game), game.decks

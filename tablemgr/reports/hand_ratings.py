@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from fractions import Fraction
+from typing import NamedTuple
 
 from tablemgr.journal.entries import Data, Entry, pit, play
+from tablemgr.odds.base import Odds
 from tablemgr.odds.registry import odds_for
 from tablemgr.reports.intervals import holding, intervals
 from tablemgr.reports.players import Players
@@ -22,8 +24,16 @@ COLUMNS = (
 )
 NOTE = (
     "The average bet and the result are a supervisor's estimates. Wagers = the average bet × the "
-    "rounds dealt while the rating was open."
+    "rounds dealt while the rating was open. Where none are recorded, rounds = its time × the "
+    "table's set pace."
 )
+
+
+class _Stretch(NamedTuple):
+    """Play under one set of rules."""
+
+    rounds: int
+    odds: Odds
 
 
 def hand_ratings(asked: Asked, people: Players) -> Section:
@@ -58,15 +68,16 @@ def _row(source: Source, story: list[Entry[pit.Rated]], people: Players) -> Row:
     closings = [one for one in story if one.data.closed]
     end: Entry[Data] = closings[0] if closings else source.newest()
     time = max(datetime.fromisoformat(end.time) - datetime.fromisoformat(opened.time), timedelta())
-    rounds = _rounds(source, opened.seq, end.seq)
-    # One round stands for all that were dealt under the same rules.
-    games = {started.rules: started for started in rounds}
-    dealt = Counter(started.rules for started in rounds)
-    edges = {
-        seq: odds_for(source.game_of(one)).house_edge(rated.spot) for seq, one in games.items()
-    }
+    odds = odds_for(source.game_at(opened))
+    if odds.pace:
+        stretches = [_Stretch(_decisions(time, odds.pace), odds)]
+    else:
+        stretches = _dealt(source, _rounds(source, opened.seq, end.seq))
+    rounds = sum(one.rounds for one in stretches)
     losses = [
-        rated.average_bet * dealt[seq] * edge for seq, edge in edges.items() if edge is not None
+        rated.average_bet * one.rounds * edge
+        for one in stretches
+        if (edge := one.odds.house_edge(rated.spot)) is not None
     ]
     return Row(
         {
@@ -77,8 +88,8 @@ def _row(source: Source, story: list[Entry[pit.Rated]], people: Players) -> Row:
             "spot": rated.spot,
             "opened": source.local(opened),
             "minutes": round(time / timedelta(minutes=1)),
-            "rounds": len(rounds),
-            "wagers": rated.average_bet * len(rounds),
+            "rounds": rounds,
+            "wagers": rated.average_bet * rounds,
             "average": rated.average_bet,
             "result": rated.result,
             "theoretical": rounded(sum(losses, Fraction())) if losses else None,
@@ -86,6 +97,17 @@ def _row(source: Source, story: list[Entry[pit.Rated]], people: Players) -> Row:
             "status": "Closed" if rated.closed else "Open",
         }
     )
+
+
+def _decisions(time: timedelta, pace: int) -> int:
+    return rounded(Fraction(time // timedelta(seconds=1) * pace, 3600))
+
+
+def _dealt(source: Source, rounds: list[play.RoundStarted]) -> list[_Stretch]:
+    # One round stands for all that were dealt under the same rules.
+    games = {started.rules: started for started in rounds}
+    dealt = Counter(started.rules for started in rounds)
+    return [_Stretch(dealt[seq], odds_for(source.game_of(one))) for seq, one in games.items()]
 
 
 def _rounds(source: Source, first: int, last: int) -> list[play.RoundStarted]:

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from tablemgr.games.protocol import Game
-from tablemgr.games.registry import GAMES
+from tablemgr.games.registry import GAMES, usual_game
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play, timestamp
 from tablemgr.journal.record import LAST, Record
 from tablemgr.pit.gaming_day import gaming_day, local_time
@@ -43,10 +43,16 @@ class Source:
         self.table = created.table
         self.training = created.training
         self.game = created.game
-        self.title = GAMES[created.game].title
         self.banked = GAMES[created.game].banked
         self.phrases = GAMES[created.game].phrases
         self._names: dict[str, str] = {}
+
+    @cached_property
+    def title(self) -> str:
+        rules = list(self.record.marked(lifecycle.RulesSet))
+        with suppress(IndexError, ValueError, TypeError, KeyError):  # The audit tells of those.
+            return GAMES[self.game].from_journal(rules[-1].data.rules).title
+        return usual_game(self.game).title
 
     @cached_property
     def _houses(self) -> list[Entry[lifecycle.HouseSet]]:
@@ -58,13 +64,17 @@ class Source:
 
     def game_of(self, started: play.RoundStarted) -> Game:
         """The game under the rules of a round."""
-        entry = self.record.entry(started.rules)
+        return self.game_under(self.record.entry(started.rules), f"round {started.round}")
+
+    def game_at(self, entry: Entry[Data]) -> Game:
+        return self.game_under(self.latest(lifecycle.RulesSet, before=entry), f"entry {entry.seq}")
+
+    def game_under(self, entry: Entry[Data] | None, what: str) -> Game:
         if entry and isinstance(entry.data, lifecycle.RulesSet):
             with suppress(ValueError, TypeError, KeyError):
                 return GAMES[self.game].from_journal(entry.data.rules)
         raise BadInput(
-            f"{self.record.name}: the rules of round {started.round} cannot be read: "
-            "run tablemgr audit"
+            f"{self.record.name}: the rules of {what} cannot be read: run tablemgr audit"
         )
 
     def shifts(self) -> list[str]:

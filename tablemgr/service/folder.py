@@ -12,7 +12,7 @@ from string import Template
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from tablemgr.games.registry import GAMES
+from tablemgr.games.registry import GAMES, usual_game
 from tablemgr.journal import chain, reader
 from tablemgr.journal.entries import FORMAT, Entry, lifecycle, timestamp
 from tablemgr.journal.writer import JournalWriter
@@ -51,11 +51,19 @@ def table_id_for(folder: Path) -> str:
 
 
 def settings_text(game: str, table: str) -> str:
-    template = Template(files(__package__).joinpath("table.toml.in").read_text("utf-8"))
-    depth = lifecycle.House().shuffle_at_percent
-    return template.substitute(
-        table=table, game=game, rules=GAMES[game].template, shuffle_at_percent=depth
+    house = lifecycle.House()
+    has_cards = usual_game(game).procedure(house).has_rounds
+    return Template(_template("table.toml.in")).substitute(
+        table=table,
+        game=game,
+        rules=GAMES[game].template,
+        shoe=_template("shoe.toml.in") if has_cards else "",
+        shuffle_at_percent=house.shuffle_at_percent,
     )
+
+
+def _template(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
 
 
 def create_key(folder: Path) -> Ed25519PrivateKey:

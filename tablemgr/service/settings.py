@@ -30,7 +30,7 @@ class Settings:
     table: str
     game: Game
     house: House
-    shoe: ShoeSettings | None  # None where a wedge scanner reads the cards.
+    shoe: ShoeSettings | None  # None where a wedge scanner reads the cards, or there are none.
     web: WebSettings
     inputs: tuple[InputSettings, ...] = ()
 
@@ -47,7 +47,12 @@ def read_settings(folder: Path) -> Settings:
     house, web = _house(top.section("house")), read_web(top.section("web"))
     inputs = read_inputs(top, folder, game)
     shoe = read_shoe(top.section("shoe"), folder) if "shoe" in top else None
-    if shoe is None and not any(one.reads == "cards" for one in inputs):
+    reads_cards = shoe is not None or any(one.reads == "cards" for one in inputs)
+    has_cards = game.procedure(house).has_rounds
+    if reads_cards and not has_cards:
+        problem = f"reads cards, and this table of {game.title} has none: remove it"
+        raise top.wrong("shoe" if shoe else "input", problem)
+    if has_cards and not reads_cards:
         problem = 'is missing: cards need a [shoe], or an [[input]] scanner with reads = "cards"'
         raise top.wrong("shoe", problem)
     return Settings(table, game, house, shoe, web, inputs)

@@ -7,6 +7,7 @@ from tablemgr.pit.day_figures import DayFigures
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.table import flow, stops
+from tablemgr.table.commands import OF_ROUNDS
 from tablemgr.table.commands.base import Command
 from tablemgr.table.draft import Draft
 from tablemgr.table.inputs import Input, ShoeReports
@@ -47,6 +48,8 @@ def decide(
     draft.day_figures = cause.day_figures
     if person.role not in command.roles:
         raise Refusal(f"A {person.role} cannot do this", "forbidden")
+    if command.name in OF_ROUNDS and not state.procedure.has_rounds:
+        raise Refusal(f"{state.game.title} has no cards, bets or rounds here: it goes by counts")
     if command.by_dealer:
         draft.check_dealer()
     message = command.run(draft)

@@ -65,6 +65,7 @@ def has_enough_seats(state: State) -> bool:
 def can_start(state: State) -> bool:
     return (
         state.round is None
+        and state.procedure.has_rounds
         and state.books.status == "open"
         and not (state.stops or state.shoe.must_shuffle or state.shoe.burns_due)
         and has_enough_seats(state)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tablemgr.games.protocol import DEALER, Choice, Draw, Ending, Move, Option, Peek
 from tablemgr.journal.entries import play
-from tablemgr.table import call_wording, commission, flow, following, forms, seats
+from tablemgr.table import call_wording, commission, flow, following, forms, rail, seats
 from tablemgr.table.commands.dealing import drawn_ahead
 from tablemgr.table.commands.mishaps import drawn_hits
 from tablemgr.table.commands.rulings import can_carry
@@ -30,6 +30,8 @@ def prompt(state: State, calls: Sequence[Call], ending: Ending | None = None) ->
         back = forms.count(state, "return")
         detail = "Enter the period's buy-ins before you count the tray again."
         return Prompt(state.prompt, "paused", "Play is off the system", detail, actions=(back,))
+    if not state.procedure.has_rounds:
+        return rail.prompt(state)
     for stop_id, stop in state.stops.items():
         detail, actions = _way_on(state, stop_id, stop)
         detail = _sentences(detail, call_wording.at_once(calls))

@@ -12,6 +12,9 @@ from tablemgr.table.state import State
 
 def set_rules(draft: Draft, game: Game, approver: str | None) -> None:
     state = draft.state
+    if state.books.last_count and game.title.casefold() != state.game.title.casefold():
+        why = "the reports name its past days so. Another game needs a new table"
+        raise Refusal(f'rules.title must stay "{state.game.title}": {why}')
     for seat in state.seats:
         if seat not in game.seats:
             raise Refusal(f"rules.seats: seat {seat} is taken; move that player first")

@@ -77,6 +77,7 @@ class Menu(Struct, frozen=True):
 PromptKind = Literal[
     "closed",  # Waiting for an opener.
     "paused",  # Play without the system.
+    "open",  # At a table with no rounds.
     "shuffle",
     "commission",  # What was marked is collected, before the shuffle.
     "burn",
@@ -183,6 +184,7 @@ class Sign(Struct, frozen=True):
     spots: tuple[Spot, ...] = ()
     tracks_bets: bool = True
     most_hands: int = 1  # At one seat.
+    has_rounds: bool = True
 
 
 class Head(Struct, frozen=True):

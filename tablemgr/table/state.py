@@ -140,6 +140,8 @@ class State(Struct, frozen=True):
 
     @property
     def knows_tray(self) -> bool:
+        if self.books.status == "open" and not self.procedure.has_rounds:
+            return False
         return not self.untracked_play
 
     def seat_of(self, player: str) -> int | None:

@@ -12,10 +12,11 @@ from tablemgr.games.wording import describe
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.wagers import MAIN
-from tablemgr.table import commission, flow, forms, seats, shared_hands, stops
+from tablemgr.table import commission, flow, forms, rail, seats, shared_hands, stops
 from tablemgr.table.call_wording import late_calls, round_calls
 from tablemgr.table.commands.dealing import rekeyable, undoable
 from tablemgr.table.commands.mishaps import drawn_hits
+from tablemgr.table.menus.seat import buy_in
 from tablemgr.table.prompts import MISSED_TAP, prompt
 from tablemgr.table.screen import Action, Device, Seat, SeatWager, Shoe, Sign, View
 from tablemgr.table.script import Rules, game_under
@@ -80,10 +81,14 @@ def for_players(whole: View) -> View:
     line = replace(whole.prompt, actions=(), detail="", cause="")
     if line.kind == "stopped":
         line = replace(line, text="One moment, please")
+    # With no rounds, a seat has nothing on it but its player and their rating.
+    shown = whole.seats if whole.sign.has_rounds else ()
+    if line.kind == "open":
+        line = replace(line, text="The table is open")
     return replace(
         whole,
         prompt=line,
-        seats=tuple(replace(seat, player="", tap=None, owes=0) for seat in whole.seats),
+        seats=tuple(replace(seat, player="", tap=None, owes=0) for seat in shown),
         devices=(),
         dealer=None,
         dealer_name="",
@@ -114,6 +119,7 @@ def _sign(table: str, rules: Rules, house: House, training: bool) -> Sign:
         tuple(game.spots),
         game.procedure(house).tracks_bets,
         most_hands=game.procedure(house).most_hands,
+        has_rounds=game.procedure(house).has_rounds,
     )
 
 
@@ -174,7 +180,7 @@ def _seat(
         stack=None if banked or who is None else seats.stack(state, number),
         dealer_bet=staked.for_dealer,
         cards=first.cards,
-        note=first.note,
+        note=first.note if state.procedure.has_rounds else rail.note(state, number),
         live=live,
         button=button,
         sitting_out=sitting_out,
@@ -190,6 +196,8 @@ def _tap(state: State, seat: int) -> Action | None:
     game, round_ = state.game, state.round
     if state.books.status != "open" or state.stops:
         return None
+    if not state.procedure.has_rounds:
+        return buy_in(state, seat)
     if not game.banked:
         if not seats.is_free(state, seat):
             return None
@@ -212,7 +220,7 @@ def _in_or_out(state: State, seat: int) -> Action:
 
 
 def _tools(state: State) -> tuple[Action, ...]:
-    if state.books.status != "open" or state.stops:
+    if state.books.status != "open" or state.stops or not state.procedure.has_rounds:
         return ()
     tools, answer = [], {"prompt": state.prompt}
     if last := undoable(state, state.dealer):

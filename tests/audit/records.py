@@ -8,8 +8,8 @@ from tablemgr.audit import audit
 from tablemgr.journal import chain
 from tablemgr.journal.entries import Entry, encode, lifecycle
 from tablemgr.journal.record import LAST, Record
+from tablemgr.training.robot.croupier import robot_for
 from tablemgr.training.robot.days import play_days
-from tablemgr.training.robot.dealer import Robot
 from tests.helpers.bare import BareTable
 
 
@@ -34,7 +34,7 @@ class Rows(Record):
 
 
 def play(table, rounds, seed=1):
-    for _ in play_days(Robot(table, seed, table.clock.wait), table.clock, rounds):
+    for _ in play_days(robot_for(table, seed, table.clock.wait), table.clock, rounds):
         pass
     return table
 

@@ -135,5 +135,5 @@ def test_the_reasons_of_a_days_transfers_are_listed_for_both_formats(tmp_path, g
         journals.append(Path(shutil.copy(path, tmp_path)))
     entries = (json.loads(body) for path in journals for _, body, _ in read(path))
     reasons = {entry["data"]["reason"] for entry in entries if entry["kind"] == "transfer"}
-    assert "bet" in reasons
+    assert ("cash" if game == "other" else "bet") in reasons
     assert reasons - listed == set()

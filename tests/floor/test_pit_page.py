@@ -34,11 +34,11 @@ def demo(tables):
 
 
 def test_a_supervisor_works_the_demos_pit(visit):  # noqa: F811
-    with demo(5) as floor:
+    with demo(6) as floor:
         pit = visit(floor, "/pit", SUPERVISOR)
-        page, tile = pit.page, pit.page.get_by_label("Table T5", exact=True)
-        expect(page.locator(".tile")).to_have_count(5)
-        for shown in ("Quick Seven", "Bets 10 to 1,000", "/h", "Devices up", "Live"):
+        page, tile = pit.page, pit.page.get_by_label("Table T6", exact=True)
+        expect(page.locator(".tile")).to_have_count(6)
+        for shown in ("Blackjack", "Bets 25 to 2,500", "/h", "Devices up", "Live"):
             expect(tile).to_contain_text(shown)
         expect(page.locator(".training-mark")).to_be_visible()
 

@@ -30,6 +30,8 @@ def test_odds_are_only_of_games_that_exist():
 def test_a_game_is_named_only_in_its_own_folders_and_the_registries(game):
     # As in "Quick Seven", quick_seven, QuickSevenPlay and _stud, but not in "study".
     named = re.compile(rf"(?<![a-z])(?i:{game.replace('-', '[-_ ]?')})(?![a-z])")
+    if game == "other":  # The word itself is everywhere.
+        named = re.compile(r"OtherGame|(games|odds)\.other|(game|name) [=!]= \"other\"")
     folder = game.replace("-", "_")
     own = tuple(f"{home}/{folder}{end}" for home in HOMES for end in ("/", ".py"))
     allowed = (*own, *(f"{home}/registry.py" for home in HOMES))

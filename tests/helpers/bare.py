@@ -26,6 +26,7 @@ RULES = {
     "stud": {"preset": "cardroom", "ante": 1, "bring_in": 5, "small_bet": 20, "big_bet": 40},
     "baccarat": {"min_bet": 5, "max_bet": 5000},
     "blackjack": {"min_bet": 5, "max_bet": 500},
+    "other": {"title": "Craps", "min_bet": 5, "max_bet": 500, "pace": 48, "edge_percent": "1.5"},
 }
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
 TRAY = {2500: 400, 10000: 100}  # 20,000
@@ -40,7 +41,7 @@ class BareTable(Rig):
         self.clock = SimClock(now)
         self.game = GAMES[game].from_settings(Section(RULES[game] | rules, "test"))
         self.house = house or House()
-        self.shoe = Stack(self.game.decks, seed)
+        self.shoe = Stack(self.game.decks or 1, seed)
         self._ids = count()
         self._view = None
         create_folder(folder, game, "T1", training=True, now=now)

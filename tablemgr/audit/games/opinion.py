@@ -21,6 +21,7 @@ class SecondOpinion:
     # Plays the script, and notes what is owed as far as it goes.
     replay: Callable[[Round, Script, Owed], None]
     poker: bool = False
+    has_rounds: bool = True  # If not, no bet is tracked while the table is open.
     interrupting: Collection[str] = ("void",)  # The actions that are made out of turn.
     ruled: Collection[str] = ("void",)  # Those of them that need a supervisor.
     limits: Callable[[Rules, str], range] = table_limits  # The bets that a spot allows.

@@ -1,6 +1,6 @@
 """The second opinion on each game, and the games that have hand histories."""
 
-from tablemgr.audit.games import baccarat, blackjack, quick_seven
+from tablemgr.audit.games import baccarat, blackjack, other, quick_seven
 from tablemgr.audit.games.opinion import SecondOpinion
 from tablemgr.audit.games.stud import phh as hand_histories
 from tablemgr.audit.games.stud import replay as stud
@@ -16,6 +16,7 @@ SECOND_OPINIONS: dict[str, SecondOpinion] = {
     "stud": stud.OPINION,
     "baccarat": baccarat.OPINION,
     "blackjack": blackjack.OPINION,
+    "other": other.OPINION,
 }
 
 

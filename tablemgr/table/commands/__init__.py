@@ -45,3 +45,10 @@ COMMANDS: dict[str, type[Command]] = {
     for command in vars(module).values()
     if isinstance(command, type) and issubclass(command, Command) and hasattr(command, "name")
 }
+# A table with no rounds takes none of these.
+OF_ROUNDS = frozenset(
+    name
+    for name, command in COMMANDS.items()
+    for module in (dealing, corrections, rulings, mishaps, mispay, commission, layout)
+    if command.__module__ == module.__name__
+)

@@ -97,7 +97,7 @@ class Count(Command, frozen=True, kw_only=True):
             *signers,
             day,
             shift,
-            state.untracked_play,
+            not state.knows_tray,
         )
         draft.add(counted)
         draft.transfer(difference_account(counted), TRAY, total - (expected or 0), "count")
@@ -131,7 +131,7 @@ class Count(Command, frozen=True, kw_only=True):
         state = draft.state
         if self.count == "opener":
             draft.add(pit.DealerChanged(draft.actor, draft.person.name))
-        if self.count in ("opener", "return"):
+        if self.count in ("opener", "return") and state.procedure.has_rounds:
             fresh = state.procedure.fresh_each_round
             draft.add(play.Shuffled() if fresh else play.ShuffleDue("The table opens"))
         if self.count in ("closer", "pause"):
@@ -149,7 +149,7 @@ class Count(Command, frozen=True, kw_only=True):
         difference = total - expected
         if self.count == "return":
             return f"{counted}. Play without the system changed the tray by {money(difference)}."
-        if state.untracked_play:
+        if not state.knows_tray:
             return f"{counted}. Play changed the tray by {money(difference)}: no bets were tracked."
         if not difference:
             return f"{counted}, as expected."

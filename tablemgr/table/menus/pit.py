@@ -48,7 +48,9 @@ def table_menu(state: State) -> Menu:
     lately = forms.open_menu("Entered lately", "entered", "See it, or put it right")
     panels.append(Panel("Buy-ins, tips, counts and cards", actions=(lately,)))
     asks = tuple(_supervisor_acts(state, forms.SUPERVISOR))
-    return Menu("Pit work", (*panels, Panel("With a supervisor", actions=asks, links=(RECALL,))))
+    return Menu(
+        "Pit work", (*panels, Panel("With a supervisor", actions=asks, links=_recall(state)))
+    )
 
 
 def pit_menu(state: State, person: Person) -> Menu:
@@ -66,13 +68,20 @@ def pit_menu(state: State, person: Person) -> Menu:
     if books.box and supervises and person.role != "manager":  # Managers count boxes, blind.
         lines.append(f"Drop in box {books.box}: {money(books.balance(DROP))}")
     acts = tuple(_supervisor_acts(state, "")) if supervises else ()
-    panels = [*_calls(state, person), Panel(f"Table {state.table}", tuple(lines), acts, (RECALL,))]
+    panels = [
+        *_calls(state, person),
+        Panel(f"Table {state.table}", tuple(lines), acts, _recall(state)),
+    ]
     panels += rating_panels(state, "") if supervises else ()
     panels += plan_panels(state, supervises=supervises)
     panels += [_slip(slip, ()) for slip in books.open_slips.values()]
     if person.role in AUDITORS and (days := signable_days(state)):
         panels.append(Panel("Days to sign off", actions=sign_off_actions(days[-31:])))
     return Menu("Pit", (*panels, *closed_alerts(state, person)))
+
+
+def _recall(state: State) -> tuple[Link, ...]:
+    return (RECALL,) if state.procedure.has_rounds else ()
 
 
 def cage_menu(state: State, person: Person) -> Menu:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tablemgr.journal.entries import pit
 from tablemgr.table import forms, ratings
 from tablemgr.table.commands.ratings import rating_line
-from tablemgr.table.screen import Action, Field, Panel, Pick
+from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
 from tablemgr.table.state import State
 
 AVERAGE = forms.amount("Average bet", "average_bet")
@@ -18,6 +18,11 @@ RESULT = (
     forms.amount("How much?", least=0),
 )
 WHY = Field("reason", "text", "Why?", suggestions=("Keyed wrongly", "Wrong player"))
+
+
+def ratings_menu(state: State) -> Menu:
+    """On the tablet, where a supervisor signs."""
+    return Menu("Ratings", tuple(rating_panels(state, forms.SUPERVISOR)))
 
 
 def rating_panels(state: State, signer: str) -> Iterator[Panel]:

@@ -74,7 +74,7 @@ def _money(state: State, seat: int) -> Iterator[Action]:
     step = game_under(state.rules).chip
     amount = forms.amount("How much?", step=step)
     whose = _whose(state, seat)
-    yield Action("Buy-in", "exchange", at, (*whose, forms.amount("Cash", step=step)), asks=True)
+    yield buy_in(state, seat)
     coupon = Field("reference", "text", "Coupon number", optional=True)
     yield Action(
         "Coupon", "exchange", at | {"tender": "coupon"}, (*whose, amount, coupon), asks=True
@@ -100,6 +100,11 @@ def _money(state: State, seat: int) -> Iterator[Action]:
         stack = forms.amount("The stack on the felt", "stack", step=step, least=0)
         yield Action("Correct the stack", "correct-stack", at, (stack,), asks=True, brief=True)
         yield Action("Cash out", "exchange", at | {"tender": "cash-out"}, (amount,), asks=True)
+
+
+def buy_in(state: State, seat: int) -> Action:
+    cash = forms.amount("Cash", step=game_under(state.rules).chip)
+    return Action("Buy-in", "exchange", {"seat": seat}, (*_whose(state, seat), cash), asks=True)
 
 
 def _whose(state: State, seat: int) -> tuple[Field, ...]:

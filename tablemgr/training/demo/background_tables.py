@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from itertools import cycle, islice
 from pathlib import Path
 
 from tablemgr.files import Section
@@ -21,7 +22,7 @@ from tablemgr.table.decide import Happening
 from tablemgr.table.inputs import DeviceStatus
 from tablemgr.training.rig import staff
 from tablemgr.training.rig.in_process_table import InProcessTable, in_process_table
-from tablemgr.training.robot.dealer import Robot
+from tablemgr.training.robot.croupier import robot_for
 from tablemgr.training.robot.pit_crew import PitCrew
 
 BIG_SPENDER = "P100"
@@ -79,12 +80,13 @@ class BackgroundTable:
         self.number = number
         self.clock = clock
         self.rng = random.Random(None if seed is None else f"{seed} {number}")
-        self.robot = Robot(rig, self.rng.random(), clock.wait)
+        self.robot = robot_for(rig, self.rng.random(), clock.wait)
         self.crew = self.robot.crew = self.robot.crowd.crew = IdleCage(rig)
         # Buy-ins would soon empty the usual tray while the cage is idle.
         self.crew.tray = self.crew.par = self.crew.par * 3
         for staff_id, post in ((staff.DEALER, "Dealer"), (staff.RELIEF, "Relief")):
-            rig.people[staff_id] = Person(staff_id, f"{post} {number}", "dealer")
+            own_id = f"{staff_id}{number:03}"  # Or one dealer would be at every table.
+            rig.people[staff_id] = rig.people[own_id] = Person(own_id, f"{post} {number}", "dealer")
 
     def play(self) -> None:
         rig, staged = self.rig, False
@@ -106,17 +108,17 @@ class BackgroundTable:
     def _stage(self) -> bool:
         """Something for each of the floor's pages to show. True if it closes the table."""
         rig, number = self.rig, self.number
-        if number in (5, 6):  # Neither table alone sees enough for a report.
+        if number in (6, 7):  # Neither table alone sees enough for a report.
             seat = min(rig.state.seats)
             rig.send("leave", seat=seat)
             rig.send("sit", seat=seat, player=BIG_SPENDER, player_name=f"Guest {BIG_SPENDER}")
             self.crew.buy_in(seat, 600_000)
             self.robot.crowd.place_bet(seat)
-        elif number % 24 == 7:
+        elif number % 24 == 8:
             rig.send("call-floor")
         elif number % 24 == 9 and not rig.state.books.open_slips:
             self.crew.ask_for("fill", 500_000)
-        elif number % 24 == 11:
+        elif number % 24 == 12:
             self.robot.close()
             return True
         return False
@@ -126,12 +128,14 @@ class BackgroundTable:
 def background_table(
     folder: Path, number: int, behind_s: float, seed: int | None
 ) -> Iterator[BackgroundTable]:
-    game, clock = DEMO_PIT[number % len(DEMO_PIT)], LateClock(behind_s)
+    games = [*GAMES, *islice(cycle(DEMO_PIT), number)][:number]
+    game, clock = games[-1], LateClock(behind_s)
     create_folder(folder, game, f"T{number}", training=True, now=clock())
     settings = read_settings(folder)
     examples = GAMES[game].examples
-    rules = dict(examples[(number + number // len(DEMO_PIT)) % len(examples)])
+    rules = dict(examples[(games.count(game) - 1) % len(examples)])
     settings = replace(settings, game=GAMES[game].from_settings(Section(rules, "the demo")))
     with in_process_table(folder, settings, None if seed is None else seed + number, clock) as rig:
-        rig.table.writer.note(Happening(f"@{SHOE}", DeviceStatus(SHOE, up=True)))
+        if settings.shoe:
+            rig.table.writer.note(Happening(f"@{SHOE}", DeviceStatus(SHOE, up=True)))
         yield BackgroundTable(rig, number, clock, seed)

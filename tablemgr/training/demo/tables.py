@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from flask import current_app
@@ -20,7 +21,7 @@ from tablemgr.table.screen import Link
 from tablemgr.training.demo.seat_buttons import SeatButtons, seat_buttons
 from tablemgr.training.rig.full_table import TrainingTable, training_settings, training_table
 from tablemgr.training.rig.staff import PIN, STAFF
-from tablemgr.training.robot.dealer import Robot
+from tablemgr.training.robot.croupier import robot_for
 from tablemgr.web.shared.routes import API, OPEN, Routes
 
 PACE = 0.4  # Of a real dealer's time.
@@ -48,8 +49,8 @@ class Demo:
 
     def make_ready(self) -> None:
         """Open the table, shuffle, and seat some players."""
-        robot = Robot(self.rig, self._seed, wait=lambda _: None)
-        while self.rig.view.prompt.kind != "ready":
+        robot = robot_for(self.rig, self._seed, wait=lambda _: None)
+        while self.rig.view.prompt.kind not in ("ready", "open"):
             robot.step()
 
     def faults(self) -> list[str]:
@@ -80,10 +81,11 @@ class Demo:
                 self._thread.join()
 
     def _play(self) -> None:
-        robot = Robot(self.rig, f"{self._seed} {self.rig.state.seq}", self._pause)
+        robot = robot_for(self.rig, f"{self._seed} {self.rig.state.seq}", self._pause)
+        rounds = count(self.rig.state.rounds + 1)
         while not self._halt.is_set():
             try:
-                if robot.step() and self.rig.state.rounds % ROUNDS_A_DAY == 0:
+                if robot.step() and next(rounds) % ROUNDS_A_DAY == 0:
                     robot.close()
                     self._halt.wait(LONGEST_PAUSE_S * 2)
             except (Refusal, OSError) as error:  # Someone else is working the table, too.
@@ -125,6 +127,7 @@ class Simulator(Struct):
     faults: list[str]
     plugged: bool
     auto: bool
+    has_shoe: bool
 
 
 class DrawCard(Struct, forbid_unknown_fields=True):
@@ -150,19 +153,26 @@ def _demo() -> Demo:
     return demo
 
 
+def _with_shoe() -> Demo:
+    if not _demo().rig.state.procedure.has_rounds:
+        raise Refusal("This table has no shoe")
+    return _demo()
+
+
 @routes.add("GET", f"{API}/demo", OPEN, answer=Simulator)
 def simulator() -> Simulator:
     """Only in the demo: the training staff, and the simulated shoe."""
     demo = _demo()
     staff = [Trainee(person.id, person.name, person.role, PIN) for person in STAFF.values()]
-    return Simulator(staff, demo.tables, demo.faults(), demo.rig.shoe.plugged, demo.auto)
+    shoe = (demo.faults(), demo.rig.shoe.plugged)
+    return Simulator(staff, demo.tables, *shoe, demo.auto, demo.rig.state.procedure.has_rounds)
 
 
 @routes.add("POST", f"{API}/demo/draw", EVERYONE, body=DrawCard, answer=Simulator)
 def draw(body: DrawCard) -> Simulator:
     """Only in the demo: draw from the simulated shoe. The answer does not say which card."""
     with suppress(TimeoutError):  # The screen says why the card did not arrive.
-        _demo().rig.draw(body.card)
+        _with_shoe().rig.draw(body.card)
     return simulator()
 
 
@@ -170,7 +180,7 @@ def draw(body: DrawCard) -> Simulator:
 def fault(body: InjectFault) -> Simulator:
     """Only in the demo: spoil the next draw, the next shuffle, or a press of a seat's button."""
     try:
-        _demo().inject(body.fault)
+        _with_shoe().inject(body.fault)
     except ValueError as error:
         raise Refusal(str(error), "invalid") from None
     return simulator()
@@ -179,7 +189,7 @@ def fault(body: InjectFault) -> Simulator:
 @routes.add("POST", f"{API}/demo/plug", EVERYONE, body=Plug, answer=Simulator)
 def plug(body: Plug) -> Simulator:
     """Only in the demo: pull the shoe's cable out, or plug it in."""
-    rig = _demo().rig
+    rig = _with_shoe().rig
     with rig.hands:
         if body.plugged != rig.shoe.plugged:
             (rig.shoe.plug if body.plugged else rig.shoe.unplug)()

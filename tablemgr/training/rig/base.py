@@ -12,7 +12,7 @@ from tablemgr.table.screen import Action, Receipt, View
 from tablemgr.table.script import Dealt
 from tablemgr.table.state import State
 from tablemgr.table.work_out import work_out
-from tablemgr.training.rig.staff import DEALER, SUPERVISOR
+from tablemgr.training.rig.staff import DEALER, RELIEF, STAFF, SUPERVISOR
 
 
 class Rig(ABC):
@@ -22,6 +22,7 @@ class Rig(ABC):
 
     def __init__(self) -> None:
         self.truth: dict[int, Card] = {}  # What each card of this round really is.
+        self.people = dict(STAFF)
         self._shuffles = -1
         self._put_back: set[int] = set()
 
@@ -46,6 +47,10 @@ class Rig(ABC):
     ) -> Receipt:
         """From the dealer, unless `by` says otherwise."""
         return self.post(by or self.state.dealer or DEALER, command, body, approver)
+
+    def relieve(self) -> None:
+        """The other of the two dealers takes the table."""
+        self.send("relieve", by=RELIEF if self.state.dealer == self.people[DEALER].id else DEALER)
 
     def answer(self, command: str, /, **body: Any) -> Receipt:
         return self.send(command, prompt=self.state.prompt, **body)

@@ -178,14 +178,17 @@ def training_table(
     """`routes` are added to the table's app. `detectors` would stop a shoe stacked on purpose."""
     with ExitStack() as stack:
         make = shoe_for(settings.game, protocol)
-        shoe = stack.enter_context(make(settings.game.decks, seed, faults=faults, crooked=crooked))
+        has_cards = settings.game.procedure(settings.house).has_rounds
+        decks = settings.game.decks if has_cards else 1  # That shoe is plugged into nothing.
+        shoe = stack.enter_context(make(decks, seed, faults=faults, crooked=crooked))
         # Cards come flat out here, so by default two equal ones in a moment are no double read.
         wired = ShoeSettings(shoe.port, protocol, code_map=CODE_MAP, double_read_ms=double_read_ms)
         # Any real devices that table.toml names are left alone.
-        settings = replace(settings, shoe=wired, inputs=tuple(inputs))
+        settings = replace(settings, shoe=wired if has_cards else None, inputs=tuple(inputs))
         table = stack.enter_context(run_table(folder, settings, clock, detectors=detectors))
         rig = TrainingTable(table, shoe, table_app(table, routes))
         rig.url = stack.enter_context(serving(rig.app))
         stack.callback(rig.close)
-        rig.wait_for_shoe()
+        if has_cards:
+            rig.wait_for_shoe()
         yield rig

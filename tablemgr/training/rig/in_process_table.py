@@ -12,7 +12,6 @@ import msgspec
 from hw_sim.deck import Stack
 from tablemgr.cards import Card
 from tablemgr.journal.writer import JournalWriter
-from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.service.devices.wiring import SHOE
 from tablemgr.service.folder import load_key
@@ -27,7 +26,6 @@ from tablemgr.table.inputs import ShoeReport, ShoeReports, Start
 from tablemgr.table.screen import Receipt, View
 from tablemgr.table.state import State
 from tablemgr.training.rig.base import Rig
-from tablemgr.training.rig.staff import STAFF
 
 
 class InProcessTable(Rig):
@@ -36,8 +34,7 @@ class InProcessTable(Rig):
     def __init__(self, table: Table, seed: int | None) -> None:
         super().__init__()
         self.table = table
-        self.shoe = Stack(table.settings.game.decks, seed)
-        self.people: dict[str, Person] = dict(STAFF)
+        self.shoe = Stack(table.settings.game.decks or 1, seed)
 
     @property
     def state(self) -> State:

@@ -41,7 +41,7 @@ class Crowd:
         for seat in game.seats:
             if seat not in rig.state.seats:
                 if rng.random() < (0.6 if len(rig.state.seats) < min(4, len(game.seats)) else 0.02):
-                    self._sit(seat)
+                    self.sit(seat)
             elif rng.random() < 0.015:
                 self.crew.collect_commission(seat)
                 rig.send("leave", seat=seat)
@@ -112,7 +112,7 @@ class Crowd:
         amount = self.rng.randrange(amounts.least, amounts.most + 1, amounts.step)
         return Move(move.seat, move.action, amount)
 
-    def _sit(self, seat: int) -> None:
+    def sit(self, seat: int) -> None:
         rig, rng = self.rig, self.rng
         player = f"P{rng.randrange(REGULARS):03}" if rng.random() < 0.6 else None
         if any(who.player == player for who in rig.state.seats.values()):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from tablemgr.journal.entries import timestamp
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.pit.gaming_day import day_start, gaming_day
+from tablemgr.table.state import State
 from tablemgr.training.robot.dealer import Robot
 
 # Hours into the gaming day.
@@ -18,9 +19,9 @@ class SimClock:
         self.now = now
 
     @classmethod
-    def before(cls, rounds: int) -> "SimClock":
-        """Early enough for that many rounds to end in the past."""
-        return cls(datetime.now(UTC) - timedelta(days=2 + rounds // FEWEST_ROUNDS_A_DAY))
+    def before(cls, rounds: int, days: int = 0) -> "SimClock":
+        """Early enough for that many rounds or days to end in the past."""
+        return cls(datetime.now(UTC) - timedelta(days=2 + days + rounds // FEWEST_ROUNDS_A_DAY))
 
     def __call__(self) -> datetime:
         return self.now
@@ -33,14 +34,30 @@ class SimClock:
         return (self.now - datetime.fromisoformat(start)) / timedelta(hours=1)
 
 
+def play_whole_days(robot: Robot, clock: SimClock, days: int) -> Iterator[int]:
+    """Yields after each day's closer and count of the drop."""
+    rig = robot.rig
+    for day in range(1, days + 1):
+        _wait_to_open(rig.state, clock)
+        closes = clock.now + timedelta(hours=CLOSES - clock.hours_into_day(rig.state.house))
+        while clock.now < closes or rig.state.round:
+            robot.play_round()
+        robot.close()
+        yield day
+
+
+def _wait_to_open(state: State, clock: SimClock) -> None:
+    if state.books.status == "closed":
+        clock.wait((OPENS - clock.hours_into_day(state.house)) % 24 * 3600)
+
+
 def play_days(robot: Robot, clock: SimClock, rounds: int) -> Iterator[int]:
     """Yields after each round. Ends with a closer and the count of the drop."""
     rig = robot.rig
     for played in range(1, rounds + 1):
         if rig.state.round is None and clock.hours_into_day(rig.state.house) >= CLOSES:
             robot.close()
-        if rig.state.books.status == "closed":
-            clock.wait((OPENS - clock.hours_into_day(rig.state.house)) % 24 * 3600)
+        _wait_to_open(rig.state, clock)
         robot.play_round()
         yield played
     robot.close()

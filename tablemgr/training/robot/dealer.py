@@ -12,7 +12,6 @@ from tablemgr.table.forms import move_body
 from tablemgr.table.state import Round
 from tablemgr.table.work_out import tried, work_out
 from tablemgr.training.rig.base import Rig
-from tablemgr.training.rig.staff import DEALER, RELIEF
 from tablemgr.training.robot import screen_check
 from tablemgr.training.robot.crowd import Crowd
 from tablemgr.training.robot.pit_crew import PitCrew
@@ -91,7 +90,7 @@ class Robot:
             self.crew.count("shift")
         elif rig.state.rounds % ROUNDS_A_RELIEF == ROUNDS_A_RELIEF - 1:
             self.crew.count("spot")
-            rig.send("relieve", by=RELIEF if rig.state.dealer == DEALER else DEALER)
+            rig.relieve()
         self.crowd.come_and_go()
         self.crew.keep_tray_stocked()
         self._prepared_for = rig.state.rounds + 1

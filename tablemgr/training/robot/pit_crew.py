@@ -59,7 +59,7 @@ class PitCrew:
 
     def count(self, kind: CountKind) -> None:
         self.finish_paperwork()
-        box = f"B{self.rig.state.seq}" if kind in ("opener", "shift") else ""
+        box = f"{self.rig.state.table}-{self.rig.state.seq}" if kind in ("opener", "shift") else ""
         chips = self._stacked(self.tray)
         self.rig.send("count", approver=staff.SUPERVISOR, count=kind, chips=chips, box=box)
         for seq in self.rig.state.books.pulled_boxes if kind in ("shift", "closer") else ():

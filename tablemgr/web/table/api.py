@@ -21,6 +21,7 @@ from tablemgr.table.commands.sign_off import SignDay, check_signable, signable_d
 from tablemgr.table.decide import Request
 from tablemgr.table.menus import cash_log, entered, pit, rulings, seat
 from tablemgr.table.menus.mishaps import missed_tap_menu
+from tablemgr.table.menus.ratings import ratings_menu
 from tablemgr.table.screen import Device, Menu, Preview, Receipt, View
 from tablemgr.table.sign_off import SignOffPreview
 from tablemgr.web.reports.archive import asked
@@ -35,7 +36,8 @@ routes = Routes()
 
 def _pit_menu(table: Table, person: Person) -> Menu:
     menu = pit.pit_menu(table.writer.state, person)
-    watched = (table.detectors.panel(person),) if table.detectors else ()
+    has_cards = table.writer.state.procedure.has_rounds
+    watched = (table.detectors.panel(person),) if table.detectors and has_cards else ()
     return replace(menu, panels=menu.panels + watched)
 
 
@@ -43,6 +45,7 @@ MENUS: dict[str, Callable[[Table, Person], Menu]] = {
     "rulings": lambda table, _: rulings.rulings_menu(table.writer.state),
     "missed-tap": lambda table, _: missed_tap_menu(table.writer.state),
     "table": lambda table, _: pit.table_menu(table.writer.state),
+    "ratings": lambda table, _: ratings_menu(table.writer.state),
     "pit": _pit_menu,
     "entered": lambda table, person: entered.entered_menu(table.writer.state, person),
     "cash-log": lambda table, person: cash_log.cash_log_menu(table.writer.state, person),

@@ -48,9 +48,7 @@ function tableLink({ label, href }) {
 function draw(simulator) {
   if (!changed(panel, simulator)) return;
   const { tables, faults, plugged, auto } = simulator;
-  fill(
-    panel,
-    el("b", {}, "SIMULATOR"),
+  const shoe = [
     button(
       "draw",
       drawCard,
@@ -60,6 +58,11 @@ function draw(simulator) {
     button("", chooseCard, "Choose card"),
     button("", () => chooseFault(faults), "Fault"),
     button("", () => tell("plug", { plugged: !plugged }), plugged ? "Unplug shoe" : "Plug shoe in"),
+  ];
+  fill(
+    panel,
+    el("b", {}, "SIMULATOR"),
+    simulator.has_shoe && shoe,
     button("", () => tell("auto", { auto: !auto }), auto ? "Stop auto play" : "Auto play"),
     el(
       "nav",

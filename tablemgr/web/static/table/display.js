@@ -11,6 +11,7 @@ import { follow } from "./stream.js";
 const STATUS = {
   closed: "Table closed",
   paused: "This display is paused",
+  open: "",
   shuffle: "Shuffling",
   burn: "Burning a card",
   seats: "Waiting for players",
@@ -21,6 +22,19 @@ const STATUS = {
 };
 
 let felt;
+
+function makeSign() {
+  const element = el("div.table-sign");
+  document.body.classList.add("no-rounds");
+  const draw = ({ sign }) =>
+    fill(
+      element,
+      el("h2", {}, sign.title),
+      el("b", {}, sign.limits),
+      el("p", {}, `${sign.table} · ${sign.currency}`),
+    );
+  return { element, draw };
+}
 
 function draw(view) {
   const { sign, prompt } = view;
@@ -36,7 +50,8 @@ function draw(view) {
   }
   fill(byId("status"), withCards(STATUS[prompt.kind] ?? prompt.text));
   if (!felt) {
-    felt = view.scoreboard ? makeScoreboard() : makeFelt();
+    if (!sign.has_rounds) felt = makeSign();
+    else felt = view.scoreboard ? makeScoreboard() : makeFelt();
     byId("felt").append(felt.element);
   }
   felt.draw(view);

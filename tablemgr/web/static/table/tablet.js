@@ -40,7 +40,7 @@ const CANCEL_CALL = {
   ],
 };
 
-const felt = makeTableTop(tapSeat, makeBetKeying(act, tapSeat));
+const felt = makeTableTop(tapSeat, makeBetKeying(act, tapSeat), openSeat);
 let session;
 let view;
 let stopFollowing;
@@ -50,9 +50,13 @@ function act(action, options) {
   return perform(action, { chips: view.sign.chips, ...options });
 }
 
+function openSeat(number) {
+  openMenu(`seat-${number}`, act);
+}
+
 function tapSeat(number) {
   const { tap } = view.seats.find((seat) => seat.seat === number);
-  const open = () => openMenu(`seat-${number}`, act);
+  const open = () => openSeat(number);
   if (tap) act(tap, { aside: { label: `More for seat ${number}`, open } });
   else open();
 }
