@@ -1,15 +1,20 @@
-"""Money is an integer of minor units, a hundred to the major unit that people type and read."""
+"""Money is an integer of minor units, a hundred to the major unit that people type and read.
+
+That holds for yen and won too, so that no stored amount depends on a setting.
+"""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
+from fractions import Fraction
 
 from tablemgr.refusal import BadInput
 
 MINOR = 100
-# Far above any table's limit, and small enough that sums stay exact in a browser's numbers.
-MAX_AMOUNT = 1_000_000_000 * MINOR
+# Ten trays of a million million. In minor units it is below 2**53, so a browser holds it exactly.
+MAX_AMOUNT = 10**13 * MINOR
 
-_AMOUNT = re.compile(r"([-+−]?)([0-9]{1,12})(?:[.,]([0-9]{1,2}))?")
+_AMOUNT = re.compile(r"([-+−]?)([0-9]{1,18})(?:[.,]([0-9]{1,2}))?")
 
 
 def parse_amount(value: object) -> int:
@@ -33,6 +38,18 @@ def money(amount: int) -> str:
     whole, cents = divmod(abs(amount), MINOR)
     sign = "−" if amount < 0 else ""
     return f"{sign}{whole:,}.{cents:02}" if cents else f"{sign}{whole:,}"
+
+
+def all_whole(amounts: Iterable[int]) -> bool:
+    return not any(amount % MINOR for amount in amounts)
+
+
+def brief(amount: int) -> str:
+    """For a chart's axis: "1,500", "2.5M". It may round."""
+    for letter, size in (("T", 10**12), ("B", 10**9), ("M", 10**6)):
+        if abs(amount) >= size * MINOR:
+            return re.sub(r"(\.\d)0$", r"\1", money(round(Fraction(amount, size)))) + letter
+    return money(amount)
 
 
 def typed_amount(amount: int) -> str:

@@ -15,7 +15,7 @@ def test_amounts_as_people_type_them(typed):
 
 
 @pytest.mark.parametrize(
-    "typed", ["1,000", "1.234", "$5", "", True, 2.5, "1e3", Decimal("NaN"), 10**10]
+    "typed", ["1,000", "1.234", "$5", "", True, 2.5, "1e3", Decimal("NaN"), 10**13 + 1]
 )
 def test_an_amount_that_is_unclear_or_too_large_is_refused(typed):
     with pytest.raises(BadInput):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Table, insert, update
+from sqlalchemy import Connection, Table, insert, select, update
 
 from tablemgr.floor.schema import days
 from tablemgr.journal.accounts import DROP, TRAY
@@ -16,6 +16,7 @@ from tablemgr.refusal import Refusal
 
 ROUNDS_TIMED = 12
 IDLE_S = 600
+LARGEST = 2**63 - 1
 
 
 def add(db: Connection, table: str, house: lifecycle.House, new: list[Entry[Data]]) -> None:
@@ -68,6 +69,9 @@ def pace(recent_rounds: str, now_s: float) -> int | None:
 
 def add_to(db: Connection, totals: Table, key: dict[str, Any], **amounts: int) -> None:
     # The table's row is locked, so nobody else can insert in between.
-    more = {name: totals.c[name] + amount for name, amount in amounts.items()}
+    old = dict(db.execute(select(totals).filter_by(**key)).mappings().first() or {})
+    # A sum that no column can hold must not stop a table's shipping. Reports have the true one.
+    sums = {name: old.get(name, 0) + amount for name, amount in amounts.items()}
+    more = {name: max(-LARGEST, min(total, LARGEST)) for name, total in sums.items()}
     if not db.execute(update(totals).filter_by(**key).values(more)).rowcount:
-        db.execute(insert(totals).values(key | amounts))
+        db.execute(insert(totals).values(key | more))

@@ -6,6 +6,7 @@ from tablemgr.floor.database import Database
 from tablemgr.floor.staff import roster
 from tablemgr.floor.table_status import table_statuses
 from tablemgr.journal.accounts import TRANSIT
+from tablemgr.money import all_whole
 from tablemgr.pit.slips import STEPS
 from tablemgr.reports.slips import SlipPaper, SlipSignature
 
@@ -38,6 +39,7 @@ def open_slip(database: Database, serial: str, shipped: SlipPaper | None) -> Sli
         table=table.id,
         game=table.status.title,
         currency=table.status.house.currency,
+        whole_chips=all_whole(table.status.house.chips),
         day=request.day,
         shift=request.shift,
         time="",

@@ -28,6 +28,7 @@ from tablemgr.reports.slips import slips_report
 from tablemgr.reports.source import Asked, Period, Source, natural
 from tablemgr.reports.spots import spots_report
 from tablemgr.reports.unexplained import unexplained_report
+from tablemgr.reports.whole_chips import round_estimates, whole_on
 
 
 class Listing(NamedTuple):
@@ -85,6 +86,8 @@ def run_report(
         period = Period(period.last, period.last)
     period, currency, notes = in_one_currency(sources, period)
     report = listed.make(Asked(sources, period, query, blind))
+    if whole_chips := all(whole_on(source, period.last.isoformat()) for source in sources):
+        round_estimates(report)
     behind = lacking(lags, sources, period)
     gaps = [f"Incomplete: {lag.table} {lag.why}, so its newest play is not here." for lag in behind]
     notes = [*gaps, *notes, *report.notes]
@@ -100,6 +103,7 @@ def run_report(
         tables=list(dict.fromkeys(source.table for source in sources)),
         training=sources[0].training,
         currency=currency,
+        whole_chips=whole_chips,
         time_zone=", ".join(sorted({source.house.time_zone for source in sources})),
         notes=notes,
         behind=[lag.table for lag in behind],

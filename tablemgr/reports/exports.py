@@ -6,11 +6,13 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from tablemgr.money import MINOR, all_whole
 from tablemgr.refusal import BadInput
 from tablemgr.reports.sheet import Cells, Kind, Report, Section, Value, shown
 
 TRAINING = "TRAINING"
 MOST_XLSX_ROWS = 1_000_000
+SHEET_DIGITS = 15  # A spreadsheet would round a number with more, so that goes in as text.
 _NUMBER_FORMATS: dict[Kind, str] = {
     "text": "@",
     "money": "#,##0.00",
@@ -33,13 +35,16 @@ def as_csv(report: Report, section_name: str = "") -> bytes:
     writer = csv.writer(text)
     writer.writerow(heads + mark)
     for row in section.rows:
-        writer.writerow([_csv_cell(c.kind, row.cells.get(c.key)) for c in section.columns] + mark)
+        cells = (_csv_cell(c.kind, row.cells.get(c.key), report) for c in section.columns)
+        writer.writerow([*cells, *mark])
     # Without the byte order mark, Excel reads UTF-8 as a local code page.
     return text.getvalue().encode("utf-8-sig")
 
 
-def _csv_cell(kind: Kind, value: Value) -> object:
+def _csv_cell(kind: Kind, value: Value, report: Report) -> object:
     if isinstance(value, int):
+        if kind == "money" and report.whole_chips and not value % MINOR:
+            return value // MINOR
         return Decimal(value).scaleb(-2) if kind in ("money", "percent") else value
     text = shown(kind, value)
     # Where lists are split at semicolons, what follows one starts a cell as well.
@@ -80,12 +85,18 @@ def _write_sheet(book: Any, report: Report, section: Section) -> None:
     body: list[Cells] = [row.cells for row in section.rows]
     total = [{section.columns[0].key: "Total"} | section.total] if section.total and body else []
     for at, column in enumerate(section.columns):
-        style = {"num_format": _NUMBER_FORMATS[column.kind]}
+        values = [cells.get(column.key) for cells in body + total]
+        whole = report.whole_chips and all_whole(one for one in values if isinstance(one, int))
+        style = {
+            "num_format": _NUMBER_FORMATS[
+                "count" if whole and column.kind == "money" else column.kind
+            ]
+        }
         plain, bold = book.add_format(style), book.add_format(style | {"bold": True, "top": 1})
         side = "left" if column.kind == "text" else "right"
         head = book.add_format({"bold": True, "bottom": 1, "align": side})
         sheet.write_string(top, at, column.label, head)
-        lengths = (len(shown(column.kind, cells.get(column.key))) for cells in body + total)
+        lengths = (len(shown(column.kind, value, whole)) for value in values)
         sheet.set_column(at, at, min(max(len(column.label) + 2, *lengths, 0) + 2, 60))
         for line, cells in enumerate(body, top + 1):
             _write_cell(sheet, (line, at), column.kind, cells.get(column.key), plain)
@@ -101,7 +112,9 @@ def _write_sheet(book: Any, report: Report, section: Section) -> None:
 
 
 def _write_cell(sheet: Any, at: tuple[int, int], kind: Kind, value: Value, style: Any) -> None:
-    if isinstance(value, int):
+    if isinstance(value, int) and len(str(abs(value)).rstrip("0")) > SHEET_DIGITS:
+        sheet.write_string(*at, shown(kind, value), style)
+    elif isinstance(value, int):
         places = {"money": -2, "percent": -4}.get(kind, 0)
         sheet.write_number(*at, Decimal(value).scaleb(places), style)
     elif value and kind in ("day", "time"):

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tablemgr.journal.entries import Data, Entry, pit, play
+from tablemgr.journal.wagers import MAIN
 from tablemgr.odds.base import Odds
 from tablemgr.odds.registry import odds_for
 from tablemgr.reports.intervals import holding, intervals
@@ -85,7 +86,7 @@ def _row(source: Source, story: list[Entry[pit.Rated]], people: Players) -> Row:
             "name": people.name(rated.player, opened, rated.name),
             "game": source.title,
             "table": source.table,
-            "spot": rated.spot,
+            "spot": "" if rated.spot == MAIN else rated.spot,
             "opened": source.local(opened),
             "minutes": round(time / timedelta(minutes=1)),
             "rounds": rounds,

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tablemgr.games.registry import GAMES
 from tablemgr.journal.entries import lifecycle, play
+from tablemgr.money import MINOR, all_whole
 from tablemgr.odds.registry import odds_for
 from tablemgr.reports.blind import Blind
 from tablemgr.reports.hand_ratings import hand_ratings
@@ -85,7 +86,8 @@ def ratings_report(asked: Asked) -> Report:
         for round_ in played(source, asked.period, query.shift):
             outcome = round_.outcome
             rake = 0 if blind.hides_span(source, round_.interval) else outcome.rake
-            shares = rake_shares(rake, outcome.wagers)
+            whole = all_whole((rake, *source.house_at(round_.started).chips))
+            shares = rake_shares(rake, outcome.wagers, MINOR if whole else 1)
             for seat, bets in _by_seat(outcome).items():
                 player, wager = round_.players.get(seat, ""), sum(one.bet for one in bets)
                 # A seat whose wager went back has not played. In poker one can play for nothing.
@@ -121,16 +123,19 @@ def ratings_report(asked: Asked) -> Report:
         "Theoretical loss = wagers × the exact house edge of each spot, under the rules then in "
         "force. At poker, each hand's rake is shared by what the seats put in the pot."
     )
+    by_hand = hand_ratings(asked, people)
+    both = added([*rows, *by_hand.rows], "wagers", "result", "theoretical", "rake")
+    players = {row.cells["player"] for row in (*rows, *by_hand.rows)}
     figures = [
         Headline(column.label, "money", value)
         for column in COLUMNS
-        if column.kind == "money" and isinstance(value := total.get(column.key), int)
+        if column.kind == "money" and isinstance(value := both.get(column.key), int)
     ]
     return Report(
-        headlines=[Headline("Players", "count", len({player for player, _ in ratings})), *figures],
+        headlines=[Headline("Players", "count", len(players)), *figures],
         sections=[
             Section("players", "Players", COLUMNS, rows, total, note),
-            hand_ratings(asked, people),
+            by_hand,
             *([habits_section(habits)] if habits else []),
         ],
         notes=[*blind.notes(), *_unrated(edges)],
@@ -144,15 +149,16 @@ def _by_seat(outcome: play.Outcome) -> dict[int, list[play.WagerResult]]:
     return seats
 
 
-def rake_shares(rake: int, wagers: Mapping[int, int]) -> dict[int, int]:
-    """They add up to the rake: the odd cents go to the largest remainders."""
+def rake_shares(rake: int, wagers: Mapping[int, int], unit: int = 1) -> dict[int, int]:
+    """They add up to the rake: the odd units go to the largest remainders."""
     shares: dict[int, int] = defaultdict(int)
+    rake //= unit
     if rake and (pot := sum(wagers.values())):
         shares.update({seat: rake * wager // pot for seat, wager in wagers.items()})
         by_remainder = sorted(wagers, key=lambda seat: -(rake * wagers[seat] % pot))
         for seat in by_remainder[: rake - sum(shares.values())]:
             shares[seat] += 1
-    return shares
+    return defaultdict(int, {seat: share * unit for seat, share in shares.items()})
 
 
 def _edge(rated: RatedSpot) -> Fraction | None:

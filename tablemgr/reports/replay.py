@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from tablemgr.cards import Card
 from tablemgr.journal.entries import Data, Entry, pit, play
+from tablemgr.money import all_whole
 from tablemgr.pit.people import is_unnamed
 from tablemgr.refusal import Refusal
 from tablemgr.reports.felt import Felt, ReplayStep
@@ -50,6 +51,7 @@ class Replay(Struct, kw_only=True):
     unshown: bool
     seats: list[ReplaySeat]
     steps: list[ReplayStep]
+    whole_chips: bool = False
 
 
 def replay(sources: Sequence[Source], table: str, number: int, *, unshown: bool = False) -> Replay:
@@ -83,6 +85,7 @@ def _replayed(source: Source, number: int, entries: list[Entry[Data]], unshown: 
     seats = [_seat(felt, seat, names) for seat in felt.seats]
     count = source.latest(pit.Counted, before=felt.started)
     return Replay(
+        whole_chips=all_whole(source.house_at(entries[-1]).chips),
         table=source.table,
         game=source.title,
         banked=source.banked,

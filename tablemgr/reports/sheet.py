@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tablemgr.money import MINOR
+from tablemgr.money import MINOR, money
 
 # Money is in minor units, and a percentage in hundredths. A time is local, with its offset.
 # A number is one that names something, like a round's: it is never grouped or added up.
@@ -86,6 +86,7 @@ class Report(Struct, kw_only=True):
     charts: list[Chart] = []
     notes: list[str] = []
     behind: list[str] = []  # Tables of which the floor may lack play in these days.
+    whole_chips: bool = False  # No chip has a fraction. Amounts are in hundredths all the same.
 
     def section(self, name: str) -> Section:
         return next(section for section in self.sections if section.name == name)
@@ -135,12 +136,17 @@ def percent(part: int, whole: int) -> int | None:
     return ratio(part * 10_000, whole)
 
 
-def shown(kind: Kind, value: Value) -> str:
-    """A cell as people read it. Amounts keep their cents, so that a column lines up."""
+def shown(kind: Kind, value: Value, whole_chips: bool = False) -> str:
+    """A cell as people read it.
+
+    Amounts keep their cents, so that a column lines up. With `whole_chips`, only if they have any.
+    """
     if value is None:
         return ""
     if isinstance(value, str):
         return value[:19].replace("T", " ") if kind == "time" else _CONTROLS.sub(" ", value)
+    if kind == "money" and whole_chips:
+        return money(value)
     if kind in ("money", "percent"):
         whole, cents = divmod(abs(value), MINOR)
         sign, unit = "−" if value < 0 else "", "%" if kind == "percent" else ""

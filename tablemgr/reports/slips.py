@@ -13,6 +13,7 @@ from tablemgr.pit.slips import STEPS, Slip
 from tablemgr.refusal import Refusal
 from tablemgr.reports.sheet import Headline, Report, Row, Section, added, columns, shown
 from tablemgr.reports.source import Asked, Source, narrowed
+from tablemgr.reports.whole_chips import whole_on
 from tablemgr.table.wording import chips_line
 
 COLUMNS = (
@@ -155,6 +156,7 @@ class SlipPaper(Struct, kw_only=True):
     signatures: list[SlipSignature]
     void_reason: str
     void_signatures: list[SlipSignature]
+    whole_chips: bool = False
     corrections: list[str] = []
 
 
@@ -178,6 +180,7 @@ def _paper(source: Source, story: Story) -> SlipPaper:
     ]
     voiders = {"cashier": void.data.cashier, "second signer": void.data.witness} if void else {}
     return SlipPaper(
+        whole_chips=whole_on(source, request.day),
         serial=request.serial,
         slip=request.slip,
         status=story.status,

@@ -82,6 +82,11 @@ class Source:
         houses = [self.house, *(one.data.house for one in self._houses)]
         return [shift.name for house in houses for shift in house.shifts]
 
+    def house_on(self, day: str) -> lifecycle.House:
+        """At the end of that gaming day."""
+        earlier = (one.data.house for one in reversed(self._houses) if self.day_of(one) <= day)
+        return next(earlier, self.house)
+
     def house_at(self, entry: Entry[Data]) -> lifecycle.House:
         earlier = (one.data.house for one in reversed(self._houses) if one.seq <= entry.seq)
         return next(earlier, self.house)

@@ -14,25 +14,26 @@ UNLIMITED = 1_000
 
 def print_report(report: Report) -> None:
     console = Console(markup=False, emoji=False, highlight=False, width=UNLIMITED)
+    whole = report.whole_chips
     title = Text(report.title, "bold")
     if report.training:
         title.append("  ").append(TRAINING, "bold reverse")
     console.print(title)
     console.print(report.scope())
     if report.headlines:
-        figures = (f"{one.label}: {shown(one.kind, one.value)}" for one in report.headlines)
+        figures = (f"{one.label}: {shown(one.kind, one.value, whole)}" for one in report.headlines)
         console.print("   ".join(figures))
     filled = [section for section in report.sections if section.rows]
     for section in filled:
         console.print(Text(f"\n{section.title}", "bold"))
-        console.print(_table(section))
+        console.print(_table(section, whole))
         if section.note:
             console.print(Text(section.note, "dim"))
     for note in report.notes + ([] if filled else ["Nothing is recorded for this."]):
         console.print(f"\n{note}")
 
 
-def _table(section: Section) -> Table:
+def _table(section: Section, whole_chips: bool) -> Table:
     columns, total = section.filled_columns(), section.total
     flagged = any(row.raised for row in section.rows)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
@@ -41,9 +42,13 @@ def _table(section: Section) -> Table:
     if flagged:
         table.add_column("")
     for row in section.rows:
-        cells = [Text(shown(column.kind, row.cells.get(column.key))) for column in columns]
+        cells = [
+            Text(shown(column.kind, row.cells.get(column.key), whole_chips)) for column in columns
+        ]
         table.add_row(*cells, *["!"] * row.raised, style="red" if row.raised else None)
     if total:
-        cells = [Text(shown(column.kind, total.get(column.key))) for column in columns[1:]]
+        cells = [
+            Text(shown(column.kind, total.get(column.key), whole_chips)) for column in columns[1:]
+        ]
         table.add_row("Total", *cells, style="bold")
     return table

@@ -9,11 +9,14 @@ from tablemgr.table.state import State
 def prompt(state: State) -> Prompt:
     books = state.books
     actions = [
-        forms.open_menu("Entered lately", "entered"),
-        forms.open_menu("Ratings", "ratings"),
         forms.open_menu("Slips and counts", "table"),
+        forms.open_menu("Ratings", "ratings"),
+        forms.open_menu("Entered lately", "entered"),
     ]
-    text, detail = "The table is open", "Tap a seat for a buy-in, a marker or a tip."
+    text, detail = (
+        "The table is open",
+        "Tap a seat for a buy-in. Markers, tips and names are under More.",
+    )
     for serial, slip in books.open_slips.items():
         if {"dealer", "supervisor"} & set(slip.due):
             text = f"Check {slip.request.slip} {serial}: {money(slip.request.total)}"

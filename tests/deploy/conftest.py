@@ -20,6 +20,14 @@ def floor_root(tmp_path_factory):
     return root
 
 
+@pytest.fixture(scope="session")
+def instance_root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("shared-host")
+    for name in ("r1.pit", "craps-2.pit", "r1.pit"):
+        install(root, "instance", name)
+    return root
+
+
 @pytest.fixture
 def folder(tmp_path, shoe):
     return wired_folder(tmp_path / "table", shoe)

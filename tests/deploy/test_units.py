@@ -13,6 +13,7 @@ from tests.helpers.postgres import unprivileged
 
 SERVICES = {
     "table": ("tablemgr-table.service", "tablemgr-backup.service"),
+    "instance": ("tablemgr-table@.service", "tablemgr-backup@.service"),
     "floor": ("tablemgr-floor.service", "tablemgr-backup.service"),
 }
 
@@ -33,7 +34,7 @@ def test_the_units_verify_and_are_locked_down(request, scratch, role):
         (scratch / path.parent.name).mkdir()
         (scratch / path.relative_to(units)).write_text(path.read_text())
     names = [path.name for path in units.glob("tablemgr*") if path.is_file()]
-    assert {*SERVICES[role], "tablemgr-backup.timer"} <= set(names)
+    assert {*SERVICES[role], SERVICES[role][1].replace(".service", ".timer")} <= set(names)
     for name in names:
         text = (units / name).read_text()
         assert all((root / ours).is_file() for ours in re.findall(r"=/(opt/\S+)", text))

@@ -1,16 +1,20 @@
 // A tile for each table. Tiles stay in place and only their insides change, so no tap is lost.
 
 import { button, changed, el, fill } from "../shared/dom.js";
-import { money } from "../shared/money.js";
+import { brief, money } from "../shared/money.js";
 
 const DENSE_FROM = 25;
+const MILLION = 1e8;
 const FAR_BEHIND = 500;
 const STATES = { new: "No contact yet", closed: "Closed", paused: "Without the system" };
 
 const drawn = new Map();
 
-export function signed(amount) {
-  return el(amount < 0 ? "span.loss" : "span.gain", {}, amount > 0 && "+", money(amount));
+// A tile has room for six digits. The exact figure is its tooltip.
+const fitting = (amount) => el("span", { title: money(amount) }, brief(amount, MILLION));
+
+export function signed(amount, show = money) {
+  return el(amount < 0 ? "span.loss" : "span.gain", {}, amount > 0 && "+", show(amount));
 }
 
 function ago(seconds) {
@@ -72,12 +76,12 @@ function inside(tile, heard) {
       figure(
         tile.low_tray ? "tray.low" : "tray",
         "Tray",
-        tile.tray == null ? null : money(tile.tray),
+        tile.tray == null ? null : fitting(tile.tray),
       ),
       figure(
         "win",
         tile.banked === false ? "Rake taken" : "Results",
-        tile.untracked ? "By count" : tile.win == null ? null : signed(tile.win),
+        tile.untracked ? "By count" : tile.win == null ? null : signed(tile.win, fitting),
       ),
     ),
     el(

@@ -26,6 +26,7 @@ from tablemgr.training.robot.croupier import robot_for
 from tablemgr.training.robot.pit_crew import PitCrew
 
 BIG_SPENDER = "P100"
+BUY_INS = (10, 20, 20, 20, 40)  # In least bets, as in a real pit.
 STAGED_S = 150  # Before the clock has caught up, so that it is there when the page opens.
 CALL_CHANCE, CALL_ENDS_CHANCE = 0.02, 0.25  # In a round.
 
@@ -82,6 +83,7 @@ class BackgroundTable:
         self.rng = random.Random(None if seed is None else f"{seed} {number}")
         self.robot = robot_for(rig, self.rng.random(), clock.wait)
         self.crew = self.robot.crew = self.robot.crowd.crew = IdleCage(rig)
+        self.robot.crowd.buy_ins = BUY_INS
         # Buy-ins would soon empty the usual tray while the cage is idle.
         self.crew.tray = self.crew.par = self.crew.par * 3
         for staff_id, post in ((staff.DEALER, "Dealer"), (staff.RELIEF, "Relief")):

@@ -45,7 +45,7 @@ class SeatButtons:
 @contextmanager
 def seat_buttons(game: Game) -> Iterator[SeatButtons | None]:
     """None on a system without evdev, where the demo runs without them."""
-    if find_spec("evdev") is None:
+    if find_spec("evdev") is None or not game.actions:
         yield None
         return
     with SimButtons() as sim:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 
 from tablemgr.odds.registry import odds_for
 from tablemgr.table import ratings
@@ -25,6 +26,7 @@ class Croupier(Robot):
 
     def __init__(self, rig: Rig, seed: object, wait: Callable[[float], object]) -> None:
         super().__init__(rig, seed, wait)
+        self._decisions = count(1)
         self._purses: dict[str, Purse] = {}
 
     def step(self) -> bool:
@@ -52,7 +54,7 @@ class Croupier(Robot):
         self.crew.finish_paperwork()
         if rig.state.time >= rig.state.books.shift_ends:
             self.crew.count("shift")
-        elif self.rng.randrange(DECISIONS_A_RELIEF) == 0:
+        elif next(self._decisions) % DECISIONS_A_RELIEF == 0:
             self.crew.count("spot")
             rig.relieve()
 

@@ -24,6 +24,8 @@ class Crowd:
         self.rig = rig
         self.crew = crew
         self.rng = rng
+        # In least bets. Some are large, so that a short run has fills and cash reports.
+        self.buy_ins: Sequence[int] = (40, 60, 100, 200, 700)
 
     @property
     def unit(self) -> int:
@@ -124,7 +126,7 @@ class Crowd:
             self.place_bet(seat)
 
     def _buy_in(self) -> int:
-        units = (40, 60, 100, 200, 700) if self.rig.state.game.banked else (150, 400, 600, 1000)
+        units = self.buy_ins if self.rig.state.game.banked else (150, 400, 600, 1000)
         return self.unit * self.rng.choice(units)
 
     def _between_bets(self, seat: int) -> None:

@@ -1,5 +1,6 @@
 """How the report pages reach the records: a table's own, or all those of a floor."""
 
+from functools import partial
 from typing import Protocol, TypeVar
 
 import msgspec
@@ -45,7 +46,7 @@ def asked(job: Job, answer: type[Answer]) -> Answer:
     return msgspec.json.decode(archive().ask(job), type=answer)
 
 
-def page(template: str, *, training: bool, **values: object) -> str:
+def page(template: str, *, training: bool, whole_chips: bool = False, **values: object) -> str:
     person = current_person()
     return render_template(
         template,
@@ -53,7 +54,7 @@ def page(template: str, *, training: bool, **values: object) -> str:
         place=archive().name,
         person=person,
         pages=current_entrance().pages(person),
-        shown=shown,
+        shown=partial(shown, whole_chips=whole_chips),
         FIGURES=FIGURES,
         **values,
     )

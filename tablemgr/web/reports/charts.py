@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import count
 
-from tablemgr.money import money
+from tablemgr.money import brief, money
 from tablemgr.reports.sheet import Chart, shown
 
 WIDTH, HEIGHT = 620, 200
@@ -32,7 +32,7 @@ class Drawing:
     box: tuple[int, ...] = (WIDTH, HEIGHT, LEFT, RIGHT)
 
 
-def drawn(chart: Chart) -> Drawing:
+def drawn(chart: Chart, whole_chips: bool = False) -> Drawing:
     values = [0, *(value for one in chart.series for value in one.values if value is not None)]
     step = _step(max(values) - min(values))
     low, high = min(values) // step * step, -(-max(values) // step) * step
@@ -57,7 +57,9 @@ def drawn(chart: Chart) -> Drawing:
         for place, value in enumerate(series.values):
             if value:
                 left = round(x(place) + width * (number - len(chart.series) / 2), 2)
-                title = f"{chart.labels[place]} · {series.name} {shown(chart.kind, value)}"
+                title = (
+                    f"{chart.labels[place]} · {series.name} {shown(chart.kind, value, whole_chips)}"
+                )
                 top, height = min(y(value), y(0)), max(round(abs(y(value) - y(0)), 1), 1)
                 drawing.bars.append(Bar(number, left, top, round(width, 2), height, title))
     return drawing
@@ -72,4 +74,4 @@ def _step(extent: int) -> int:
 def _tick(chart: Chart, value: int) -> str:
     if chart.kind == "count":
         return f"{value:,}"
-    return f"{money(value)}%" if chart.kind == "percent" else money(value)
+    return f"{money(value)}%" if chart.kind == "percent" else brief(value)

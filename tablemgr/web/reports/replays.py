@@ -64,6 +64,7 @@ def replay_html(replay: Replay, *, recall: bool = False) -> str:
     return page(
         "report_round.html",
         training=replay.training,
+        whole_chips=replay.whole_chips,
         replay=replay,
         recall=recall,
         felts=msgspec.json.encode(felts).decode(),

@@ -67,7 +67,7 @@ def slip_json(serial: str) -> Response:
 @routes.add("GET", "/slips/<serial>", EVERYONE)
 def slip_page(serial: str) -> str:
     slip = asked(SlipJob(serial), SlipPaper)
-    return page("report_slip.html", training=slip.training, slip=slip)
+    return page("report_slip.html", training=slip.training, whole_chips=slip.whole_chips, slip=slip)
 
 
 @routes.add("GET", "/reports", READERS)
@@ -94,6 +94,7 @@ def report_page(name: str) -> ResponseReturnValue:
     html = page(
         "report.html",
         training=report.training if report else archive().training,
+        whole_chips=bool(report and report.whole_chips),
         name=name,
         listed=listed,
         tabs=[
@@ -101,7 +102,7 @@ def report_page(name: str) -> ResponseReturnValue:
         ],
         report=report,
         problem=problem,
-        charts=[drawn(chart) for chart in report.charts] if report else [],
+        charts=[drawn(chart, report.whole_chips) for chart in report.charts] if report else [],
         terms=terms | days,
         choices=CHOICES,
         periods=_periods(name, report, narrowing) if report else [],

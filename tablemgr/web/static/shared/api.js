@@ -28,12 +28,18 @@ export async function request(method, path, body) {
     throw unreachable();
   }
   const isJson = response.headers.get("Content-Type")?.includes("json");
-  const answer = isJson && text ? JSON.parse(text) : null;
+  const answer = isJson && text ? JSON.parse(text, exactly) : null;
   if (response.ok) return answer;
   // An error in any other form comes from a proxy that cannot reach the table.
   if (!answer?.error) throw unreachable();
   if (answer.error.code === "signed-out") document.dispatchEvent(new Event("signed-out"));
   throw new Refusal(answer.error.code, answer.error.message);
+}
+
+// A whole floor's sum may be too large for a Number to hold exactly.
+function exactly(_key, value, context) {
+  const rounded = typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return rounded && /^-?\d+$/.test(context?.source) ? BigInt(context.source) : value;
 }
 
 function unreachable() {

@@ -1,7 +1,7 @@
 // Chips in their usual colours.
 
 import { el } from "./dom.js";
-import { money } from "./money.js";
+import { brief } from "./money.js";
 
 // A denomination that is not listed takes the colour of the next one below it.
 const COLOURS = [
@@ -18,15 +18,21 @@ const COLOURS = [
   [0, "brown"],
 ];
 const TALLEST_PILE = 4;
+const THOUSAND = 100000;
+
+// The colours come round again for each thousandfold, so that 10,000 and 100,000 won differ.
+function colourOf(denomination) {
+  if (denomination >= 10 * THOUSAND) return colourOf(denomination / 1000);
+  return COLOURS.find(([least]) => denomination >= least)[1];
+}
 
 export function drawChip(denomination, labelled = true) {
-  const [, colour] = COLOURS.find(([least]) => denomination >= least);
-  const thousands = denomination % 100000 === 0;
-  const label = thousands ? `${denomination / 100000}K` : money(denomination);
+  const colour = colourOf(denomination);
+  const label = brief(denomination, THOUSAND);
   return el(
     "span.chip",
     { "data-colour": colour, "aria-hidden": "true" },
-    el("span", {}, labelled && label),
+    el(label.length > 3 && denomination > THOUSAND ? "span.long" : "span", {}, labelled && label),
   );
 }
 

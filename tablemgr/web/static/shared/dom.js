@@ -47,7 +47,7 @@ const drawn = new WeakMap();
 
 /** Whether `data` is new to `element`. Redrawing for nothing would lose a tap that is under way. */
 export function changed(element, data) {
-  const text = JSON.stringify(data);
+  const text = JSON.stringify(data, (_, value) => (typeof value === "bigint" ? `${value}` : value));
   if (drawn.get(element) === text) return false;
   drawn.set(element, text);
   return true;

@@ -18,7 +18,7 @@ export function makeRail(onSeat, onMore) {
     const more = button("more", () => onMore(seat), "More");
     more.ariaLabel = `More for seat ${seat}`;
     main.disabled = more.disabled = !open;
-    return el(taken ? "div.place.taken" : "div.place", {}, main, more);
+    return el(taken ? "div.rail-seat.taken" : "div.rail-seat", {}, main, more);
   }
 
   function draw({ seats, prompt }) {

@@ -31,6 +31,9 @@ function shoeLine({ round, scoreboard, shoe, stage, prompt }) {
   return `${number}${last ? " · Last of the shoe" : next ? " · One more to come" : ""}`;
 }
 
+// From a million up, limits need a line of their own.
+const WIDE = 1_000_000 * 100;
+
 function limits(spots) {
   // Spots that share their limits share a line.
   const lines = Map.groupBy(spots, ({ least, most, opposite }) => `${least} ${most} ${!opposite}`);
@@ -38,7 +41,7 @@ function limits(spots) {
     group.length > 2 ? `${group[0].label}, side bets` : group.map(({ label }) => label).join(", ");
   return [...lines.values()].map((group) =>
     el(
-      "p",
+      spots.some(({ most }) => most >= WIDE) ? "p.wide" : "p",
       {},
       el("span", {}, names(group)),
       el("b", {}, `${money(group[0].least)} – ${money(group[0].most)}`),

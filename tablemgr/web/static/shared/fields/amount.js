@@ -6,7 +6,9 @@ import { entry, key, numberPad, onEnter, retype } from "../keys.js";
 import { money, parseAmount, plainAmount } from "../money.js";
 
 // Bounds like these guard the arithmetic. They are no limit that a person needs to be told of.
-const BOUNDLESS = 1e10;
+const BOUNDLESS = 1e15;
+const NO_SMALL_CHANGE = 100 * 100;
+const HARD_TO_READ = 100_000 * 100;
 
 function range({ least = 0, most = BOUNDLESS }, show) {
   if (most < BOUNDLESS) return `From ${show(least)} to ${show(most)}`;
@@ -59,7 +61,17 @@ export function amountField(field, form) {
   const usable = form.chips.filter(
     (chip) => chip <= (field.most ?? chip) && chip % (field.step ?? 1) === 0,
   );
-  const point = key(".", () => retype(input, `${input.value || "0"}.`));
+  // In yen or won nobody keys a fraction, and everybody keys thousands.
+  const large = form.chips.length > 0 && form.chips.every((chip) => chip >= NO_SMALL_CHANGE);
+  const point = large
+    ? key("000", () => retype(input, input.value && `${input.value}000`))
+    : key(".", () => retype(input, `${input.value || "0"}.`));
+  const grouped = el("b");
+  input.addEventListener("input", () => {
+    const amount = parseAmount(input.value);
+    grouped.textContent = amount >= HARD_TO_READ ? `${money(amount)} ` : "";
+  });
+  hint.prepend(grouped);
   const element = el(
     "div.with-pad",
     {},

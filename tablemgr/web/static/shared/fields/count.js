@@ -3,7 +3,10 @@
 import { drawChip } from "../chips.js";
 import { el, fill } from "../dom.js";
 import { entry, key, lastFocused, numberPad, onEnter } from "../keys.js";
-import { money } from "../money.js";
+import { brief, money } from "../money.js";
+
+// A row has no room for more digits. The total has them all.
+const WIDE = 100_000_000 * 100;
 
 function countRow(denomination, value) {
   const input = entry(`Chips of ${money(denomination)}`, {
@@ -33,7 +36,7 @@ export function chipsField(_field, form) {
 
   function addUp() {
     for (const row of rows) {
-      fill(row.worth, row.count() ? `= ${money(row.denomination * row.count())}` : "");
+      fill(row.worth, row.count() ? `= ${brief(row.denomination * row.count(), WIDE)}` : "");
     }
     fill(total, money(sum()));
   }
