@@ -7,7 +7,7 @@ import click
 
 from drivers.shoe.protocols import PROTOCOLS
 from tablemgr.cli._shared import json_option, print_json, progress
-from tablemgr.games.registry import GAMES
+from tablemgr.games.registry import GAMES, games_with_rounds
 from tablemgr.refusal import BadInput
 from tablemgr.training.rehearse import runner
 from tablemgr.training.rehearse.script import read_rehearsal, rules_rehearsal
@@ -34,7 +34,7 @@ protocol_option = click.option(
 @json_option
 def rehearse(files: tuple[Path, ...], games: tuple[str, ...], protocol: str, as_json: bool) -> None:
     """Play scripted rounds on a training table, and compare the payouts."""
-    files += tuple(map(rules_rehearsal, GAMES if "all" in games else games))
+    files += tuple(map(rules_rehearsal, games_with_rounds() if "all" in games else games))
     if not files:
         raise BadInput("Name a rehearsal FILE, or a game with --rules")
     scripts = [read_rehearsal(path) for path in files]

@@ -12,8 +12,7 @@ from hw_sim.faults import SHOE_FAULTS, Faults, parse_rates
 from tablemgr.cli._games import GameChoice
 from tablemgr.cli._shared import folder_argument, json_option, print_json, progress, some
 from tablemgr.cli.rehearse import protocol_option
-from tablemgr.games.registry import usual_game
-from tablemgr.journal.entries.lifecycle import House
+from tablemgr.games.registry import games_with_rounds
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import BadInput
 from tablemgr.service.folder import table_id_for
@@ -67,10 +66,9 @@ def simulate(
     Run again on the same folder, it carries on.
     """
     rates = _rates(faults or "")
-    has_rounds = usual_game(game).procedure(House()).has_rounds
     if days and _given("rounds"):
         raise BadInput("Give --rounds or --days, not both")
-    if not has_rounds:
+    if game not in games_with_rounds():
         for option in filter(_given, ("rounds", "protocol", "faults", "crooked")):
             raise BadInput(f"--{option}: this game has no shoe and no rounds. Give --days")
         days = days or 1

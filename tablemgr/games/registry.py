@@ -10,6 +10,7 @@ from tablemgr.games.other import OtherGame
 from tablemgr.games.protocol import Game
 from tablemgr.games.quick_seven import QuickSeven
 from tablemgr.games.stud import Stud
+from tablemgr.journal.entries.lifecycle import House
 
 GAMES: dict[str, type[Game]] = {
     QuickSeven.name: QuickSeven,
@@ -33,3 +34,7 @@ def usual_game(name: str) -> Game:
     """Under the rules that a new table gets."""
     rules = tomllib.loads(GAMES[name].template, parse_float=Decimal)
     return GAMES[name].from_settings(Section(rules, name))
+
+
+def games_with_rounds() -> list[str]:
+    return [name for name in GAMES if usual_game(name).procedure(House()).has_rounds]

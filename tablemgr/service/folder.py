@@ -12,7 +12,7 @@ from string import Template
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from tablemgr.games.registry import GAMES, usual_game
+from tablemgr.games.registry import GAMES, games_with_rounds
 from tablemgr.journal import chain, reader
 from tablemgr.journal.entries import FORMAT, Entry, lifecycle, timestamp
 from tablemgr.journal.writer import JournalWriter
@@ -51,14 +51,12 @@ def table_id_for(folder: Path) -> str:
 
 
 def settings_text(game: str, table: str) -> str:
-    house = lifecycle.House()
-    has_cards = usual_game(game).procedure(house).has_rounds
     return Template(_template("table.toml.in")).substitute(
         table=table,
         game=game,
         rules=GAMES[game].template,
-        shoe=_template("shoe.toml.in") if has_cards else "",
-        shuffle_at_percent=house.shuffle_at_percent,
+        shoe=_template("shoe.toml.in") if game in games_with_rounds() else "",
+        shuffle_at_percent=lifecycle.House().shuffle_at_percent,
     )
 
 

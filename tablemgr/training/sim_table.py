@@ -13,7 +13,7 @@ from hw_sim.inputs import SimButtons
 from tablemgr.cards import DECK, Card, card_name, parse_card, parse_cards
 from tablemgr.files import Section, read_toml
 from tablemgr.games.protocol import Game, Move
-from tablemgr.games.registry import GAMES
+from tablemgr.games.registry import GAMES, games_with_rounds
 from tablemgr.journal.entries import play
 from tablemgr.journal.wagers import MAIN
 from tablemgr.refusal import BadInput, Refusal
@@ -141,8 +141,8 @@ def open_table(
     protocol: str = "beetek",
     seed: int = 0,
 ) -> Iterator[SimTable]:
-    if game not in GAMES:
-        raise BadInput(f"sim_table: the game must be one of {', '.join(GAMES)}, not {game!r}")
+    if game not in (known := games_with_rounds()):
+        raise BadInput(f"sim_table: the game must be one of {', '.join(known)}, not {game!r}")
     settings = training_settings(folder, game, "T1")
     settings = replace(settings, game=_with_rules(folder, game, rules or {}))
     with ExitStack() as stack:

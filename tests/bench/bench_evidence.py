@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tablemgr.audit.evidence.gather import gather
-from tablemgr.games.registry import GAMES
+from tablemgr.games.registry import games_with_rounds
 from tablemgr.journal import chain
 from tablemgr.journal.entries import pit
 from tests.audit.records import play
@@ -69,7 +69,7 @@ def drawing_ahead(table):
 
 
 def main():
-    trials = [(game, robot_rounds) for game in GAMES]
+    trials = [(game, robot_rounds) for game in games_with_rounds()]
     for game, trial in (*trials, ("stud", longest_stud_hand), ("baccarat", drawing_ahead)):
         with (
             tempfile.TemporaryDirectory() as folder,

@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from tablemgr.cli import main
-from tablemgr.games.registry import GAMES
+from tablemgr.games.registry import GAMES, games_with_rounds
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.training.rehearse.script import read_rehearsal, rules_rehearsal
 from tablemgr.training.sim_table import SimTable, open_table
@@ -76,5 +76,7 @@ def test_a_wrong_marker_is_named(tmp_path, options, message):
 
 
 def test_each_game_ships_a_rehearsal_and_the_command_asks_for_one():
-    assert [read_rehearsal(rules_rehearsal(game))[0].game.name for game in GAMES] == list(GAMES)
+    games = games_with_rounds()
+    assert set(GAMES) - set(games) == {"other"}
+    assert [read_rehearsal(rules_rehearsal(game))[0].game.name for game in games] == games
     assert "a game with --rules" in CliRunner().invoke(main, ["rehearse"]).stderr

@@ -6,8 +6,7 @@ from msgspec.structs import asdict
 
 from tablemgr.files import Section
 from tablemgr.games.baccarat.rules import ALL_OF_IT, SIDE_BETS, BankerPays, Rules, SideBet
-from tablemgr.money import money, parse_amount, typed_amount
-from tablemgr.refusal import BadInput
+from tablemgr.money import money, typed_amount
 
 HIGHEST_SEAT, MOST_SEATS = 14, 9
 USUAL_SEATS = (1, 2, 3, 4, 5, 6, 7)
@@ -69,7 +68,9 @@ def read_rules(section: Section) -> Rules:
         side_min=side_min,
         side_max=side_max,
         banker_pays=section.choice("banker_pays", _BANKER_PAYS, "commission"),
-        commission_basis_points=_basis_points(section),
+        commission_basis_points=section.basis_points(
+            "commission_percent", ALL_OF_IT // 2, USUAL_COMMISSION_PERCENT * 100
+        ),
         commission_due=section.choice("commission_due", ("at-once", "shoe-end"), "at-once"),
         tie_pays=section.integer("tie_pays", 1, LONGEST_ODDS, USUAL_TIE_PAYS),
         side_bets=_side_bets(section.section("side_bets")),
@@ -100,20 +101,6 @@ def _seats(section: Section) -> tuple[int, ...]:
         allowed = f"up to {MOST_SEATS} different numbers from 1 to {HIGHEST_SEAT}"
         raise section.wrong("seats", f"must list {allowed}, like [1, 2, 3, 5, 6, 7]")
     return tuple(sorted(numbers))
-
-
-def _basis_points(section: Section) -> int:
-    value = section.values.get("commission_percent", USUAL_COMMISSION_PERCENT)
-    allowed = "from 0 to 50, with two decimals at most"
-    wrong = section.wrong("commission_percent", f"must be {allowed}, not {str(value)[:30]}")
-    try:
-        # A percentage is written as money is, so this gives its hundredths.
-        basis_points = parse_amount(value)
-    except BadInput:
-        raise wrong from None
-    if not 0 <= basis_points <= ALL_OF_IT // 2:
-        raise wrong
-    return basis_points
 
 
 def _side_bets(offered: Section) -> tuple[SideBet, ...]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tablemgr.cards import Card, parse_card, parse_cards
 from tablemgr.files import Section, read_toml
 from tablemgr.games.protocol import Game, Move
-from tablemgr.games.registry import GAMES
+from tablemgr.games.registry import GAMES, games_with_rounds
 from tablemgr.journal.wagers import Wager
 from tablemgr.money import MAX_AMOUNT, parse_amount
 from tablemgr.refusal import BadInput
@@ -38,6 +38,8 @@ class ScriptedRound:
 
 def rules_rehearsal(game: str) -> Path:
     """A game's own file. The wheel has these inside the package, and a checkout beside it."""
+    if game not in games_with_rounds():
+        raise BadInput(f"The game {game} has no rounds to rehearse")
     package = Path(__file__).parents[2]
     home = package if (package / "rehearsals").is_dir() else package.parent
     return home / "rehearsals" / f"{game}-rules.toml"
@@ -45,7 +47,7 @@ def rules_rehearsal(game: str) -> Path:
 
 def read_rehearsal(path: Path) -> list[ScriptedRound]:
     top = Section(read_toml(path), str(path)).only("game", "rules", "round")
-    kind = GAMES[top.choice("game", list(GAMES))]
+    kind = GAMES[top.choice("game", games_with_rounds())]
     if not (rounds := top.sections("round")):
         raise top.wrong("round", "is missing: each round starts with a line [[round]]")
     shared = top.section("rules")
