@@ -29,6 +29,8 @@ def waits_for_values(state: State) -> bool:
     round_ = state.round
     if round_ is None or round_.voided or not state.followed.withheld:
         return False
+    if state.followed.overruled == round_.number:
+        return False  # The shoe's own round may end with another card than this one does.
     blocked = work_out(round_.script).blocked
     return blocked is not None and blocked.card is None and blocked.id in state.followed.withheld
 

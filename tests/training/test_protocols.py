@@ -41,6 +41,14 @@ def test_the_robot_deals_through_every_fault(tmp_path, protocol):
     assert journaled(tmp_path / "t", play.Stopped)
 
 
+def test_the_robot_deals_beside_a_shoe_that_runs_baccarat_and_has_every_fault(tmp_path):
+    faults = ",".join(f"{fault}=2%" for fault in SHOE_FAULTS)
+    options = ("--game", "baccarat", "--rounds", 10, "--protocol", "angel-eye", "--faults", faults)
+    assert run("simulate", tmp_path / "t", *options)["rounds"] == 10
+    assert journaled(tmp_path / "t", play.Stopped)
+    assert run("audit", tmp_path / "t")["findings"] == []
+
+
 def test_simulate_deals_from_a_crooked_shoe(tmp_path):
     run(
         "simulate",

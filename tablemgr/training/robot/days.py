@@ -58,6 +58,7 @@ def play_days(robot: Robot, clock: SimClock, rounds: int) -> Iterator[int]:
         if rig.state.round is None and clock.hours_into_day(rig.state.house) >= CLOSES:
             robot.close()
         _wait_to_open(rig.state, clock)
+        robot.closing = played == rounds
         robot.play_round()
         yield played
     robot.close()

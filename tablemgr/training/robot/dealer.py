@@ -31,6 +31,7 @@ class Robot:
         self.wait = wait
         self.crew = PitCrew(rig)
         self.crowd = Crowd(rig, self.crew, self.rng)
+        self.closing = False  # A card that is drawn ahead must start no other round.
         self._prepared_for = 0
         self._settled: list[Payout] = []  # Paid at once in this round.
 
@@ -176,7 +177,7 @@ class Robot:
             payouts += self.crowd.unkeyed_payouts(round_)
         if not rig.state.held:
             rig.reset_shoe()
-        rig.answer("paid")
+        rig.answer("paid", wait=self.closing)
         self.crew.pay(payouts)
         self._settled = []
         winners = [payout.seat for payout in payouts if payout.verb == "pay"]

@@ -179,6 +179,20 @@ def test_a_corrected_read_overrules_the_shoe_with_one_ruling(beside):
     assert table.view.prompt.text == "Tie at 9"
 
 
+def test_a_shoe_that_is_overruled_is_not_waited_for(beside):
+    table, shoe = beside()
+    shoe.deal(BANKER_WINS)
+    table.rule("replace-card", card_id=table.view.hands[1].cards[0].id, card="5c")
+    shoe.draw("As")  # To the shoe, this is the next coup's first card.
+    assert table.view.prompt.text == "The banker's card 3 was not read"
+    table.answer("key-in", card="As")
+    shoe.send(shoe.game.force_end())
+    table.tap("Paid")
+    shoe.deal(BANKER_WINS)
+    assert (beads(table), table.entries(play.Stopped)) == ("PB", [])
+    assert_clean(table)
+
+
 def test_a_restart_of_the_shoe_matters_only_in_a_coup(beside):
     table, shoe = beside(track_bets=False)
     shoe.deal(BANKER_WINS)
