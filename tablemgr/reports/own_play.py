@@ -14,7 +14,7 @@ from tablemgr.odds.base import DecisionOdds, Price, SeenRound
 from tablemgr.odds.registry import odds_for
 from tablemgr.refusal import BadInput
 from tablemgr.reports.played import Played
-from tablemgr.reports.sheet import Cells, Row, Section, columns, rounded
+from tablemgr.reports.sheet import Cells, Row, Section, added, columns, rounded
 from tablemgr.reports.source import Source
 
 OWN_COLUMNS = (
@@ -69,8 +69,11 @@ class OwnPlay:
         ]
 
 
-def habits_section(rows: list[Row]) -> Section:
-    return Section("habits", "Costliest habits", HABIT_COLUMNS, rows, note=NOTE)
+def habits_sections(by_player: Iterable[list[Row]]) -> list[Section]:
+    """One, or none if nobody made a mistake. The player whose habits cost most comes first."""
+    ranked = sorted(by_player, key=lambda rows: -int(added(rows, "cost")["cost"] or 0))
+    rows = [row for own in ranked for row in own]
+    return [Section("habits", "Costliest habits", HABIT_COLUMNS, rows, note=NOTE)] if rows else []
 
 
 class Pricer:

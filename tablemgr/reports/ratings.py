@@ -13,7 +13,7 @@ from tablemgr.money import MINOR, all_whole
 from tablemgr.odds.registry import odds_for
 from tablemgr.reports.blind import Blind
 from tablemgr.reports.hand_ratings import hand_ratings
-from tablemgr.reports.own_play import OWN_COLUMNS, OwnPlay, Pricer, habits_section
+from tablemgr.reports.own_play import OWN_COLUMNS, OwnPlay, Pricer, habits_sections
 from tablemgr.reports.played import Played, played
 from tablemgr.reports.players import Players
 from tablemgr.reports.sheet import (
@@ -111,11 +111,7 @@ def ratings_report(asked: Asked) -> Report:
     spots = {spot for rating in ratings.values() for spot in rating.wagers}
     edges = {spot: _edge(spot) for spot in spots}
     rows = [_row(asked, people, player, rating, edges) for (player, _), rating in ratings.items()]
-    habits = [
-        habit
-        for row, rating in zip(rows, ratings.values(), strict=True)
-        for habit in rating.own.habits(row)
-    ]
+    habits = [one.own.habits(row) for row, one in zip(rows, ratings.values(), strict=True)]
     rows.sort(key=lambda row: -int(row.cells["theoretical"] or row.cells["rake"] or 0))
     total = added(rows, "minutes", "rounds", "wagers", "result", "theoretical", "rake")
     total |= added(rows, *(column.key for column in OWN_COLUMNS))
@@ -136,7 +132,7 @@ def ratings_report(asked: Asked) -> Report:
         sections=[
             Section("players", "Players", COLUMNS, rows, total, note),
             by_hand,
-            *([habits_section(habits)] if habits else []),
+            *habits_sections(habits),
         ],
         notes=[*blind.notes(), *_unrated(edges)],
     )

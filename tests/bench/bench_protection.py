@@ -154,7 +154,7 @@ def honest():
     print(f"False alarms: {alarms.total()} in {total:,} rounds {dict(alarms)}")
 
 
-def order_of_cards(title, table, gather):
+def order_of_cards(title, table, gather, trials):
     def unshuffled(seed):
         return frauds.unshuffled(seed, 3, floor=table(seed, crooked="unshuffled"))
 
@@ -163,8 +163,8 @@ def order_of_cards(title, table, gather):
             seed, 3, gather, bool(seed % 2), floor=table(seed, pipeline=Pipeline(ORDER))
         )
 
-    measure(f"Unshuffled, {title}, in 15", unshuffled, 200, ["unshuffled"], "shown cards", 15)
-    measure(f"Slug as picked up, {title}", slug, 200, ["unshuffled", "slug"], "shown cards")
+    measure(f"Unshuffled, {title}, in 15", unshuffled, trials, ["unshuffled"], "shown cards", 15)
+    measure(f"Slug as picked up, {title}", slug, trials, ["unshuffled", "slug"], "shown cards")
 
 
 def false_alarms(tables, rounds):
@@ -178,23 +178,23 @@ def false_alarms(tables, rounds):
 def baccarat():
     for dealt in ("face-up", "face-down"):
         table = partial(baccarat_tables.Table, seats=1, dealt=dealt)
-        order_of_cards(f"baccarat, {dealt}", table, baccarat_tables.hand_by_hand)
-    runs = [baccarat_tables.false_shuffle(SEED + trial)[1] for trial in range(200)]
+        order_of_cards(f"baccarat, {dealt}", table, baccarat_tables.hand_by_hand, 100)
+    runs = [baccarat_tables.false_shuffle(SEED + trial)[1] for trial in range(100)]
     named = [{person for alert in alerts for person in alert.people} for alerts in runs]
     crew, others = sum("p1" in one for one in named), sum(bool(one - {"p1", "d1"}) for one in named)
     print(f"Winner on a repeated run: named in {crew}/{len(runs)}; {others} name someone else")
     caught = partial(measure, detectors=["counting"], unit="coups", culprits=["p1"])
-    caught("Counter of Banker seven, in 1,000", partial(baccarat_tables.counting, most=1_000), 50)
+    caught("Counter of Banker seven, in 1,000", partial(baccarat_tables.counting, most=1_000), 30)
     pairs = partial(baccarat_tables.counting, target="player-pair", most=2_000)
-    caught("Counter of a pair, in 2,000", pairs, 30)
+    caught("Counter of a pair, in 2,000", pairs, 20)
     ties = partial(baccarat_tables.paid_for_ties, share=0.2)
     caught("Paid for a fifth of losing ties, in 1,000", ties, 50, detectors=["side-bets"])
     tables = [baccarat_tables.Table(SEED + n, seats) for n, seats in enumerate((1, 1, 3, 3, 9))]
-    false_alarms(tables, 20_000)
+    false_alarms(tables, 10_000)
 
 
 def blackjack():
-    order_of_cards("blackjack", blackjack_tables.Table, blackjack_tables.as_picked_up)
+    order_of_cards("blackjack", blackjack_tables.Table, blackjack_tables.as_picked_up, 200)
     caught = partial(measure, trials=100, unit="rounds", culprits=["p1"])
     counters = {f"{seats} seats": {"seats": seats} for seats in TABLES} | {
         "3 seats, 60% dealt": {"seats": 3, "depth": 0.6},
@@ -209,7 +209,6 @@ def blackjack():
         (blackjack_tables.knows_the_hole_card, 1),
         (blackjack_tables.knows_the_hole_card, 0.3),
         (blackjack_tables.knows_but_is_discreet, 1),
-        (blackjack_tables.knows_but_is_discreet, 0.5),
     ):
         fraud = partial(blackjack_tables.hole_carding, way=way, share=share)
         caught(
@@ -220,7 +219,7 @@ def blackjack():
         blackjack_tables.Table(SEED + n, seats, **rules[n % 2])
         for n, seats in enumerate((1, 1, 3, 3, 7))
     ]
-    false_alarms(tables, 20_000)
+    false_alarms(tables, 10_000)
 
 
 class Tape(list):

@@ -198,11 +198,11 @@ class Floor:
     def finish(self, wagers, results):
         for seat, won in results.items():
             self.last[seat] = (self.last[seat][0], won)
-        self.results = results
         all_bet, all_won = dict(wagers), dict(results)
         for side in self.sides:
             all_bet[side.seat] += side.bet
             all_won[side.seat] += side.result
+        self.results = all_won
         outcome = play.RoundFinished(self.round, all_won, all_bet, -sum(all_won.values()), 0, False)
         if self.lists_wagers():
             ended = (
