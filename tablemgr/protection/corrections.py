@@ -129,6 +129,8 @@ class Corrections(CaseDetector):
     def _accepted(self, entry: Entry[lifecycle.Accepted]) -> Alert | None:
         if ruling := self._ruling:
             self._ruling = None
+            if ruling.data.what == "missed-tap":
+                self._gains = self._missed_tap_gains(ruling.data)
             # Not the ruling's text, which may name a card that was never shown.
             what = ruling.data.what.replace("-", " ")
             self._weigh(entry, ruling.data.round or 0, self._gains, _approver(ruling), what)
@@ -142,6 +144,16 @@ class Corrections(CaseDetector):
         names = " and ".join(map(context.name, finding.people))
         text = f"Corrections with {names} keep going against the house"
         return self.found(entry, finding, text, f"{favours} of {corrections} favoured the player")
+
+    def _missed_tap_gains(self, ruling: play.Ruling) -> Counter[int]:
+        """A card too many busts most hands that stood, so taking it back says nothing of them.
+
+        It busts a weak hand only about half the time. A dealer who un-busts a friend never misses.
+        """
+        hands, seat = self.context.odds.hands, ruling.seat
+        if hands and hands.is_weak(self.context.shoe.hand(ruling.round or 0, seat)):
+            return Counter({seat: 1 if self._gains[seat] > 0 else -1})
+        return Counter()
 
     def _weigh(
         self, entry: Entry[Data], round_: int, gains: Mapping[int, int], approver: str, what: str

@@ -1,8 +1,12 @@
 """Drawing a card is the hit, and the dealer puts a missed tap right without a supervisor."""
 
+from itertools import cycle
+
 import pytest
 
 from tablemgr.journal.entries import play
+from tablemgr.protection.corrections import Corrections
+from tablemgr.protection.pipeline import Pipeline
 from tablemgr.refusal import Refusal
 from tablemgr.table.menus.mishaps import missed_tap_menu
 from tests.audit.records import forged
@@ -187,3 +191,25 @@ def test_the_audit_finds_a_drawn_hit_where_the_rules_have_none(bare):
     assert [one.why for one in forged(table, play.Decided, {"drawn": True})] == [
         "Seat 1's hit needed a tap"
     ]
+
+
+@pytest.mark.parametrize(
+    ("hands_and_cards", "alerts"),
+    [
+        (["T 9 8", "T 8 7", "T 3 2", "9 9 K", "T 4 9", "T 7 Q"], False),
+        (["T 6 9", "T 5 Q", "9 7 8"], True),
+    ],
+    ids=["hands that stand", "weak hands, and only when they bust"],
+)
+def test_missed_stands_raise_an_alert_only_where_they_rescue_weak_hands(
+    bare, hands_and_cards, alerts
+):
+    table = bare("blackjack", draw_hits=True, continuous=True).open({1: 1000})
+    for number, ranks in zip(range(60), cycle(hands_and_cards)):
+        first, second, extra = (rank + "cdhs"[number % 4] for rank in ranks.split())
+        table.deal(f"{first} 6s {second} Th {extra}")
+        missed(table, "Seat 1", "Stand")
+        table.tap("Turn up")
+        table.tap("Paid")
+    pipeline = Pipeline([Corrections])
+    assert any(pipeline.see(entry) for entry in table.journal.entries()) == alerts
