@@ -115,7 +115,8 @@ class BackgroundTable:
             rig.send("leave", seat=seat)
             rig.send("sit", seat=seat, player=BIG_SPENDER, player_name=f"Guest {BIG_SPENDER}")
             self.crew.buy_in(seat, 600_000)
-            self.robot.crowd.place_bet(seat)
+            if rig.state.game.banked:
+                self.robot.crowd.place_bet(seat)
         elif number % 24 == 8:
             rig.send("call-floor")
         elif number % 24 == 9 and not rig.state.books.open_slips:

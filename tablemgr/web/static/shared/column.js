@@ -34,7 +34,7 @@ function nameOf({ spot = MAIN, for_dealer: forDealer }, spots) {
 
 function reason({ why, stake, change, verb }) {
   if (change) return "Corrected";
-  return [why, stake && verb === "pay" && `on ${money(stake)}`].filter(Boolean).join(", ");
+  return [why, stake && verb === "pay" && `Bet ${money(stake)}`].filter(Boolean).join(" · ");
 }
 
 function wagerLines(wager, name, chips) {
