@@ -37,6 +37,14 @@ def _plain(text: str) -> str:
     return re.sub(r"[\s,-]", "", text.lower())
 
 
+class Position(NamedTuple):
+    """An entry after which to go on."""
+
+    seq: int = 0
+    hash: str = chain.GENESIS
+    time: str = ""
+
+
 class Integrity:
     def __init__(self, log: Log, heads: Collection[Head], fingerprints: Collection[str]) -> None:
         self.log = log
@@ -48,10 +56,10 @@ class Integrity:
         self._seals_fail = False
         self._seal_is_plain = True
 
-    def entries(self, rows: Iterable[Row]) -> Iterator[Entry[Any]]:
+    def entries(self, rows: Iterable[Row], after: Position | None = None) -> Iterator[Entry[Any]]:
         """The entries that can be read. After a break it goes on from the stored hash."""
         log, known = self.log, tuple(head.hash for head in self.heads)
-        last, previous, time = 0, chain.GENESIS, ""
+        last, previous, time = after or Position()
         for seq, body, digest in rows:
             if seq != last + 1:
                 log.find("sequence", f"Entry {seq} follows entry {last}", seq=min(seq, last + 1))

@@ -35,7 +35,7 @@ def audit(
     A journal file's own index is checked. A record kept elsewhere may pass its `marks`, by seq.
     """
     try:
-        log = Log(_blank_verdict(record))
+        log = Log(blank_verdict(record))
         integrity, table = Integrity(log, heads, fingerprints), Table(log, record)
         # While this query is open, the index is read as of the same moment.
         rows = record.rows(-LAST)
@@ -55,7 +55,7 @@ def audit(
     return log.verdict
 
 
-def _blank_verdict(record: Record) -> Verdict:
+def blank_verdict(record: Record) -> Verdict:
     """A journal whose first entry was tampered with is still audited."""
     readable = []
     for seq, body, _ in islice(record.rows(), 10):
@@ -83,6 +83,7 @@ class Table:
         slips, late = Slips(log, ledger, signers), self.rounds.late_rulings
         corrections = PitCorrections(log, record, ledger, signers, self.tray, slips)
         checks = (self.shoe, self.rounds, late, ledger, self.tray, slips, signers, corrections)
+        self.checks = checks
         self.handlers: dict[type, list[Callable[[Any], None]]] = {
             kind: [check.handlers[kind] for check in checks if kind in check.handlers]
             for kind in KINDS.values()

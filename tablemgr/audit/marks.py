@@ -24,6 +24,13 @@ def stored_marks(record: Record, log: Log) -> Iterable[Mark] | None:
     return record.db.execute(f"SELECT seq, kind, time, round FROM {marks} ORDER BY seq")
 
 
+def marks_between(record: Record, first: int, last: int) -> Iterable[Mark] | None:
+    if not isinstance(record, Journal):
+        return None
+    select = f"SELECT seq, kind, time, round FROM {record.marks_table}"
+    return record.db.execute(f"{select} WHERE seq BETWEEN ? AND ? ORDER BY seq", (first, last))
+
+
 class Marks:
     def __init__(self, log: Log, stored: Iterable[Mark] | None) -> None:
         self.log = log

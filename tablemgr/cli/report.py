@@ -28,7 +28,7 @@ TERMS = {
     "by": ("", "revenue: what a row is. By default a day."),
     "kind": ("", "exceptions: only this kind."),
     "player": ("WHO", "rounds, ratings, cash: a player's id, or a part of their name."),
-    "dealer": ("WHO", "rounds: a dealer's id, or a part of their name."),
+    "dealer": ("WHO", "rounds, exceptions: a dealer's id, or a part of their name."),
     "seat": ("N", "rounds: only this seat."),
     "rounds": ("N[-M]", "rounds: by number."),
     "since": ("HH:MM", "rounds: in play from this local time."),

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple, cast
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from tablemgr.floor.checkpoints import FloorCheckpoints
 from tablemgr.floor.database import Database
 from tablemgr.floor.schema import branches, entries, tables
+from tablemgr.journal.checkpoints import Checkpoints
 from tablemgr.journal.entries import Entry, decode, lifecycle
 from tablemgr.journal.record import LAST, Record, Row
 from tablemgr.refusal import Refusal
@@ -72,6 +74,8 @@ class Copy(Record):
     Reading is refused once the monotonic clock passes `ends_s`.
     """
 
+    keys_are_vouched_for = True
+
     def __init__(
         self,
         database: Database,
@@ -87,6 +91,16 @@ class Copy(Record):
         self._database = database
         self._line = line
         self._ends_s = ends_s
+
+    @property
+    def checkpoints(self) -> Checkpoints:
+        return FloorCheckpoints(self._database, self.table)
+
+    def rows_at(self, seqs: Sequence[int]) -> Iterator[Row]:
+        for stretch in self._line:
+            own = [seq for seq in seqs if stretch.first <= seq <= stretch.last]
+            for at in range(0, len(own), PAGE):
+                yield from self._select(stretch, entries.c.seq.in_(own[at : at + PAGE]))
 
     def owns(self, seq: int) -> bool:
         return seq >= (self.own_from or 0)

@@ -15,6 +15,7 @@ from tablemgr.floor.table_status import Heard, own_orders, table_status, table_s
 from tablemgr.journal import chain
 from tablemgr.pit import roles
 from tablemgr.pit.roles import Person
+from tablemgr.reports.sheet import report_link
 from tablemgr.staff.commands import OVERSEER, staff_menu
 from tablemgr.table import forms
 from tablemgr.table.menus.cash_log import log_panels
@@ -110,7 +111,11 @@ def _sign_off(db: Connection, person: Person, words: str) -> Menu:
 
 def _days(table: Heard) -> tuple[Panel, ...]:
     days = table.status.days if table.status else ()
-    return (Panel(f"Table {table.label}", actions=sign_off_actions(days)),) if days else ()
+    links = tuple(
+        Link(f"Packet of {day}", report_link("packet", {"day": day, "table": table.id}))
+        for day in days
+    )
+    return (Panel(f"Table {table.label}", (), sign_off_actions(days), links),) if days else ()
 
 
 def _staff(db: Connection, person: Person, words: str) -> Menu:

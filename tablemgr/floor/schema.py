@@ -179,6 +179,14 @@ players = Table(
     *_optional(former=Text),  # Who had the card before, as JSON.
     Index("players_by_version", "version"),
 )
+# Where audits of a day start from. Any of them may be deleted.
+checkpoints = Table(
+    "checkpoints",
+    metadata,
+    _key("table_id", Text),
+    _key("day", Text),
+    *_required(seq=BigInteger, written=Double, content=LargeBinary),
+)
 waiting = Table(
     "waiting", metadata, _key("id", Text), *_required(name=Text, wants=Text, since=Double)
 )

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 from sqlalchemy import select
 
-from tablemgr.floor.copies import Copy, lines
+from tablemgr.floor.copies import Copy, copies, lines
 from tablemgr.floor.database import Database
 from tablemgr.floor.merged_record import MergedRecord, merged_record
 from tablemgr.floor.parts import parts
@@ -38,17 +38,23 @@ def true_record(database: Database, table: str, ends_s: float | None = None) -> 
         for row in db.execute(select(loose_ends).filter_by(table_id=table).order_by("id")):
             made[row.about].append(decode(0, row.body))
     merged = merged_record(database, table, in_order, ends_s)
-    return Reconciled(merged, Reconciliation(merged, in_order, made))
+    return Reconciled(merged, Reconciliation(merged, in_order, made), copies(database, table))
 
 
 class Reconciled(Record):
     """It is not for the audit, which reads each branch as its table wrote it."""
 
-    def __init__(self, merged: MergedRecord, found: Reconciliation) -> None:
+    def __init__(
+        self, merged: MergedRecord, found: Reconciliation, branches: Sequence[Copy]
+    ) -> None:
         self.name = merged.name
         self.found = found
         self._merged = merged
+        self._branches = branches
         self._pulls: dict[int, pit.BoxPulled] = {}
+
+    def originals(self) -> Sequence[Record]:
+        return self._branches
 
     def rows(self, first: int = 1, last: int = LAST) -> Iterator[Row]:
         added = (one for one in self.found.added if first <= one.seq <= last)

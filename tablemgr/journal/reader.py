@@ -1,5 +1,6 @@
 """Reading a journal, also beside a running table."""
 
+import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from tablemgr.journal.checkpoints import Checkpoints, FolderCheckpoints
 from tablemgr.journal.entries import Data, Entry
 from tablemgr.journal.record import LAST, Record, Row
 from tablemgr.journal.schema import MARKS, OLD_MARKS
@@ -62,6 +64,12 @@ class Journal(Record):
         names = {name for (name,) in self.db.execute("SELECT name FROM sqlite_schema")}
         return OLD_MARKS if OLD_MARKS in names and MARKS not in names else MARKS
 
+    @property
+    def checkpoints(self) -> Checkpoints | None:
+        """Nothing is ever written beside a backup, or a journal that is away from its table."""
+        at_home = self.path.name == FILE_NAME and self.path.with_name("table.toml").is_file()
+        return FolderCheckpoints(self.path.parent) if at_home else None
+
     def __enter__(self) -> Self:
         return self
 
@@ -73,6 +81,9 @@ class Journal(Record):
 
     def rows(self, first: int = 1, last: int = LAST) -> Iterator[Row]:
         return self._rows("seq BETWEEN ? AND ? ORDER BY seq", first, last)
+
+    def rows_at(self, seqs: Sequence[int]) -> Iterator[Row]:
+        return self._rows("seq IN (SELECT value FROM json_each(?)) ORDER BY seq", json.dumps(seqs))
 
     def newest_rows(self) -> Iterator[Row]:
         return self._rows("true ORDER BY seq DESC")

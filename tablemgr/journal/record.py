@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
+from tablemgr.journal.checkpoints import Checkpoints
 from tablemgr.journal.entries import FORMAT, Data, Entry, decode, lifecycle, play
 from tablemgr.refusal import BadInput
 
@@ -22,6 +23,24 @@ class Record(ABC):
     name: str  # For messages.
     # Given a card and a timestamp, the name on the players' list. Whoever has the list sets it.
     card_list: Callable[[str, str], str] | None = None
+
+    # While it is a set, it gathers the seq of each entry that is decoded.
+    read: set[int] | None = None
+    # Of a branch that a restore left behind, the first seq that is in no later one.
+    own_from: int | None = None
+    keys_are_vouched_for = False  # As by a floor's enrolment.
+
+    @property
+    def checkpoints(self) -> Checkpoints | None:
+        return None
+
+    def originals(self) -> Sequence["Record"]:
+        """The journals behind it, as their table wrote them. The present one is last."""
+        return [self]
+
+    def rows_at(self, seqs: Sequence[int]) -> Iterator[Row]:
+        """The seqs are in order."""
+        return (row for seq in seqs for row in self.rows(seq, seq))
 
     @abstractmethod
     def rows(self, first: int = 1, last: int = LAST) -> Iterator[Row]: ...
@@ -109,4 +128,6 @@ class Record(ABC):
                 raise BadInput(f"{self.name}: entry {seq} is damaged: run tablemgr audit") from None
             if type(entry.data) is lifecycle.FormatRaised:
                 self.check_format(entry.data.format)
+            if self.read is not None:
+                self.read.add(seq)
             yield entry

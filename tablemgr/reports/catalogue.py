@@ -13,11 +13,14 @@ from tablemgr.refusal import BadInput, Refusal
 from tablemgr.reports.books import AFTERWARDS
 from tablemgr.reports.cash import cash_report
 from tablemgr.reports.currencies import in_one_currency
+from tablemgr.reports.cuts import CUTS, cut_report
 from tablemgr.reports.entered import entered_report
 from tablemgr.reports.exceptions import exceptions_report
+from tablemgr.reports.heads import noting_reads, warnings
 from tablemgr.reports.intervals import ADJUSTMENT
 from tablemgr.reports.lag import Lag, lacking
 from tablemgr.reports.master import master_report
+from tablemgr.reports.packet.report import packet_report
 from tablemgr.reports.query import Query
 from tablemgr.reports.rake import rake_report
 from tablemgr.reports.ratings import ratings_report
@@ -41,10 +44,11 @@ class Listing(NamedTuple):
 SEARCH = ("shift", "since", "until", "rounds", "seat", "player", "dealer", "least", "most")
 REPORTS = {
     "master": Listing("Master game report", master_report, ("shift",)),
+    "packet": Listing("Daily packet", packet_report),
     "revenue": Listing("Drop, win and hold", revenue_report, ("by", "shift")),
     "to-date": Listing("Month and year to date", to_date_report),
     "unexplained": Listing("Unexplained differences", unexplained_report, ("shift",)),
-    "exceptions": Listing("Exceptions", exceptions_report, ("kind",), by_clock=True),
+    "exceptions": Listing("Exceptions", exceptions_report, ("kind", "dealer"), by_clock=True),
     "slips": Listing("Fills and credits", slips_report, ("shift",)),
     "entered": Listing("Buy-ins and tips", entered_report, ("shift", "player")),
     "rake": Listing("Rake", rake_report, ("shift",)),
@@ -84,13 +88,15 @@ def run_report(
     period = _period(sources, query, listed)
     if name == "to-date":
         period = Period(period.last, period.last)
-    period, currency, notes = in_one_currency(sources, period)
-    report = listed.make(Asked(sources, period, query, blind))
+    with noting_reads(sources) as heads:
+        period, currency, notes = in_one_currency(sources, period)
+        make = cut_report if query.by in CUTS else listed.make
+        report = make(Asked(sources, period, query, blind))
     if whole_chips := all(whole_on(source, period.last.isoformat()) for source in sources):
         round_estimates(report)
     behind = lacking(lags, sources, period)
     gaps = [f"Incomplete: {lag.table} {lag.why}, so its newest play is not here." for lag in behind]
-    notes = [*gaps, *notes, *report.notes]
+    notes = [*warnings(heads), *gaps, *notes, *report.notes]
     if len({(source.house.time_zone, source.house.day_starts) for source in sources}) > 1:
         notes = [*notes, "These tables do not start their gaming day at the same moment."]
     return replace(
@@ -106,6 +112,7 @@ def run_report(
         whole_chips=whole_chips,
         time_zone=", ".join(sorted({source.house.time_zone for source in sources})),
         notes=notes,
+        heads=heads,
         behind=[lag.table for lag in behind],
     )
 

@@ -11,6 +11,7 @@ from tablemgr.pit import differences
 from tablemgr.pit.wording import correction_line
 from tablemgr.reports.played import played
 from tablemgr.reports.query import KINDS
+from tablemgr.reports.rota import Rota, is_dealer
 from tablemgr.reports.ruling_category import category
 from tablemgr.reports.sheet import (
     Chart,
@@ -33,8 +34,13 @@ COLUMNS = (
     *columns("text", table="Table", kind="Kind"),
     *columns("number", round="Round"),
     *columns("text", what="What", reason="Reason", by="By", approver="Approved by"),
+    *columns("text", dealer="Dealer"),
 )
 SUMMARY = (*columns("text", kind="Kind"), *columns("count", count="How many", approved="Approved"))
+BY_DEALER = (
+    *columns("text", dealer="Dealer"),
+    *columns("count", count="How many", **{kind: kind.capitalize() for kind in KINDS}),
+)
 _MARKED: tuple[type[Data], ...] = (
     play.Ruling,
     play.CardReplaced,
@@ -60,6 +66,7 @@ _MARKED: tuple[type[Data], ...] = (
 class Found(NamedTuple):
     time: str
     day: str
+    dealer: str  # Their id.
     row: Row
 
 
@@ -76,17 +83,21 @@ def exceptions_report(asked: Asked) -> Report:
         since, until = asked.period.window()
         entries = list(source.record.marked(*_MARKED, since=since, until=until))
         entries += _drifts(asked, source) if query.kind == "override" else ()
+        rota = Rota(source, asked.period)
         for entry in entries:
             case = _case(source, entry)
             if case and query.kind in ("", case.kind) and source.day_of(entry) in asked.period:
-                found.append(Found(entry.time, source.day_of(entry), _row(source, entry, case)))
+                dealer, row = rota.dealer_of(entry), _row(source, entry, case)
+                row.cells["dealer"] = source.staff(dealer, entry)
+                if not query.dealer or is_dealer(source, dealer, query.dealer, entry):
+                    found.append(Found(entry.time, source.day_of(entry), dealer, row))
     rows = [one.row for one in sorted(found, key=lambda one: one.time)]
     summary = []
     for kind in KINDS:
         if own := [row for row in rows if row.cells["kind"] == kind]:
             approved = sum(bool(row.cells["approver"]) for row in own)
             terms = asked.period.terms() | {"kind": kind, "table": query.table, "game": query.game}
-            links = {"kind": report_link("exceptions", terms)}
+            links = {"kind": report_link("exceptions", terms | {"dealer": query.dealer})}
             summary.append(Row({"kind": kind, "count": len(own), "approved": approved}, links))
     notes = []
     if not query.kind and not all(source.banked for source in asked.sources):
@@ -105,10 +116,25 @@ def exceptions_report(asked: Asked) -> Report:
         sections=[
             Section("exceptions", "Exceptions", COLUMNS, rows),
             Section("kinds", "By kind", SUMMARY, summary, added(summary, "count", "approved")),
+            _by_dealer(asked, found),
         ],
         charts=_chart(asked, Counter(one.day for one in found)),
         notes=notes,
     )
+
+
+def _by_dealer(asked: Asked, found: list[Found]) -> Section:
+    query, rows = asked.query, []
+    terms = asked.period.terms() | {"kind": query.kind, "table": query.table, "game": query.game}
+    names = Counter((one.dealer, one.row.cells["dealer"]) for one in found if one.dealer)
+    for (dealer, name), count in names.most_common():
+        kinds = Counter(
+            str(one.row.cells["kind"]) for one in found if one.row.cells["dealer"] == name
+        )
+        links = {"dealer": report_link("exceptions", terms | {"dealer": dealer})}
+        rows.append(Row({"dealer": name, "count": count, **kinds}, links))
+    note = "The dealer of the round, or else whoever had the table at the time."
+    return Section("dealers", "By dealer", BY_DEALER, rows, added(rows, "count", *KINDS), note)
 
 
 def _case(source: Source, entry: Entry[Data]) -> Case | None:

@@ -80,7 +80,7 @@ def _write_sheet(book: Any, report: Report, section: Section) -> None:
     title = f"{_title(report)}: {section.title}"
     sheet.write_string(0, 0, title, book.add_format({"bold": True, "font_size": 14}))
     sheet.write_string(1, 0, report.scope())
-    sheet.write_string(2, 0, " ".join([section.note, *report.notes]).strip())
+    sheet.write_string(2, 0, " ".join([section.note, *report.notes, report.provenance()]).strip())
     top = 3
     body: list[Cells] = [row.cells for row in section.rows]
     total = [{section.columns[0].key: "Total"} | section.total] if section.total and body else []

@@ -88,6 +88,7 @@ def answer(job: Job, records: Sequence[Record], lags: Sequence[Lag] = ()) -> byt
             job.section if job.form == "csv" else "",
             *days,
             "INCOMPLETE" if report.behind else "",
+            "UNVERIFIED" if any(head.problem for head in report.heads) else "",
         )
         return f"{'_'.join(filter(None, parts))}.{job.form}\n".encode() + file
     if isinstance(job, StrategyJob):

@@ -11,7 +11,7 @@ from tablemgr.games.registry import GAMES
 from tablemgr.money import parse_amount
 from tablemgr.refusal import BadInput
 
-By = Literal["day", "shift", "month", "year", "table", "game"]
+By = Literal["day", "shift", "month", "year", "table", "game", "dealer", "hour"]
 SPANS = ("month", "year", "all")
 KINDS = (
     "void",
@@ -84,7 +84,7 @@ def read_query(terms: Mapping[str, str]) -> Query:
     return query
 
 
-def _day(text: str) -> date:
+def parse_day(text: str) -> date:
     try:
         if re.fullmatch(r"(19[7-9]|2[0-9]{2})[0-9]-[0-9]{2}-[0-9]{2}", text):
             return date.fromisoformat(text)
@@ -119,7 +119,7 @@ def _amount(text: str) -> int:
 
 
 TERMS: dict[str, Callable[[str], object]] = {
-    **dict.fromkeys(("day", "from", "to"), _day),
+    **dict.fromkeys(("day", "from", "to"), parse_day),
     **dict.fromkeys((*CHOICES, "table", "shift", "player", "dealer"), str),
     **dict.fromkeys(("since", "until"), _clock),
     **dict.fromkeys(("least", "most"), _amount),

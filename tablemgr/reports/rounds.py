@@ -12,6 +12,7 @@ from tablemgr.reports.intervals import holding, intervals
 from tablemgr.reports.played import Played, played
 from tablemgr.reports.players import Players
 from tablemgr.reports.query import Query
+from tablemgr.reports.rota import is_dealer
 from tablemgr.reports.sheet import Headline, Report, Row, Section, added, columns, round_link
 from tablemgr.reports.source import Asked, Period, Source
 
@@ -97,14 +98,10 @@ def _strays(source: Source, period: Period) -> Iterator[Played]:
 
 
 def _matches(round_: Played, query: Query) -> bool:
-    source, dealer = round_.source, query.dealer.casefold()
+    source, dealer = round_.source, query.dealer
     if query.rounds and not query.rounds[0] <= round_.outcome.round <= query.rounds[1]:
         return False
-    if dealer and not any(
-        dealer == one.casefold()
-        or dealer in source.staff(one, round_.started).rpartition(" (")[0].casefold()
-        for one in round_.dealers
-    ):
+    if dealer and not any(is_dealer(source, one, dealer, round_.started) for one in round_.dealers):
         return False
     return not (query.since or query.until) or _in_hours(round_, query)
 

@@ -71,6 +71,23 @@ class Headline(Struct):
     raised: bool = False
 
 
+class MadeFrom(Struct, frozen=True, omit_defaults=True):
+    table: str
+    head: str  # The last seal, as SEQ:HASH.
+    problem: str = ""  # Why what was read does not verify.
+    restored: bool = False  # It was pieced together from branches, so only this seal was checked.
+
+    def __str__(self) -> str:
+        unchecked = " (restored: only this seal was checked)" if self.restored else ""
+        return f"{self.table} {short_head(self.head)}{unchecked}"
+
+
+def short_head(head: str) -> str:
+    """With the fewest digits that `tablemgr audit --head` takes."""
+    seq, colon, digest = head.partition(":")
+    return seq + colon + digest[:16]
+
+
 class Report(Struct, kw_only=True):
     name: str = ""
     title: str = ""
@@ -87,6 +104,11 @@ class Report(Struct, kw_only=True):
     notes: list[str] = []
     behind: list[str] = []  # Tables of which the floor may lack play in these days.
     whole_chips: bool = False  # No chip has a fraction. Amounts are in hundredths all the same.
+    heads: list[MadeFrom] = []
+
+    def provenance(self) -> str:
+        heads = ", ".join(map(str, self.heads))
+        return f"Made from the head{'s' if len(self.heads) > 1 else ''}: {heads}"
 
     def section(self, name: str) -> Section:
         return next(section for section in self.sections if section.name == name)

@@ -6,6 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tablemgr.reports.exports import TRAINING
+from tablemgr.reports.heads import warnings
 from tablemgr.reports.sheet import FIGURES, Report, Section, shown
 
 # A figure is never cut short or folded. A narrow terminal wraps the line instead.
@@ -20,6 +21,9 @@ def print_report(report: Report) -> None:
         title.append("  ").append(TRAINING, "bold reverse")
     console.print(title)
     console.print(report.scope())
+    console.print(report.provenance())
+    for warning in (unverified := warnings(report.heads)):
+        console.print(Text(warning, "bold red"))
     if report.headlines:
         figures = (f"{one.label}: {shown(one.kind, one.value, whole)}" for one in report.headlines)
         console.print("   ".join(figures))
@@ -29,7 +33,8 @@ def print_report(report: Report) -> None:
         console.print(_table(section, whole))
         if section.note:
             console.print(Text(section.note, "dim"))
-    for note in report.notes + ([] if filled else ["Nothing is recorded for this."]):
+    notes = [note for note in report.notes if note not in unverified]
+    for note in notes + ([] if filled else ["Nothing is recorded for this."]):
         console.print(f"\n{note}")
 
 

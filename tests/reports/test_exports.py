@@ -69,6 +69,6 @@ def test_no_report_reads_the_cards(bare, monkeypatch):
         return rows(first, last)
 
     monkeypatch.setattr(table.journal, "rows", watched)
-    for name in REPORTS:
+    for name in REPORTS.keys() - {"packet"}:  # Its audit must read them.
         report(name, table)
     assert set(runs) == {1}

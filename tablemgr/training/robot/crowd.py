@@ -32,9 +32,9 @@ class Crowd:
         """The least amount that both the rules and the tray's chips allow."""
         game = self.rig.state.game
         spot = game.spots[0] if game.spots else Spot("", "", game.chip, game.chip, game.chip)
-        return self._least_on(spot)
+        return self.least_on(spot)
 
-    def _least_on(self, spot: Spot) -> int:
+    def least_on(self, spot: Spot) -> int:
         step = math.lcm(spot.step, self.crew.chip)
         return -(-spot.least // step) * step
 
@@ -53,7 +53,7 @@ class Crowd:
                 self._between_hands(seat)
 
     def bet(self, spot: Spot) -> int:
-        least = self._least_on(spot)
+        least = self.least_on(spot)
         wanted = least * self.rng.choice((1, 2, 2, 3, 5, 5, 10, 20))
         return wanted if wanted <= spot.most else least
 
@@ -136,7 +136,7 @@ class Crowd:
             self.place_bet(seat)
         elif roll < 0.16:
             spot = spot_named(rig.state.game, own[0].spot)
-            amount = self._least_on(spot)
+            amount = self.least_on(spot)
             rig.answer("bet", seat=seat, amount=amount, spot=spot.name, for_dealer=True)
         elif roll < 0.17:
             rig.send("tip", seat=seat, amount=self.unit)

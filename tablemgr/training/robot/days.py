@@ -1,7 +1,7 @@
 """Whole days of automatic play, on a clock that runs as fast as the table can go."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from tablemgr.journal.entries import timestamp
 from tablemgr.journal.entries.lifecycle import House
@@ -11,6 +11,7 @@ from tablemgr.training.robot.dealer import Robot
 
 # Hours into the gaming day.
 OPENS, CLOSES = 6, 20
+RELIEFS_A_DAY = 4  # At least, however few the rounds.
 FEWEST_ROUNDS_A_DAY = 250  # Either game gets through more.
 
 
@@ -22,6 +23,11 @@ class SimClock:
     def before(cls, rounds: int, days: int = 0) -> "SimClock":
         """Early enough for that many rounds or days to end in the past."""
         return cls(datetime.now(UTC) - timedelta(days=2 + days + rounds // FEWEST_ROUNDS_A_DAY))
+
+    @classmethod
+    def ahead_of(cls, day: date) -> "SimClock":
+        """Before that gaming day has begun in any time zone."""
+        return cls(datetime(day.year, day.month, day.day, tzinfo=UTC) - timedelta(days=1))
 
     def __call__(self) -> datetime:
         return self.now
@@ -42,6 +48,24 @@ def play_whole_days(robot: Robot, clock: SimClock, days: int) -> Iterator[int]:
         closes = clock.now + timedelta(hours=CLOSES - clock.hours_into_day(rig.state.house))
         while clock.now < closes or rig.state.round:
             robot.play_round()
+        robot.close()
+        yield day
+
+
+def play_quiet_days(robot: Robot, clock: SimClock, days: int, rounds: int) -> Iterator[int]:
+    """Like `play_whole_days`, with so many rounds spread over each day's hours."""
+    rig = robot.rig
+    robot.rounds_a_relief = max(min(robot.rounds_a_relief, rounds // RELIEFS_A_DAY), 2)
+    for day in range(1, days + 1):
+        _wait_to_open(rig.state, clock)
+        opened, hours = clock.now, timedelta(hours=CLOSES - clock.hours_into_day(rig.state.house))
+        for played in range(rounds):
+            clock.now = max(clock.now, opened + hours * played / rounds)
+            if clock.now < opened + hours:
+                robot.play_round()
+        while rig.state.round:  # A card too many has begun another.
+            robot.play_round()
+        clock.now = max(clock.now, opened + hours)
         robot.close()
         yield day
 

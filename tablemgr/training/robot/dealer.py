@@ -32,6 +32,7 @@ class Robot:
         self.crew = PitCrew(rig)
         self.crowd = Crowd(rig, self.crew, self.rng)
         self.closing = False  # A card that is drawn ahead must start no other round.
+        self.rounds_a_relief = ROUNDS_A_RELIEF
         self._prepared_for = 0
         self._settled: list[Payout] = []  # Paid at once in this round.
 
@@ -89,7 +90,7 @@ class Robot:
         self.crew.finish_paperwork()
         if rig.state.time >= rig.state.books.shift_ends:
             self.crew.count("shift")
-        elif rig.state.rounds % ROUNDS_A_RELIEF == ROUNDS_A_RELIEF - 1:
+        elif rig.state.rounds % self.rounds_a_relief == self.rounds_a_relief - 1:
             self.crew.count("spot")
             rig.relieve()
         self.crowd.come_and_go()

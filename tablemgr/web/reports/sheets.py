@@ -13,7 +13,9 @@ from msgspec import Struct
 from tablemgr.pit.roles import AUDITORS, EVERYONE, MANAGERS
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.reports.catalogue import REPORTS, listing
+from tablemgr.reports.heads import warnings
 from tablemgr.reports.jobs import ExportJob, ReportJob, SlipJob
+from tablemgr.reports.packet.signatures import WAITS
 from tablemgr.reports.query import CHOICES, TERMS, read_query
 from tablemgr.reports.sheet import Report
 from tablemgr.reports.slips import SlipPaper
@@ -25,6 +27,7 @@ from tablemgr.web.shared.routes import API, Routes
 READERS = AUDITORS | MANAGERS
 # A page is drawn in the process that deals, so it is kept short. Files hold every row.
 PAGE_ROWS, API_ROWS = 100, 5_000
+PACKET_ROWS = 500  # It is printed whole.
 DAYS = ("day", "from", "to", "span")
 MEDIA = {
     "csv": "text/csv",
@@ -78,10 +81,11 @@ def first_report() -> ResponseReturnValue:
 @routes.add("GET", "/reports/<name>", READERS)
 def report_page(name: str) -> ResponseReturnValue:
     listed, terms = listing(name), _terms("page")
+    size = PACKET_ROWS if name == "packet" else PAGE_ROWS
     report, problem, status, number = None, "", 200, 1
     try:
         number = _page_number()
-        report = asked(ReportJob(name, read_query(terms), number, PAGE_ROWS), Report)
+        report = asked(ReportJob(name, read_query(terms), number, size), Report)
     except BadInput as error:
         problem, status = str(error), 400
     except Refusal as refusal:
@@ -108,8 +112,10 @@ def report_page(name: str) -> ResponseReturnValue:
         periods=_periods(name, report, narrowing) if report else [],
         query=urlencode(narrowing | days),
         number=number,
-        first_row=(number - 1) * PAGE_ROWS + 1,
-        pages_in_all=-(-rows // PAGE_ROWS),
+        first_row=(number - 1) * size + 1,
+        pages_in_all=-(-rows // size),
+        unverified=warnings(report.heads) if report else [],
+        WAITS=WAITS,
         signs=current_person().role in AUDITORS,
     )
     return html, status

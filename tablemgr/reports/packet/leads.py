@@ -1,0 +1,183 @@
+"""What needs an auditor's attention, with the people and the rounds to look at."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, get_args
+
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
+from tablemgr.journal.wagers import Wager
+from tablemgr.money import money
+from tablemgr.pit.wording import standing
+from tablemgr.reports.books import Books
+from tablemgr.reports.intervals import Interval, within
+from tablemgr.reports.played import Played
+from tablemgr.reports.players import Players
+from tablemgr.reports.sheet import Row, Section, columns, report_link, round_link
+from tablemgr.reports.source import Source, natural
+
+# The gravest first.
+Kind = Literal[
+    "altered",
+    "audit",
+    "sign-off",
+    "alert",
+    "tray",
+    "box",
+    "late-bets",
+    "cash",
+    "adjustment",
+    "open",
+]
+COLUMNS = (
+    *columns("text", table="Table", kind="Kind", what="What"),
+    *columns("money", amount="To the house"),
+    *columns("text", who="Staff", players="Players", rounds="Rounds", status="Status"),
+)
+FEWEST_LATE_BETS = 2  # One won bet that was keyed too low is an everyday slip.
+
+
+class Lead(NamedTuple):
+    kind: Kind
+    table: str
+    what: str
+    link: str = ""
+    amount: int | None = None
+    who: str = ""
+    players: str = ""
+    rounds: str = ""
+    status: str = ""
+
+
+class LateBet(NamedTuple):
+    round: Played
+    rise: int
+    result: int  # What the rise won or lost for the player.
+
+
+def attention(leads: Iterable[Lead]) -> Section:
+    kinds, rows = get_args(Kind), []
+    for lead in sorted(
+        leads, key=lambda one: (kinds.index(one.kind), -abs(one.amount or 0), natural(one.table))
+    ):
+        cells = lead._asdict()
+        del cells["link"]
+        rows.append(Row(cells, {"what": lead.link} if lead.link else {}, lead.kind == "altered"))
+    note = "Each is a reason to look, not proof. A difference belongs to everyone who is named."
+    return Section("attention", "Needs attention", COLUMNS, rows, note=note)
+
+
+def differences(books: Books, rounds: list[Played], people: Players) -> Iterator[Lead]:
+    """Trays and boxes from the house's tolerance up, by the books' own sums."""
+    source = books.source
+    first = books.intervals[0].start.seq if books.intervals else 0
+    answered = source.record.among(pit.DifferenceAnswered, first=first) if first else ()
+    answers = {one.data.at: f"Answered: {one.data.note}" for one in answered}
+    for span, figures in books.figures.items():
+        amount, end = figures.unexplained, span.end
+        if end is None or not _is_raised(source, end, amount):
+            continue
+        dealers = [] if span.shut else books.dealers[span] or [span.start.data.dealer]
+        first_and_last = "-".join(map(str, dict.fromkeys(books.rounds.get(span, ()))))
+        terms = {"day": span.day, "table": source.table, "rounds": first_and_last}
+        yield Lead(
+            "tray",
+            source.table,
+            f"The tray was {standing(amount)} at {_when(source, end)} ({end.data.count} count)",
+            report_link("rounds" if first_and_last else "unexplained", terms),
+            amount,
+            _staff(source, dealers, span.start),
+            _paid_in(span, rounds, people) if amount < 0 and source.banked else "",
+            first_and_last,
+            answers.get(end.seq, "Not answered"),
+        )
+    for box in books.boxes.values():
+        name = f"Box {box.pulled.data.box}"
+        link = report_link("unexplained", {"day": box.interval.day, "table": source.table})
+        if box.counted is None:
+            yield Lead("open", source.table, f"{name} is not counted", link)
+        elif box.figures and _is_raised(source, box.pulled, amount := box.figures.unexplained):
+            counters = _staff(source, box.counted.data.counters, box.counted)
+            what = f"{name} was {standing(amount)}, as counted by {counters}"
+            dealt = _staff(source, box.dealers, box.pulled)
+            status = answers.get(box.counted.seq, "Not answered")
+            yield Lead("box", source.table, what, link, amount, dealt, status=status)
+
+
+def late_bets(books: Books, rounds: list[Played], people: Players) -> Iterator[Lead]:
+    """One dealer keeps raising one player's bets with cards out, and most of those win."""
+    source, by_number = books.source, {one.outcome.round: one for one in rounds}
+    rises: dict[tuple[int, str, Wager], int] = defaultdict(int)
+    for _, entry in within(source, books.intervals, play.BetCorrected):
+        if not (bet := entry.data).for_dealer and bet.round in by_number:
+            rises[bet.round, entry.actor, bet.wager] += bet.new - bet.old
+    by_pair: dict[tuple[str, str], list[LateBet]] = defaultdict(list)
+    for (number, dealer, wager), rise in rises.items():
+        round_ = by_number[number]
+        for ended in round_.outcome.players_wagers():
+            if ended.wager == wager and ended.bet and rise > 0:
+                late = LateBet(round_, rise, ended.result * rise // ended.bet)
+                by_pair[dealer, people.id(round_.players.get(wager.seat, ""))].append(late)
+    for (dealer, player), bets in by_pair.items():
+        won = [bet.round for bet in bets if bet.result > 0]
+        if len(won) >= FEWEST_LATE_BETS and len(won) > sum(bet.result < 0 for bet in bets):
+            added = money(sum(bet.rise for bet in bets))
+            yield Lead(
+                "late-bets",
+                source.table,
+                f"{len(bets)} bets rose with cards out, by {added} in all, and {len(won)} won",
+                round_link(source.table, won[0].outcome.round),
+                -sum(bet.result for bet in bets),
+                source.staff(dealer, won[0].started),
+                _player(people, player, won[0].started),
+                ", ".join(str(bet.round.outcome.round) for bet in bets),
+            )
+
+
+def alerts(books: Books) -> Iterator[Lead]:
+    source, (since, until) = books.source, books.period.window()
+    raised = source.record.marked(lifecycle.AlertRaised, since=since, until=until)
+    own = [alert for alert in raised if source.day_of(alert) in books.period]
+    handled = source.record.among(lifecycle.AlertHandled, first=own[0].seq) if own else ()
+    status = {
+        one.data.alert: f"Closed: {one.data.note}" if one.data.closed else "Acknowledged"
+        for one in handled
+    }
+    for alert in own:
+        terms = {"day": source.day_of(alert), "table": source.table, "kind": "alert"}
+        yield Lead(
+            "alert",
+            source.table,
+            alert.data.text,
+            report_link("exceptions", terms),
+            rounds=", ".join(map(str, alert.data.rounds)),
+            status=status.get(alert.seq, "Open"),
+        )
+
+
+def _is_raised(source: Source, count: Entry[Data], amount: int) -> bool:
+    return abs(amount) >= max(source.house_at(count).count_tolerance, 1)
+
+
+def _paid_in(span: Interval, rounds: list[Played], people: Players) -> str:
+    """Whoever won a round could have been overpaid."""
+    paid = {
+        people.id(round_.players.get(wager.seat, "")): round_.started
+        for round_ in rounds
+        if round_.interval.start.seq == span.start.seq
+        for wager in round_.outcome.players_wagers()
+        if wager.result > 0
+    }
+    return ", ".join(_player(people, player, at) for player, at in paid.items())
+
+
+def _player(people: Players, player: str, at: Entry[Data]) -> str:
+    name = people.name(player, at)
+    return f"{name} ({player})" if name else player
+
+
+def _staff(source: Source, staff: Iterable[str], at: Entry[Data]) -> str:
+    return ", ".join(source.staff(one, at) for one in dict.fromkeys(staff))
+
+
+def _when(source: Source, entry: Entry[Data]) -> str:
+    return source.local(entry)[:16].replace("T", " ")
