@@ -28,7 +28,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def sim_table(
     request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
 ) -> Iterator[SimTable]:
-    """An open training table. Mark the test `sim_table("stud")`, or parametrize indirectly."""
+    """An open training table. Mark the test `sim_table(game)`, or parametrize indirectly."""
     from tablemgr.training.sim_table import open_table
 
     marker = request.node.get_closest_marker("sim_table") or pytest.mark.sim_table.mark

@@ -20,6 +20,8 @@ GAMES: dict[str, type[Game]] = {
     OtherGame.name: OtherGame,
 }
 
+FIRST_GAME = QuickSeven.name  # Where none is asked for.
+
 # The games of the demo's pit, over and over, after a table of each game.
 DEMO_PIT = tuple(
     game.name

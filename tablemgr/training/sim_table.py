@@ -13,7 +13,7 @@ from hw_sim.inputs import SimButtons
 from tablemgr.cards import DECK, Card, card_name, parse_card, parse_cards
 from tablemgr.files import Section, read_toml
 from tablemgr.games.protocol import Game, Move
-from tablemgr.games.registry import GAMES, games_with_rounds
+from tablemgr.games.registry import FIRST_GAME, GAMES, games_with_rounds
 from tablemgr.journal.entries import play
 from tablemgr.journal.wagers import MAIN
 from tablemgr.refusal import BadInput, Refusal
@@ -135,7 +135,7 @@ class SimTable:
 @contextmanager
 def open_table(
     folder: Path,
-    game: str = "quick-seven",
+    game: str = FIRST_GAME,
     *,
     rules: Mapping[str, object] | None = None,
     protocol: str = "beetek",

@@ -40,9 +40,10 @@ def test_entries_are_gapless_chained_and_sealed_at_each_rounds_end(table):
             assert chain.is_signed(key, previous, entry["data"]["signature"])
         previous = digest
         kinds.append(entry["kind"])
-    # A card carried over is the next round's secret, so that round's seal covers both.
-    sealed = " ".join(kinds).count("round-finished accepted seal")
-    assert sealed == 8 - kinds.count("cards-carried") > 5
+    # A card drawn before "Paid" is the next round's secret, so that round's seal covers both.
+    told = " ".join(kinds)
+    sealed = told.count("round-finished accepted seal")
+    assert sealed == 8 - told.count("round-finished round-started") > 5
 
 
 @pytest.mark.parametrize(
