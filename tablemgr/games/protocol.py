@@ -172,7 +172,7 @@ class Interruption(Struct, frozen=True):
     needs_supervisor: bool
 
 
-class Payment(Struct, frozen=True):
+class Payment(Struct, frozen=True, cache_hash=True):
     """A movement of chips. `seat` is whose it is, or DEALER for rake."""
 
     source: str
@@ -231,7 +231,7 @@ class Result(Struct, frozen=True):
     deferred: bool = False  # The win is paid in full, and the commission is owed.
 
 
-class Stake(Struct, frozen=True):
+class Stake(Struct, frozen=True, cache_hash=True):
     """The chips of one wager on one hand."""
 
     wager: Wager

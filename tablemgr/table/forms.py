@@ -1,13 +1,16 @@
 """Actions and fields that prompts and menus share."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from tablemgr.games.protocol import Move, Option, Spot
 from tablemgr.journal.entries.pit import CountKind
 from tablemgr.journal.wagers import MAIN, Wager
 from tablemgr.money import MAX_AMOUNT
+from tablemgr.table.bets import spot_named
 from tablemgr.table.screen import Action, Field, Pick
+from tablemgr.table.script import Rules, game_under
 from tablemgr.table.state import State
 from tablemgr.table.wording import wager_name
 
@@ -69,14 +72,20 @@ def bet(state: State, seat: int, spot: Spot) -> Action:
     if spot.name != MAIN:
         body["spot"] = spot.name
     now = round_.script.lineup.amount(wager) if round_ else state.bets.get(wager)
-    limits = (spot.least, spot.most, spot.step)
-    label = wager_name(state.game, wager)
-    pad = Field("amount", "amount", label, False, now or None, *limits, clears=not round_)
+    pad = _bet_pad(round_.script.rules if round_ else state.rules, wager, now, clears=not round_)
     if round_ is None:
         return Action(spot.label, "bet", body, (pad,))
     # A large rise turns into a ruling, which needs a reason.
     label = "Correct the bet" if spot.name == MAIN else f"Correct {spot.label}"
     return Action(label, "correct-bet", body | {"reason": REASONS[0]}, (pad,))
+
+
+@lru_cache(maxsize=64)  # Each view has one for every seat.
+def _bet_pad(rules: Rules, wager: Wager, now: int | None, *, clears: bool) -> Field:
+    game = game_under(rules)
+    spot, label = spot_named(game, wager.spot), wager_name(game, wager)
+    limits = (spot.least, spot.most, spot.step)
+    return Field("amount", "amount", label, False, now or None, *limits, clears=clears)
 
 
 def count(state: State, kind: CountKind) -> Action:

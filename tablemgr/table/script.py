@@ -13,7 +13,7 @@ from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.wagers import ONLY_HAND
 
 
-class Rules(Struct, frozen=True):
+class Rules(Struct, frozen=True, cache_hash=True):
     game: str
     json: bytes  # As text, so that it can be a cache key.
 

@@ -1,5 +1,7 @@
 """All that a table knows. It holds secret cards: only views leave the process."""
 
+from functools import cached_property
+
 from msgspec import Struct, field
 from msgspec.structs import replace
 
@@ -84,7 +86,7 @@ class Keyed(Struct, frozen=True):
     dealt_by_tap: bool  # While the shoe is broken. Else only its value was keyed.
 
 
-class State(Struct, frozen=True):
+class State(Struct, frozen=True, dict=True):
     seq: int = 0
     time: str = ""
     table: str = ""
@@ -124,12 +126,12 @@ class State(Struct, frozen=True):
     alerts: Alerts = Alerts()
     differences: dict[int, Difference] = field(default_factory=dict)  # Not yet answered.
 
-    @property
+    @cached_property
     def game(self) -> Game:
         """The round's rules while one is in play, else the next round's."""
         return game_under(self.round.script.rules if self.round else self.rules)
 
-    @property
+    @cached_property
     def procedure(self) -> Procedure:
         return procedure_under(self.round.script.rules if self.round else self.rules, self.house)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import DEALER, Felt, Hand, Payout, Stake
+from tablemgr.games.protocol import DEALER, Felt, Hand, Payout, Spot, Stake
 from tablemgr.games.wording import describe
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries.lifecycle import House
@@ -205,11 +205,17 @@ def _tap(state: State, seat: int) -> Action | None:
         return Action("Sit down", "sit", {"seat": seat}, (stack,), asks=True, brief=True)
     if not state.procedure.tracks_bets:
         return _in_or_out(state, seat) if seats.deals_to_the_seated(state) else None
-    # Where the other spots are side bets, the main one is nearly always meant.
-    several = any(not spot.needs for spot in game.spots[1:])
-    if several or (round_ and (seat not in round_.seats or round_.voided)):
+    spot = _tapped_spot(round_.script.rules if round_ else state.rules)
+    if spot is None or (round_ and (seat not in round_.seats or round_.voided)):
         return None
-    return forms.bet(state, seat, game.spots[0])
+    return forms.bet(state, seat, spot)
+
+
+@lru_cache(maxsize=4)
+def _tapped_spot(rules: Rules) -> Spot | None:
+    """Where the other spots are side bets, the main one is nearly always meant."""
+    first, *others = game_under(rules).spots
+    return first if all(spot.needs for spot in others) else None
 
 
 def _in_or_out(state: State, seat: int) -> Action:

@@ -76,4 +76,4 @@ def test_a_journal_without_its_index_is_named(folder):
     with closing(sqlite3.connect(folder / "journal.db")) as db:
         db.execute("DROP TABLE marked")
     result = run(folder)
-    assert (result.exit_code, "cannot be read" in result.stderr) == (2, True)
+    assert (result.exit_code, "run tablemgr doctor" in result.stderr) == (2, True)

@@ -1,6 +1,6 @@
 """One hand of Quick Seven, a player's or the dealer's."""
 
-from enum import Enum
+from enum import StrEnum
 
 from tablemgr.cards import Card
 
@@ -11,7 +11,7 @@ def value(card: Card) -> int:
     return 1 if card[0] in "AJQK" else 10 if card[0] == "T" else int(card[0])
 
 
-class Phase(Enum):
+class Phase(StrEnum):
     DRAWING = "drawing"
     # The player has a choice.
     QUICK_SEVEN = "quick-seven"

@@ -172,8 +172,8 @@ class QuickSevenPlay(BankedPlay):
         """A bet for the dealer rides on its seat's hand, through a Hazard too."""
         stakes = []
         for wager, bet in self.bets:
-            reasons = ("bet", "hazard") if wager.seat in self.hazards else ("bet",)
-            placed = tuple((reason, bet) for reason in reasons)
+            hazard = (("hazard", bet),) if wager.seat in self.hazards else ()
+            placed = (("bet", bet), *hazard)
             stakes.append(Stake(wager, placed, self._result(self.hands[wager.seat], bet)))
         return tuple(stakes)
 
@@ -189,10 +189,10 @@ class QuickSevenPlay(BankedPlay):
 
 
 def _laid_out(hand: Cards) -> tuple[FeltCard, ...]:
-    return tuple(
-        FeltCard(card_id, hand.cards[i], "discarded" if i == hand.discarded else "")
-        for i, card_id in enumerate(hand.ids)
-    )
+    laid = list(map(FeltCard, hand.ids, hand.cards))
+    if (at := hand.discarded) is not None:
+        laid[at] = FeltCard(hand.ids[at], hand.cards[at], "discarded")
+    return tuple(laid)
 
 
 def _note(hand: Cards) -> str:

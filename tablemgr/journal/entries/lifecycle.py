@@ -80,7 +80,7 @@ class Shift(Struct, frozen=True):
     starts: int  # Local hour.
 
 
-class House(Struct, frozen=True):
+class House(Struct, frozen=True, cache_hash=True):
     """The settings that do not depend on the game."""
 
     currency: str = "USD"
