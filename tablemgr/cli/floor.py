@@ -188,7 +188,7 @@ def restored(where: str) -> None:
         f"Refused until they are confirmed: {', '.join(held) or 'none'}.\n"
         "Revoke again each box that was revoked since the backup, and enrol again each that was "
         "replaced.\nMake again each change to the staff and their PINs. Then run tablemgr floor "
-        "confirm."
+        "confirm.\nEach consumer of the feed needs a new token."
     )
 
 
@@ -224,6 +224,50 @@ def revoke(table: str, where: str, reason: str) -> None:
         from tablemgr.floor import enrolment
 
         enrolment.revoke(db, table, BY, reason)
+
+
+@floor.group()
+def feed() -> None:
+    """The tokens with which other systems read the feed."""
+
+
+@feed.command("issue")
+@click.argument("name")
+@database_option
+@click.option("--manager", default=BY, help="The manager to record, for the floor's log.")
+def issue_token(name: str, where: str, manager: str) -> None:
+    """Print a new token for a consumer, such as loyalty. It is shown only now."""
+    with _opened(where) as database, database.writing() as db:
+        from tablemgr.floor.feed import tokens
+
+        _check_manager(database, db, manager)
+        token = tokens.issue(db, name, manager)
+    click.echo(token)
+
+
+@feed.command("revoke")
+@click.argument("name")
+@database_option
+@click.option("--reason", required=True, help="Why, for the floor's log.")
+def revoke_token(name: str, where: str, reason: str) -> None:
+    """Refuse a consumer's token from now on. Its cursor stays good."""
+    with _opened(where) as database, database.writing() as db:
+        from tablemgr.floor.feed import tokens
+
+        tokens.revoke(db, name, BY, reason)
+    click.echo(f"The token of {name} is revoked.")
+
+
+@feed.command("list")
+@database_option
+def list_tokens(where: str) -> None:
+    """List the consumers that have a token."""
+    with _opened(where) as database, database.reading() as db:
+        from tablemgr.floor.feed import tokens
+        from tablemgr.floor.logbook import clock
+
+        lines = [f"{name:<20} issued {clock(at)}" for name, at in tokens.issued(db).items()]
+    click.echo("\n".join(lines) or "No consumer has a token.")
 
 
 @floor.command()

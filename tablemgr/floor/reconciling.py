@@ -66,7 +66,7 @@ class Reconciliation:
         self._mounted: Box | None = None
         self._slips: dict[str, OpenSlip] = {}
         self._signed: dict[str, int] = {}
-        self._done: list[Entry[Data]] = []
+        self._entered: list[Entry[Data]] = []  # Of those that are done once.
         self._count: Entry[Data] | None = None
         self._misled = False
         self._last = 0
@@ -140,11 +140,14 @@ class Reconciliation:
                 first_seq = self._signed.setdefault(data.day, entry.seq)
                 return self._knows(first_seq)
             case _ if isinstance(data, _DONE_ONCE):
-                again = (one for one in self._done if _gist(one.data) == _gist(data))
-                if any(not self._knows(one.seq) for one in again):
-                    return False
-                self._done.append(entry)
+                return self._is_new(entry)
         return True
+
+    def _is_new(self, entry: Entry[Data]) -> bool:
+        """One that was lost is entered again once. Any more of the same are new."""
+        same = [one.seq for one in self._entered if gist(one.data) == gist(entry.data)]
+        self._entered.append(entry)
+        return sum(seq not in self.dropped for seq in same) <= sum(map(self._knows, same))
 
     def _counted(self, entry: Entry[Data], count: pit.Counted) -> None:
         if self._misled and self._count:
@@ -205,7 +208,7 @@ class Reconciliation:
         return self._record.knows(self._at, seq)
 
 
-def _gist(data: Data) -> Data:
+def gist(data: Data) -> Data:
     """A correction is the same one, whoever signs it."""
     signed = isinstance(data, pit_corrections.Countersigned)
     return replace(data, reason="", approver="") if signed else data

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, select, update
 from tablemgr.floor import logbook, orders
 from tablemgr.floor.database import Database
 from tablemgr.floor.logbook import Alarm
-from tablemgr.floor.schema import alarms, codes, floor, sessions, tables
+from tablemgr.floor.schema import alarms, codes, feed_tokens, floor, sessions, tables
 from tablemgr.reports.source import natural
 
 HELD = (
@@ -42,10 +42,11 @@ def notice(database: Database) -> None:
 
 
 def hold(db: Connection, by: str) -> None:
-    """Codes, sign-ins and orders go too, as each may have been used or withdrawn since."""
+    """Codes, sign-ins, tokens and orders go too: each may have been used or withdrawn since."""
     db.execute(select(floor.c.id).with_for_update())
     db.execute(delete(codes))
     db.execute(delete(sessions))
+    db.execute(delete(feed_tokens))
     logbook.note(db, by, "The floor was restored or moved: each table waits to be confirmed")
     for table in db.scalars(select(tables.c.id).filter_by(revoked=False).with_for_update()).all():
         logbook.sound(db, table, Alarm("restored", HELD))

@@ -135,6 +135,21 @@ typed_names = Table(
     Index("typed_names_by_time", "time"),
 )
 
+# Only ever inserted, under the lock of `floor`.
+feed = Table(
+    "feed",
+    metadata,
+    _key("position", BigInteger),
+    *_required(cursor=Text, subject=Text, gist=Text, body=Text),
+    Index("feed_by_subject", "subject"),
+)
+feed_progress = Table(
+    "feed_progress", metadata, _key("branch", Integer), *_required(seq=BigInteger)
+)
+feed_tokens = Table(
+    "feed_tokens", metadata, _key("name", Text), *_required(digest=Text, issued=Double)
+)
+
 settings = Table("settings", metadata, _key("table_id", Text), *_required(text=Text))
 codes = Table(
     "codes",

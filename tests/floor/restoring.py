@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from tablemgr.cards import parse_cards
 from tablemgr.journal import chain
 from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import Journal
@@ -39,3 +40,19 @@ def replaced(floor, table, *options):
     done = tablemgr("floor", "replace", folder, *words)
     assert done.exit_code == 0, done.output
     return floor.run(folder).sync()
+
+
+def one_round(floor):
+    """A new table, at which seat 1 alone has bet 10 and won it."""
+    box = floor.box("T1").sync().open()
+    rig = box.rig
+    rig.answer("shuffle")
+    while rig.state.shoe.burns_due:
+        rig.draw()
+    rig.answer("bet", seat=1, amount=1000)
+    for card in parse_cards("7h 7c"):
+        rig.draw(card)
+    rig.answer("decide", seat=1, action="collect")
+    rig.answer("decide", seat=0, action="turn-up")
+    rig.answer("paid")
+    return box.sync()

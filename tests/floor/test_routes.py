@@ -53,6 +53,7 @@ EXPECTED = {
     **{f"GET /static/{folder}<path:name>": OPEN for folder in ("", "floor/")},
     **{f"POST /api/v1/link/{name}": OPEN for name in ("enrol", "sync", "trouble", "copy")},
     "GET /api/v1/health": OPEN,
+    "GET /api/v1/feed": set(),  # It has tokens of its own.
     "GET /api/v1/openapi.json": OPEN,
     "POST /api/v1/session": OPEN,
     "GET /api/v1/session": ALL,

@@ -42,10 +42,12 @@ def _operation(route: Route, schemas: dict[type, dict[str, Any]]) -> dict[str, A
 
     media = "text/event-stream" if route.streams else "application/json"
     who = "Open to all." if route.access == OPEN else f"Roles: {', '.join(sorted(route.access))}."
+    if route.token:
+        who = f"It needs {route.token}, and takes no sign-in."
     operation: dict[str, Any] = {
         "summary": inspect.cleandoc(route.summary).partition("\n")[0],
         "description": f"{inspect.cleandoc(route.summary)}\n\n{who}",
-        "security": [] if route.access == OPEN else [{"token": []}],
+        "security": [] if route.access == OPEN and not route.token else [{"token": []}],
         "parameters": [
             {
                 "name": name,

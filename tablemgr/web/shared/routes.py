@@ -28,6 +28,7 @@ class Route:
     answer: type | None = None
     streams: bool = False  # The answer is a stream of such values.
     query: tuple[str, ...] = ()  # The terms that its query string may have.
+    token: str = ""  # What an open route's handler itself asks for, in place of a sign-in.
 
 
 class Routes(list[Route]):

@@ -1,0 +1,1 @@
+"""The feed that other systems follow. docs/feed.md specifies it."""
