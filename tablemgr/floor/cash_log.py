@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple, cast
 
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, Select, Table, delete, func, insert, select, update
 
 from tablemgr.floor import schema
-from tablemgr.floor.database import Database
+from tablemgr.floor.database import Database, Within
 from tablemgr.floor.figures import add_to
 from tablemgr.floor.table_status import Heard
 from tablemgr.floor.true_record import true_record
@@ -92,19 +91,8 @@ def _note_person(db: Connection, table: str, entry: Entry[Data]) -> None:
         db.execute(insert(schema.typed_names).values(**key, name=name, time=entry.time))
 
 
-class _Within:
-    """Stands in for the database, so that a record reads what this transaction has written."""
-
-    def __init__(self, db: Connection) -> None:
-        self._db = db
-
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        yield self._db
-
-
 def _work_out_again(db: Connection, table: str, start: datetime) -> None:
-    record = true_record(cast(Database, _Within(db)), table)
+    record = true_record(cast(Database, Within(db)), table)
     # No gaming day begins as much as two days before its date in UTC.
     since, first_day = timestamp(start - timedelta(days=2)), start.date().isoformat()
     db.execute(delete(schema.cash).filter_by(table_id=table).where(schema.cash.c.day >= first_day))

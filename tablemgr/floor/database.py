@@ -186,6 +186,17 @@ class Database:
             self.engine.dispose()  # The connection without limits is not used again.
 
 
+class Within:
+    """Stands in for the database, so that a record reads what this transaction has written."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        yield self._db
+
+
 def insert_many(db: Connection, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
     """Each row has every column, in order. One statement is far quicker in PostgreSQL than many."""
     if db.dialect.name == "sqlite":

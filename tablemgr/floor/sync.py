@@ -36,6 +36,7 @@ from tablemgr.floor import (
 )
 from tablemgr.floor.database import Database
 from tablemgr.floor.logbook import Alarm
+from tablemgr.floor.repeats import without_repeats
 from tablemgr.floor.schema import alarms, floor, settings, tables
 from tablemgr.journal import chain
 from tablemgr.link.wire import Order, Reply, Signed, Sync, Trouble
@@ -188,7 +189,7 @@ def _take(db: Connection, table: Row[Any], sync: Sync, changes: dict[str, Any]) 
         return seq
     _note_status(table, sync, changes)
     if new:
-        figures.add(db, table.id, status.house, new)
+        figures.add(db, table.id, status.house, without_repeats(db, table.id, new))
         cash_log.follow(db, table.id, new)
         orders.note_accepted(db, table.id, new)
         changes.update(asdict(head), may_branch=False)

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from tablemgr.floor.copies import Copy, copies, lines
 from tablemgr.floor.database import Database
-from tablemgr.floor.merged_record import MergedRecord, merged_record
+from tablemgr.floor.merged_record import SEQ_STEP, MergedRecord, merged_record
 from tablemgr.floor.parts import parts
 from tablemgr.floor.reconciling import Box, Reconciliation
 from tablemgr.floor.schema import loose_ends
@@ -74,6 +74,11 @@ class Reconciled(Record):
 
     def round_rows(self, number: int) -> Iterator[Row]:
         return self._told(self._merged.round_rows(number), ())
+
+    def repeats(self) -> set[tuple[int, str]]:
+        """The seq in its own journal, and the time, of each entry that is left out."""
+        dropped = map(self._merged.entry, self.found.dropped)
+        return {(one.seq % SEQ_STEP, one.time) for one in dropped if one}
 
     def pull_of(self, box: Box) -> pit.BoxPulled:
         """With all that went into the box, on any branch."""

@@ -17,7 +17,7 @@ from tablemgr.training.rig.staff import (
     RUNNER,
     SUPERVISOR,
 )
-from tests.floor.restoring import backed_up, replaced, restored
+from tests.floor.restoring import backed_up, one_round, replaced, restored
 from tests.helpers.pit_work import chips, exchange, request, sign, void
 
 SECOND = {"staff": AUDITOR, "pin": PIN}
@@ -277,3 +277,17 @@ def test_a_day_that_is_signed_on_both_branches_is_signed_once(floor):
 
     signed = true_record(floor.database, "T1").marked(pit.DaySigned)
     assert [one.data.note for one in signed] == ["First"]
+
+
+@on_sqlite
+def test_a_tile_counts_an_amendment_once_when_it_is_entered_again(floor):
+    def amend(box, amount):
+        box.rig.rule("correct-bet", round=1, seat=1, amount=amount)
+        box.sync()
+        return floor.tiles()["T1"]["win"]
+
+    old = one_round(floor)
+    backup = backed_up(floor, old)
+    assert amend(old, 2500) == -2500
+    new = restored(floor, backup).open()
+    assert [amend(new, amount) for amount in (2500, 3000, 2500)] == [-2500, -3000, -2500]
