@@ -105,8 +105,13 @@ def _cash_log(db: Connection, person: Person, words: str) -> Menu:
 
 
 def _sign_off(db: Connection, person: Person, words: str) -> Menu:
-    panels = _gathered(db, person, words, _days)
+    panels = _gathered(db, person, words, _days) + _left_open(db, words, _lost_days)
     return Menu("Days to sign off", panels or (Panel("Every finished day is signed off"),))
+
+
+def _lost_days(state: State) -> Menu:
+    actions = sign_off_actions(state.books.unsigned_days)
+    return Menu("", (Panel(f"Table {state.table}", actions=actions),))
 
 
 def _days(table: Heard) -> tuple[Panel, ...]:

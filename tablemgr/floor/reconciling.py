@@ -66,12 +66,15 @@ class Reconciliation:
         self._mounted: Box | None = None
         self._slips: dict[str, OpenSlip] = {}
         self._signed: dict[str, int] = {}
+        self._openings: dict[str, list[int]] = {}  # By day, the counts that began its shifts.
         self._entered: list[Entry[Data]] = []  # Of those that are done once.
         self._count: Entry[Data] | None = None
         self._misled = False
         self._last = 0
         for at, part in enumerate(parts):
             self._read(at, part)
+            self._add_signatures(at, part)
+        self.added.sort(key=lambda entry: entry.seq)
 
     def loose_boxes(self) -> list[Box]:
         """Those that wait to be counted, and that the table's present journal never had."""
@@ -80,6 +83,19 @@ class Reconciliation:
 
     def loose_slips(self) -> list[OpenSlip]:
         return [one for one in self._slips.values() if not self._knows(one.requested)]
+
+    def loose_days(self) -> list[str]:
+        """Those that wait to be signed off, and that the table's present journal never had."""
+        lost = (day for day, seqs in self._openings.items() if not any(map(self._knows, seqs)))
+        return [day for day in lost if day not in self._signed]
+
+    def _add_signatures(self, at: int, part: Part) -> None:
+        """Each lies at the seal that ended the copy when it was made, after all that it covers."""
+        branch, first, last = part.stretch
+        for entry in self._made.get(signed_on(branch), ()):
+            if isinstance(entry.data, pit.DaySigned) and first <= entry.seq <= last:
+                self.added.append(replace(entry, seq=entry.seq + at * SEQ_STEP))
+                self._signed[entry.data.day] = self.added[-1].seq
 
     def _read(self, at: int, part: Part) -> None:
         self._at, first = at, part.stretch.first + at * SEQ_STEP
@@ -155,6 +171,7 @@ class Reconciliation:
         self._count, self._misled = entry, False
         if count.count in ("opener", "shift"):
             self._signed.pop(count.day, None)
+            self._openings.setdefault(count.day, []).append(entry.seq)
 
     def _pulled(self, seq: int) -> None:
         box = self._believed_mounted()
@@ -206,6 +223,11 @@ class Reconciliation:
 
     def _knows(self, seq: int) -> bool:
         return self._record.knows(self._at, seq)
+
+
+def signed_on(branch: int) -> str:
+    """The key in `made` of the days that the floor signed off while this was the present branch."""
+    return f"branch {branch}"
 
 
 def gist(data: Data) -> Data:

@@ -64,7 +64,8 @@ branches = Table(
 )
 
 # Entries that the floor made itself, to finish what was open on a branch that was left behind.
-# `about` is the hash of the entry that mounted the box or requested the slip.
+# `about` is the hash of the entry that mounted the box or requested the slip. For a day's
+# signature it is the head of the copy then, as "branch 3:1200".
 loose_ends = Table(
     "loose_ends", metadata, _key("id", Integer), *_required(table_id=Text, about=Text, body=Text)
 )

@@ -1,5 +1,6 @@
 """What an auditor on the floor is shown before signing a table's day off."""
 
+from tablemgr.floor import loose_ends
 from tablemgr.floor.copies import copies
 from tablemgr.floor.database import Database
 from tablemgr.floor.lags import lag_of
@@ -12,6 +13,9 @@ from tablemgr.table.commands.sign_off import check_signable
 
 
 def preview(database: Database, table_id: str, day: str) -> sign_off.SignOffPreview:
+    if table_id.endswith(loose_ends.SUFFIX):
+        loose = loose_ends.lost_day(database, table_id.removesuffix(loose_ends.SUFFIX), day)
+        return sign_off.preview(loose.state, day, loose.figures)
     with database.reading() as db:
         table = table_status(db, table_id)
     check_signable(day, table.status.days if table.status else ())

@@ -36,7 +36,8 @@ def true_record(database: Database, table: str, ends_s: float | None = None) -> 
             return Copy(database, table, found[0], ends_s=ends_s)
         in_order, made = parts(db, found), defaultdict(list)
         for row in db.execute(select(loose_ends).filter_by(table_id=table).order_by("id")):
-            made[row.about].append(decode(0, row.body))
+            about, _, seq = row.about.partition(":")
+            made[about].append(decode(int(seq or 0), row.body))
     merged = merged_record(database, table, in_order, ends_s)
     return Reconciled(merged, Reconciliation(merged, in_order, made), copies(database, table))
 

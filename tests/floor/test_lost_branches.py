@@ -2,6 +2,7 @@
 
 import json
 import random
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -291,3 +292,26 @@ def test_a_tile_counts_an_amendment_once_when_it_is_entered_again(floor):
     assert amend(old, 2500) == -2500
     new = restored(floor, backup).open()
     assert [amend(new, amount) for amount in (2500, 3000, 2500)] == [-2500, -3000, -2500]
+
+
+def test_a_day_that_lies_wholly_on_the_lost_branch_is_signed_off_on_the_floor(floor):
+    old = floor.box("T1").sync()
+    backup = backed_up(floor, old)
+    exchange(count(old, "opener", 20_000, "A"), 2000)
+    [day] = count(old, "closer", 18_500).sync().rig.state.books.unsigned_days
+    new = restored(floor, backup)
+    new.stop()
+    new.clock = lambda: datetime.now(UTC) + timedelta(days=2)
+    new.start()
+    count(new, "opener", 18_500, "B").sync()
+    action = floor.actions("sign-off", AUDITOR)["Table T1", f"Sign off {day}"]
+    with pytest.raises(Refusal, match="First finish"):
+        floor.press(action, AUDITOR)
+    count_boxes(floor, new, {"A": 2000})
+    seen = floor.api("POST", f"/previews/{action['command']}", AUDITOR, {"id": "p", "day": day})
+    assert "drop 2,000, win 500" in seen["effects"][0]
+    assert floor.press(action, AUDITOR, **seen["body"])["message"] == f"{day} is signed off."
+    assert "The shifts above are as signed" in str(floor.get(f"/reports/master?day={day}"))
+    assert floor.actions("sign-off", AUDITOR) == {}
+    with pytest.raises(Refusal, match="waits to be signed off"):
+        floor.press(action, AUDITOR)
