@@ -116,7 +116,7 @@ class Ledger:
         movements = exchange_movements(entry.data, poker=self.poker)
         for movement in movements:
             self.expect(*movement)
-        if self.poker and (chips := movements[-1]).reason == "chips":
+        if self.poker and movements and (chips := movements[-1]).reason == "chips":
             reason = "buy-in" if entry.data.tender in ("cash", "marker", "coupon") else "cash-out"
             self.expect(PLAYERS, seat_account(entry.data.seat), chips.amount, reason)
 
@@ -145,6 +145,10 @@ class Ledger:
 def exchange_movements(exchange: pit.Exchanged, *, poker: bool) -> list[Movement]:
     """Between the player and the table. An amount below zero goes the other way."""
     tender, amount, till = exchange.tender, exchange.amount, TRAY if poker else DROP
+    if tender in ("money-play-kept", "change-taken", "change-given"):
+        return []
+    if tender == "money-play":
+        tender = "cash"
     if tender == "marker-repaid-cash":
         return [Movement(PLAYERS, till, amount, "cash"), Movement(till, PLAYERS, amount, "marker")]
     paper = {"marker-repaid-chips": "marker", "cash-out": "cash"}.get(tender, tender)

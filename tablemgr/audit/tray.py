@@ -101,4 +101,6 @@ class Tray:
         self._unexplained(count.pulled, COUNT_ROOM, count.counted - count.recorded, "box-count")
 
     def _epoch(self, _: Entry[lifecycle.EpochStarted]) -> None:
+        if self.status == "open" and not second_opinion(self.log.verdict.game).has_rounds:
+            self.untracked_play = True
         self.status, self.log.dealer = "closed", None

@@ -288,14 +288,27 @@ def reset(staff_id: str, where: str, ask_pin: bool) -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 @database_option
 def players(file: Path, where: str) -> None:
-    """Add or rename players from a CSV file with the columns card and name."""
+    """Add or change players from a CSV file: card, name; tier, credit limit, excluded."""
     with _opened(where) as database:
-        from tablemgr.floor import players as kept
+        from tablemgr.floor import imports
 
-        listed = kept.read_list(file)
-        with database.writing() as db:
-            kept.put(db, listed, BY)
-    click.echo(f"Players added or changed: {len(listed):,}.")
+        for told in imports.import_players(database, imports.read_players(file), BY):
+            click.echo(told)
+
+
+@floor.command("staff")
+@click.argument("file", type=click.Path(path_type=Path))
+@database_option
+def import_staff(file: Path, where: str) -> None:
+    """Add staff from a CSV file: id, name, role; pin. Whoever has no PIN is given one."""
+    with _opened(where) as database:
+        from tablemgr.floor import imports
+
+        with database.reading() as db:
+            _check_manager(database, db, BY)
+        read = imports.read_staff(file)
+        for told in imports.import_staff(database, read, BY, lambda: new_pin(False)):
+            click.echo(told)
 
 
 @floor.command()

@@ -10,6 +10,7 @@ from msgspec import Struct
 from sqlalchemy import false, select, true, union_all
 
 from tablemgr.floor import board, commands, desks, loose_ends, orders, schema, sign_off, staff
+from tablemgr.floor.command_base import FloorCommand
 from tablemgr.floor.current import current_database
 from tablemgr.link import wire
 from tablemgr.pit import roles
@@ -102,7 +103,7 @@ def _menu(desk: desks.Desk) -> Menu:
         return desk(db, current_person(), words)
 
 
-def _command(body: commands.FloorCommand | StaffCommand) -> Done:
+def _command(body: FloorCommand | StaffCommand) -> Done:
     return Done(body.id, commands.run(current_database(), body, current_person()))
 
 

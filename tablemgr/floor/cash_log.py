@@ -7,14 +7,15 @@ from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple, cast
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, Select, Table, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, Select, Table, delete, func, insert, select, update
 
 from tablemgr.floor import schema
 from tablemgr.floor.database import Database, Within
 from tablemgr.floor.figures import add_to
-from tablemgr.floor.table_status import Heard
+from tablemgr.floor.table_status import Heard, table_statuses
 from tablemgr.floor.true_record import true_record
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, pit_corrections, timestamp
+from tablemgr.journal.record import Record
 from tablemgr.pit.cash import CASH
 from tablemgr.pit.people import Join, player_label
 from tablemgr.reports.corrections import Corrections
@@ -43,16 +44,17 @@ class Total(NamedTuple):
     direction: str
 
 
-def follow(db: Connection, table: str, new: Sequence[Entry[Data]]) -> None:
-    """The table's row is locked, and the new entries are stored."""
+def follow(db: Connection, table: str, new: Sequence[Entry[Data]]) -> bool:
+    """The table's row is locked, and the new entries are stored. True if earlier ones changed."""
     if any(isinstance(one.data, _REWRITING) or _reuses_an_id(db, table, one) for one in new):
         # A copy is read up to its head, which the caller has yet to move.
         db.execute(update(schema.tables).filter_by(id=table).values(seq=new[-1].seq))
         _work_out_again(db, table, datetime.fromisoformat(new[0].time) - _REWRITTEN)
-        return
+        return True
     _add(db, table, [entry.data for entry in new if isinstance(entry.data, pit.Exchanged)])
     for entry in new:
         _note_person(db, table, entry)
+    return False
 
 
 def _reuses_an_id(db: Connection, table: str, entry: Entry[Data]) -> bool:
@@ -91,8 +93,12 @@ def _note_person(db: Connection, table: str, entry: Entry[Data]) -> None:
         db.execute(insert(schema.typed_names).values(**key, name=name, time=entry.time))
 
 
+def record_within(db: Connection, table: str) -> Record:
+    return true_record(cast(Database, Within(db)), table)
+
+
 def _work_out_again(db: Connection, table: str, start: datetime) -> None:
-    record = true_record(cast(Database, Within(db)), table)
+    record = record_within(db, table)
     # No gaming day begins as much as two days before its date in UTC.
     since, first_day = timestamp(start - timedelta(days=2)), start.date().isoformat()
     db.execute(delete(schema.cash).filter_by(table_id=table).where(schema.cash.c.day >= first_day))
@@ -118,15 +124,32 @@ def days_asked(db: Connection, words: str) -> list[str]:
     return days
 
 
-def log(db: Connection, heard: Sequence[Heard], days: Collection[str]) -> Log | None:
-    """None until a table that counts has called."""
-    houses = {one.status.house for one in heard if one.status and not one.apart}
-    if not houses:
-        return None
+def logs(db: Connection, heard: Sequence[Heard], days: Collection[str]) -> list[Log]:
+    """One for each currency, and none until a table that counts has called."""
+    houses = {one.id: one.status.house for one in heard if one.status and not one.apart}
+    everywhere = db.execute(_CASH.where(schema.cash.c.day.in_(days))).all()
+    currencies = sorted({house.currency for house in houses.values()})
+    # A revoked table's cash still counts.
+    others = {row.table_id for row in everywhere} - houses.keys()
+    known = table_statuses(db, revoked=True) if others else heard
+    units = {one.id: one.status.house.currency for one in known if one.status}
+    return [
+        _log(
+            db,
+            heard,
+            {house for house in houses.values() if house.currency == currency},
+            [row for row in everywhere if units.get(row.table_id) == currency],
+        )
+        for currency in currencies
+    ]
+
+
+def _log(
+    db: Connection, heard: Sequence[Heard], houses: set[lifecycle.House], rows: Sequence[Row[Any]]
+) -> Log:
     # Should tables disagree, the strictest thresholds hold.
     least_log = min(house.cash_log for house in houses)
     house = replace(min(houses, key=lambda one: one.cash_report), cash_log=least_log)
-    rows = db.execute(_CASH.where(schema.cash.c.day.in_(days))).all()
     amounts = [Cash(row.day, row.table_id, row.player, row.direction, row.amount) for row in rows]
     since = (
         str(date.fromisoformat(min(row.day for row in rows)) - timedelta(days=2)) if rows else "9"

@@ -9,28 +9,19 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from tablemgr.floor import enrolment, limits, logbook, orders, players, versions
+from tablemgr.floor.command_base import FloorCommand, needed
 from tablemgr.floor.database import Database
+from tablemgr.floor.register import commands as register_commands
 from tablemgr.floor.schema import receipts, waiting
 from tablemgr.floor.staff import credentials_check, roster
 from tablemgr.link.wire import TableId
-from tablemgr.pit.roles import EVERYONE, MANAGERS, SUPERVISORS, Person
+from tablemgr.pit.roles import EVERYONE, SUPERVISORS, Person
 from tablemgr.refusal import Refusal
 from tablemgr.staff.commands import STAFF_COMMANDS, StaffCommand, second_overseer
 from tablemgr.table.commands.base import Command, Name, Text, Word
 from tablemgr.table.commands.limits import LimitChange
 
 MOST_WAITING = 100
-
-
-class FloorCommand(Command, frozen=True, kw_only=True):
-    roles = MANAGERS
-
-    def act(self, db: Connection, by: str) -> str | None:
-        raise NotImplementedError
-
-    def act_signed(self, db: Connection, by: str, approver: Person | None) -> str | None:
-        """For the few that need a second signer."""
-        return self.act(db, by)
 
 
 class IssueCode(FloorCommand, frozen=True, kw_only=True):
@@ -52,7 +43,7 @@ class RevokeTable(FloorCommand, frozen=True, kw_only=True):
     reason: Text
 
     def act(self, db: Connection, by: str) -> None:
-        enrolment.revoke(db, self.table, by, _needed(self.reason, "Revoking needs a reason"))
+        enrolment.revoke(db, self.table, by, needed(self.reason, "Revoking needs a reason"))
 
 
 class ClearAlarm(FloorCommand, frozen=True, kw_only=True):
@@ -64,7 +55,7 @@ class ClearAlarm(FloorCommand, frozen=True, kw_only=True):
     note: Text
 
     def act(self, db: Connection, by: str) -> None:
-        finding = _needed(self.note, "An alarm is cleared with a note of what was found")
+        finding = needed(self.note, "An alarm is cleared with a note of what was found")
         logbook.clear(db, self.table, self.kind, by, finding)
 
 
@@ -79,6 +70,8 @@ class SetPlayer(FloorCommand, frozen=True, kw_only=True):
     def act(self, db: Connection, by: str) -> str:
         player = players.checked(self.player, self.player_name)
         old = players.name_of(db, player.card)
+        if not player.name and (listed := players.find(db, player.card)) and listed.excluded:
+            raise Refusal(f"{old} is excluded, and stays on the list until that is lifted")
         players.put(db, [player], by)
         now = f"Card {player.card} is {player.name or 'removed'}"
         return f"{now}, and was {old}." if old not in ("", player.name) else f"{now}."
@@ -93,7 +86,7 @@ class AddPlayer(FloorCommand, frozen=True, kw_only=True):
     player_name: Name
 
     def act(self, db: Connection, by: str) -> str:
-        player = players.checked(self.player, _needed(self.player_name, "A player needs a name"))
+        player = players.checked(self.player, needed(self.player_name, "A player needs a name"))
         versions.advance(db, "players_version", 0)  # Locks the list against another like this.
         if holder := players.name_of(db, player.card):
             raise Refusal(f"Card {player.card} is {holder}'s: check the number")
@@ -111,8 +104,8 @@ class RenamePlayer(FloorCommand, frozen=True, kw_only=True):
     reason: Text
 
     def act_signed(self, db: Connection, by: str, approver: Person | None) -> str:
-        player = players.checked(self.player, _needed(self.player_name, "A player needs a name"))
-        reason = _needed(self.reason, "A correction needs a reason")
+        player = players.checked(self.player, needed(self.player_name, "A player needs a name"))
+        reason = needed(self.reason, "A correction needs a reason")
         if not (old := players.name_of(db, player.card)):
             raise Refusal(f"Card {player.card} is not on the list", "not-found")
         if old == player.name:
@@ -130,7 +123,7 @@ class JoinWaiting(FloorCommand, frozen=True, kw_only=True):
     wants: Name = ""
 
     def act(self, db: Connection, by: str) -> str:
-        who = _needed(self.who, "The waiting list needs a name or a card number")
+        who = needed(self.who, "The waiting list needs a name or a card number")
         if db.execute(select(func.count(waiting.c.id))).scalar_one() >= MOST_WAITING:
             raise Refusal(f"The waiting list is full, at {MOST_WAITING}")
         row = {"id": self.id, "name": players.name_of(db, who) or who, "wants": self.wants.strip()}
@@ -171,6 +164,7 @@ class DismissAnswers(FloorCommand, frozen=True, kw_only=True):
 COMMANDS: dict[str, type[FloorCommand | SetLimits | StaffCommand]] = {
     SetLimits.name: SetLimits,
     **{command.name: command for command in FloorCommand.__subclasses__()},
+    **register_commands.COMMANDS,
     **STAFF_COMMANDS,
 }
 
@@ -215,9 +209,3 @@ def _approver(database: Database, command: Command) -> Person | None:
     with database.reading() as db:
         retry = db.scalar(select(receipts.c.id).filter_by(id=command.id))
     return None if retry else credentials_check(database).approver(command.approval)
-
-
-def _needed(text: str, otherwise: str) -> str:
-    if not text.strip():
-        raise Refusal(otherwise, "invalid")
-    return text.strip()

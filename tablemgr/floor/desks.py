@@ -10,6 +10,8 @@ from tablemgr.floor import cash_log, limits, logbook, loose_ends, notices, playe
 from tablemgr.floor.commands import SetPlayer
 from tablemgr.floor.copies import last_round
 from tablemgr.floor.current import current_database
+from tablemgr.floor.register import desks as register_desks
+from tablemgr.floor.register.commands import READERS
 from tablemgr.floor.staff import roster
 from tablemgr.floor.table_status import Heard, own_orders, table_status, table_statuses
 from tablemgr.journal import chain
@@ -99,8 +101,12 @@ def _adjustments(db: Connection, person: Person, words: str) -> Menu:
 
 def _cash_log(db: Connection, person: Person, words: str) -> Menu:
     heard = table_statuses(db)
-    log = cash_log.log(db, heard, cash_log.days_asked(db, words))
-    panels = log_panels(log, person, words) if log else (Panel("No table has called yet"),)
+    logs = cash_log.logs(db, heard, cash_log.days_asked(db, words))
+    panels = [
+        replace(panel, title=f"{panel.title} · {log.house.currency}") if logs[1:] else panel
+        for log in logs
+        for panel in log_panels(log, person, words)
+    ] or [Panel("No table has called yet")]
     return Menu("Cash log", (*own_orders(db, heard, person), *panels))
 
 
@@ -140,7 +146,9 @@ def _players(db: Connection, person: Person, words: str) -> Menu:
         rename = correction("Correct the name", "rename-player", card, right, signer=OVERSEER)
         sure = forms.pick(f"Remove {one.name}?", [Pick("The card is no longer theirs", {})])
         remove = Action("Remove", "set-player", card | {"player_name": ""}, (sure,))
-        panels.append(Panel(one.name, (f"Card {one.card}",), (rename, remove)))
+        lines = (f"Card {one.card}", *register_desks.standing_lines(one))
+        actions = (rename, *register_desks.standing_actions(one, person))
+        panels.append(Panel(one.name, lines, actions if one.exclusion else (*actions, remove)))
     return Menu("Players", (*panels, *_more(len(found))))
 
 
@@ -224,6 +232,8 @@ DESKS: dict[str, tuple[str, roles.Roles, Desk]] = {
     "count-room": ("Count room", roles.COUNT_TEAM, _count_room),
     "sign-off": ("Sign-off", roles.AUDITORS, _sign_off),
     "adjustments": ("Adjustments", roles.AUDITORS, _adjustments),
+    "cash-desk": ("Cash desk", READERS, register_desks.cash_desk),
+    "markers": ("Markers", READERS, register_desks.markers_desk),
     "players": ("Players", SetPlayer.roles, _players),
     "staff": ("Staff", roles.MANAGERS, _staff),
     "tables": ("Tables", roles.MANAGERS, _tables),

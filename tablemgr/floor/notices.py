@@ -9,17 +9,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
-from tablemgr.floor import cash_log, figures, logbook, schema
+from tablemgr.floor import cash_log, figures, logbook, players, schema
 from tablemgr.floor.clashes import clashes
+from tablemgr.floor.register import cash_cases
+from tablemgr.floor.register import desks as register_desks
+from tablemgr.floor.register.commands import READERS
 from tablemgr.floor.table_status import Heard, own_orders
 from tablemgr.money import money
 from tablemgr.pit import cash
-from tablemgr.pit.people import Identities
+from tablemgr.pit.people import Identities, player_label
 from tablemgr.pit.roles import MANAGERS, SUPERVISORS, Person
 from tablemgr.reports.source import natural
+from tablemgr.table import exclusions
 from tablemgr.table.menus.alerts import open_alerts
 from tablemgr.table.menus.sign_off import open_differences
-from tablemgr.table.screen import Action, Field, Panel
+from tablemgr.table.screen import Action, Field, Link, Panel
 
 Level = Literal["alarm", "call", "alert", "watch", "note"]
 _ALARMS = {
@@ -50,7 +54,8 @@ class Notice(Struct, frozen=True):
 
 
 def notices(db: Connection, heard: list[Heard], person: Person) -> list[Notice]:
-    found = [*_alarms(db, person), *_clashes(heard), *_cash(db, heard)]
+    found = [*_alarms(db, person), *_clashes(heard), *_excluded(db, heard, person)]
+    found += [*_papers(db, person), *_cash_reports(db, heard, person), *_cash_log(db, heard)]
     found += [Notice("watch", "", "", panel) for panel in own_orders(db, heard, person)]
     # The call that has waited longest comes first.
     for table in sorted(heard, key=lambda one: one.row.called or 0):
@@ -129,29 +134,64 @@ def _alarms(db: Connection, person: Person) -> Iterator[Notice]:
         yield Notice("alarm", row.table_id, "Alarm", panel)
 
 
-def _cash(db: Connection, heard: list[Heard]) -> Iterator[Notice]:
-    """People whose cash today, at all tables together, has reached a threshold."""
+def _papers(db: Connection, person: Person) -> Iterator[Notice]:
+    for tables, panel in register_desks.open_clashes(db, person):
+        first, *others = tables or [""]
+        yield Notice("alert", first, "Register", panel, tuple(others))
+
+
+def _excluded(db: Connection, heard: list[Heard], person: Person) -> Iterator[Notice]:
+    """Also someone who was excluded after they sat down, or while their table was cut off."""
+    statuses = {one.id: one.status for one in heard if one.status and not one.apart}
+    seated = {card for status in statuses.values() for card in status.player_cards}
+    names = players.excluded(db, seated) if seated else {}
+    for table, status in statuses.items():
+        raised = any(one.raised.detector == exclusions.DETECTOR for one in status.alerts.values())
+        found = [player_label(card, names[card]) for card in status.player_cards if card in names]
+        if found and not raised and status.status != "closed" and person.id != status.dealer:
+            panel = Panel(f"{table} · An excluded player is seated", tuple(found))
+            yield Notice("alert", table, "Player", panel)
+
+
+def _cash_reports(db: Connection, heard: list[Heard], person: Person) -> Iterator[Notice]:
+    """They stay until the cash desk records a filing."""
+    cases = cash_cases.cases(db, heard, schema.cash_cases.c.state.in_(cash_cases.OPEN))
     houses = {one.status.house for one in heard if one.status and not one.apart}
-    if (log := cash_log.log(db, heard, {*map(figures.today, houses)})) is None:
-        return
-    identities = Identities(log.joins)
-    totals: dict[cash_log.Total, Counter[str]] = defaultdict(Counter)
-    for one in log.amounts:
-        key = cash_log.Total(one.day, identities.of(one.player), one.direction)
-        totals[key][one.table] += one.amount
-    lines: dict[cash.Level | None, list[str]] = defaultdict(list)
-    for key, parts in sorted(totals.items(), key=lambda item: -item[1].total()):
-        if level := cash.level(log.house, parts.total()):
-            where = ", ".join(sorted(parts, key=natural))
-            amount = f"{money(parts.total())} {key.direction}"
-            lines[level].append(f"{log.label(key.player)}: {amount}, at {where}")
-    if due := lines["report"]:
-        yield Notice("alert", "", "", Panel(f"Cash reports due: {len(due)}", _few(due, 8)))
-    if logged := lines["log"]:
+    today = {*map(figures.today, houses)}
+    several = len({one.currency for one in houses} | {case.key.currency for case in cases}) > 1
+    groups: dict[str, list[str]] = defaultdict(list)
+    for case in cases:
+        line = f"{player_label(case.key.person, case.name)}: {case.amounts(with_currency=several)}"
+        title = "due" if case.state == "due" else "to amend"
+        groups["overdue" if case.is_overdue else title].append(
+            line if case.key.day in today else f"{line}, on {case.key.day}"
+        )
+    links = (Link("Cash desk", "/cash-desk"),) if person.role in READERS else ()
+    for title, lines in groups.items():
+        panel = Panel(f"Cash reports {title}: {len(lines)}", _few(lines, 8), links=links)
+        yield Notice("alarm" if title == "overdue" else "alert", "", "", panel)
+
+
+def _cash_log(db: Connection, heard: list[Heard]) -> Iterator[Notice]:
+    """People whose cash today, at all tables together, is logged but calls for no report."""
+    houses = {one.status.house for one in heard if one.status and not one.apart}
+    logs, logged = cash_log.logs(db, heard, {*map(figures.today, houses)}), []
+    for log in logs:
+        identities, unit = Identities(log.joins), f" {log.house.currency}" if logs[1:] else ""
+        totals: dict[cash_log.Total, Counter[str]] = defaultdict(Counter)
+        for one in log.amounts:
+            key = cash_log.Total(one.day, identities.of(one.player), one.direction)
+            totals[key][one.table] += one.amount
+        for key, parts in sorted(totals.items(), key=lambda item: -item[1].total()):
+            if cash.level(log.house, parts.total()) == "log":
+                where = ", ".join(sorted(parts, key=natural))
+                amount = f"{money(parts.total())}{unit} {key.direction}"
+                logged.append(f"{log.label(key.player)}: {amount}, at {where}")
+    if logged:
         yield Notice("note", "", "", Panel(f"In today's cash log: {len(logged)}", _few(logged, 3)))
 
 
 def _few(lines: list[str], most: int) -> tuple[str, ...]:
     if len(lines) <= most:
         return tuple(lines)
-    return (*lines[:most], f"And {len(lines) - most} more, in the cash log")
+    return (*lines[:most], f"And {len(lines) - most} more")

@@ -6,7 +6,7 @@ from pathlib import Path
 from flask import Response, send_from_directory
 
 from tablemgr.floor.desks import DESKS
-from tablemgr.pit.roles import WATCHERS, Roles
+from tablemgr.pit.roles import SUPERVISORS, WATCHERS, Roles
 from tablemgr.table.screen import Link
 from tablemgr.web.reports.sheets import READERS
 from tablemgr.web.shared.routes import OPEN, Route, Routes
@@ -16,6 +16,7 @@ NAVIGATION: list[tuple[Link, Roles]] = [
     (Link("Pit", "/pit"), WATCHERS),
     *((Link(label, f"/{name}"), allowed) for name, (label, allowed, _) in DESKS.items()),
     (Link("Reports", "/reports"), READERS),
+    (Link("Ratings", "/reports/ratings"), SUPERVISORS - READERS),
 ]
 
 

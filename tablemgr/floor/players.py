@@ -1,25 +1,23 @@
-"""The players' cards and names, which every table gets."""
+"""The players' cards, names, tiers, credit limits and exclusions, which every table gets."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 from sqlalchemy import Connection, Row, delete, insert, or_, select
 
-from drivers.shoe.code_map import REFORMATTED
-from tablemgr.files import read_text
 from tablemgr.floor import logbook, versions
+from tablemgr.floor.register import clashes, lines
 from tablemgr.floor.schema import players
 from tablemgr.journal.entries import timestamp
-from tablemgr.refusal import BadInput, Refusal
+from tablemgr.money import money
+from tablemgr.refusal import Refusal
 from tablemgr.staff.copies import FormerHolder, Player
 
 PAGE = 500
+_NOBODY: dict[str, Any] = dict.fromkeys(players.c.keys()) | {"name": "", "former": "[]"}
 _CARD = re.compile(r"[A-Z0-9][A-Z0-9._-]{0,39}")
 
 
@@ -32,66 +30,86 @@ def checked(card: str, name: str) -> Player:
     return Player(card, name)
 
 
-def read_list(path: Path) -> list[Player]:
-    """From CSV as a spreadsheet saves it: any separator, title rows, more columns."""
-    text = read_text(path)
-    for separator in ",;\t|":
-        lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
-            rows = ([cell.strip() for cell in cells] for cells in lines)
-            lowered = ([cell.lower() for cell in cells] for cells in rows)
-            if head := next((row for row in lowered if {"card", "name"} <= set(row)), None):
-                return list(_listed(filter(any, rows), head))
-        except (Refusal, csv.Error) as error:
-            raise BadInput(f"{path}: line {lines.line_num}: {error}") from None
-    raise BadInput(f"{path}: has no line with the headings card and name")
+class Listing(NamedTuple):
+    """What is said of a card. What is None stays as it is."""
+
+    card: str
+    name: str
+    tier: str | None = None
+    credit_limit: int | None = None
+    exclusion: str | None = None  # Why. Empty if they are not excluded.
 
 
-def _listed(rows: Iterable[list[str]], head: list[str]) -> Iterator[Player]:
-    card_at, name_at = head.index("card"), head.index("name")
-    names: dict[str, str] = {}
-    for cells in rows:
-        if len(cells) <= max(card_at, name_at) or any(cells[len(head) :]):
-            raise Refusal(f"has {len(cells)} cells, not {len(head)}")
-        if [cell.lower() for cell in cells] == head:
-            continue
-        if REFORMATTED.fullmatch(cells[card_at]):
-            raise Refusal(f"a spreadsheet has made a number of {cells[card_at]}: format it as text")
-        player = checked(cells[card_at], cells[name_at])
-        if not player.name:  # It would remove them.
-            raise Refusal(f"card {player.card} has no name")
-        if names.setdefault(player.card, player.name) != player.name:
-            raise Refusal(f"card {player.card} has another name above")
-        yield player
+def put(db: Connection, listed: Sequence[Listing | Player], by: str, note: str = "") -> list[str]:
+    """Add or change. A removal stays as an empty name, so that it reaches the tables too.
 
-
-def put(db: Connection, listed: Sequence[Player], by: str, note: str = "") -> None:
-    """Add or rename. A removal stays as an empty name, so that it reaches the tables too."""
-    names = {player.card: player.name for player in listed}
-    first = versions.advance(db, "players_version", len(names))
-    numbered, now = list(enumerate(names, first)), timestamp(datetime.now(UTC))
-    changes = []
+    Returns each change to someone who was listed, and each limit and exclusion.
+    """
+    said = {
+        one.card: one if isinstance(one, Listing) else Listing(one.card, one.name) for one in listed
+    }
+    first = versions.advance(db, "players_version", len(said))
+    numbered, changes, limited = list(enumerate(said, first)), list[str](), []
     for at in range(0, len(numbered), PAGE):
         page = numbered[at : at + PAGE]
         theirs = delete(players).where(players.c.card.in_([card for _, card in page]))
-        before = {row.card: _player(row) for row in db.execute(theirs.returning(players))}
+        before = {row.card: row._asdict() for row in db.execute(theirs.returning(players))}
         rows = []
         for version, card in page:
-            old, name = before.get(card, Player(card, "")), names[card]
-            if old.name and not name:
-                old = replace(old, former=(*old.former, FormerHolder(old.name, now)))
-            if old.name not in ("", name):
-                changes.append(f"card {card} is {name or 'removed'}, and was {old.name}")
-            rows.append({"card": card, "name": name, "version": version, "former": old.former_json})
+            old = before.get(card) or _NOBODY | {"card": card}
+            rows.append(new := _changed(old, said[card]) | {"version": version})
+            changes += (f"card {card} {change}" for change in _changes(old, new))
+            if old["credit_limit"] != new["credit_limit"]:
+                limited.append(card)
         db.execute(insert(players), rows)
-    which = f"player {listed[0].card}" if len(names) == 1 else f"{len(names)} players"
+    which = f"player {listed[0].card}" if len(said) == 1 else f"{len(said)} players"
     logbook.note(db, by, f"Changed {which}")
     for change in changes:
         logbook.note(db, by, f"On the players' list, {change}{note}")
+    if limited:
+        lines.lock(db)
+        for card in sorted({line.person for line in lines.outstanding(db)} & set(limited)):
+            clashes.review_limit(db, card)
+    return changes
+
+
+def _changed(old: dict[str, Any], said: Listing) -> dict[str, Any]:
+    if said.name or not old["name"]:
+        return old | {key: value for key, value in said._asdict().items() if value is not None}
+    player = Player.stored(said.card, "", old["former"] or "[]")
+    holder = FormerHolder(old["name"], timestamp(datetime.now(UTC)))
+    former = replace(player, former=(*player.former, holder)).former_json
+    return _NOBODY | {"card": said.card, "former": former}
+
+
+def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
+    if old["name"] not in ("", new["name"]):
+        yield f"is {new['name'] or 'removed'}, and was {old['name']}"
+    if not new["name"]:
+        return
+    if old["name"] and (old["tier"] or "") != (new["tier"] or ""):
+        yield f"has the tier {new['tier'] or 'none'}, and had {old['tier'] or 'none'}"
+    if old["credit_limit"] != new["credit_limit"]:
+        had = "none" if old["credit_limit"] is None else money(old["credit_limit"])
+        yield f"has a credit limit of {money(new['credit_limit'])}, and had {had}"
+    if (old["exclusion"] or "") != (new["exclusion"] or ""):
+        yield f"is excluded: {new['exclusion']}" if new["exclusion"] else "is no longer excluded"
+
+
+def change(db: Connection, card: str, by: str, note: str = "", **values: Any) -> str:
+    """Of someone on the list. Returns the receipt."""
+    versions.advance(db, "players_version", 0)  # Locks the list, so that the name stays theirs.
+    if not (name := name_of(db, card := card.strip().upper())):
+        raise Refusal(f"Card {card} is not on the list", "not-found")
+    if not (changes := put(db, [Listing(card, name, **values)], by, note)):
+        raise Refusal("That is what is recorded already: nothing is changed")
+    return f"{name}: {changes[0]}."
 
 
 def _player(row: Row[Any]) -> Player:
-    return Player.stored(row.card, row.name, row.former or "[]")
+    player = Player.stored(row.card, row.name, row.former or "[]")
+    excluded = bool(row.exclusion)
+    return replace(player, tier=row.tier or "", credit_limit=row.credit_limit, excluded=excluded)
 
 
 def find(db: Connection, card: str) -> Player | None:
@@ -106,14 +124,22 @@ def since(db: Connection, version: int) -> tuple[tuple[Player, ...], int]:
     return tuple(map(_player, rows)), rows[-1].version if rows else version
 
 
-def search(db: Connection, words: str, most: int) -> list[Player]:
-    """The last to change come first."""
-    columns = (players.c.card, players.c.name)
-    matches = or_(*(column.icontains(words, autoescape=True) for column in columns))
-    found = select(*columns).where(matches, players.c.name != "")
-    return [
-        Player(*row) for row in db.execute(found.order_by(players.c.version.desc()).limit(most))
-    ]
+def search(db: Connection, words: str, most: int) -> list[Listing]:
+    """The last to change come first. "excluded" finds those who are."""
+    columns = (players.c.card, players.c.name, players.c.tier)
+    matches = [column.icontains(words, autoescape=True) for column in columns]
+    if words.lower() == "excluded":
+        matches.append(players.c.exclusion != "")
+    found = select(*(players.c[name] for name in Listing._fields))
+    found = found.where(or_(*matches), players.c.name != "").order_by(players.c.version.desc())
+    return [Listing(*row) for row in db.execute(found.limit(most))]
+
+
+def excluded(db: Connection, cards: Collection[str] | None = None) -> dict[str, str]:
+    """The name of each who is excluded: among `cards`, or of all."""
+    found = select(players).where(players.c.exclusion != "")
+    among = found if cards is None else found.where(players.c.card.in_(cards))
+    return {row.card: row.name for row in db.execute(among)}
 
 
 def name_of(db: Connection, card: str) -> str:

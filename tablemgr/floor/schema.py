@@ -52,6 +52,7 @@ tables = Table(
     *_required(may_branch=Boolean),  # From an enrolment to the next entry that is taken.
     *_required(recent_rounds=Text),
     *_optional(status=Text, called=Double),
+    *_optional(in_register=Boolean),  # What it shipped before the register was kept is in it.
 )
 # A restore from before the head starts a branch. `last` is set on the one that it leaves behind.
 branches = Table(
@@ -126,6 +127,8 @@ joins = Table(
     _key("joined_to", Text),
     *_required(time=Text),
     Index("joins_by_time", "time"),
+    Index("joins_by_player", "player"),
+    Index("joins_by_joined_to", "joined_to"),
 )
 typed_names = Table(
     "typed_names",
@@ -134,6 +137,53 @@ typed_names = Table(
     _key("player", Text),
     *_required(name=Text, time=Text),
     Index("typed_names_by_time", "time"),
+    Index("typed_names_by_player", "player"),
+)
+
+# One row. Whoever changes the register, or what is worked out from it, locks it first.
+register_head = Table(
+    "register_head", metadata, _key("id", Integer), *_required(version=BigInteger)
+)
+# Each exchange as it now stands, and each step at the cage. An `early` one is not yet shipped.
+register = Table(
+    "register",
+    metadata,
+    _key("table_id", Text),
+    _key("time", Text),
+    _key("place", Integer),
+    *_required(tender=Text, amount=BigInteger, currency=Text, day=Text, player=Text, person=Text),
+    *_required(number=Text, signer=Text, threshold=BigInteger, apart=Boolean, early=Boolean),
+    *_required(version=BigInteger),
+    *(Index(f"register_by_{one}", one) for one in ("version", "number", "player")),
+    Index("register_by_person", "person", "day"),
+)
+open_markers = Table("open_markers", metadata, _key("number", Text))
+# `about` is a marker's or a coupon's number, or the card of a player who is over their limit.
+paper_clashes = Table(
+    "paper_clashes",
+    metadata,
+    _key("kind", Text),
+    _key("about", Text),
+    *_required(text=Text, tables=Text, answered=Boolean),
+)
+# One person's gaming day for which a cash report is due, or was filed.
+cash_cases = Table(
+    "cash_cases",
+    metadata,
+    _key("day", Text),
+    _key("person", Text),
+    _key("currency", Text),
+    *_required(cash_in=BigInteger, cash_out=BigInteger, tables=Text, state=Text),
+    *_optional(identified=Text, filed=Text),  # The ids of the steps that stand.
+    Index("cash_cases_by_state", "state", "day"),
+)
+cash_steps = Table(
+    "cash_steps",
+    metadata,
+    _key("id", Text),
+    *_required(day=Text, person=Text, currency=Text, what=Text, detail=Text),
+    *_required(cash_in=BigInteger, cash_out=BigInteger, time=Double, staff=Text, struck=Boolean),
+    Index("cash_steps_by_day", "day", "person"),
 )
 
 # Only ever inserted, under the lock of `floor`.
@@ -193,6 +243,7 @@ players = Table(
     _key("card", Text),
     *_required(name=Text, version=BigInteger),
     *_optional(former=Text),  # Who had the card before, as JSON.
+    *_optional(tier=Text, credit_limit=BigInteger, exclusion=Text),  # The last says why.
     Index("players_by_version", "version"),
 )
 # Where audits of a day start from. Any of them may be deleted.

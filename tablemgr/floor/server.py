@@ -14,6 +14,7 @@ from tablemgr.floor import api, link_api, metrics, pages, staff
 from tablemgr.floor.archive import FloorArchive
 from tablemgr.floor.database import POOL, Database
 from tablemgr.floor.feed import api as feed_api
+from tablemgr.floor.register import pages as register_pages
 from tablemgr.pit.roles import CAGE, OVERSIGHT, WATCHERS
 from tablemgr.refusal import BadInput
 from tablemgr.web.reports import replays, sheets
@@ -33,7 +34,15 @@ def floor_app(
         replace(one, access=(OVERSIGHT | CAGE).intersection(one.access)) for one in sheets.routes
     )
     own = (*link_api.routes, *api.routes, *pages.routes, *session.routes, *metrics.routes)
-    routes = (*own, *feed_api.routes, *slips, *round_replays, *static_files.routes, *more_routes)
+    routes = (
+        *own,
+        *feed_api.routes,
+        *register_pages.routes,
+        *slips,
+        *round_replays,
+        *static_files.routes,
+        *more_routes,
+    )
     # No table's cookie can have this name.
     entrance = session.Entrance(
         staff.credentials_check(database), "tablemgr.floor", pages.NAVIGATION

@@ -36,11 +36,13 @@ from tablemgr.floor import (
 )
 from tablemgr.floor.database import Database
 from tablemgr.floor.logbook import Alarm
+from tablemgr.floor.register import keeping, lines
 from tablemgr.floor.repeats import without_repeats
-from tablemgr.floor.schema import alarms, floor, settings, tables
+from tablemgr.floor.schema import alarms, floor, register_head, settings, tables
 from tablemgr.journal import chain
 from tablemgr.link.wire import Order, Reply, Signed, Sync, Trouble
 from tablemgr.pit import roles
+from tablemgr.pit.register import Line
 from tablemgr.refusal import Refusal
 from tablemgr.staff.records import Credential
 
@@ -58,6 +60,8 @@ def _has_alarm(kind: logbook.AlarmKind) -> Label[bool]:
 _LOCK = (
     select(tables, floor.c.staff_version, floor.c.players_version, floor.c.tables.label("floor"))
     .add_columns(_has_alarm("restored"), _has_alarm("stalled"))
+    .add_columns(floor.c.training.label("floor_training"))
+    .add_columns(select(register_head.c.version).scalar_subquery().label("register_version"))
     .join_from(tables, floor, true())
     .where(tables.c.id == bindparam("table"))
     .with_for_update(of=tables)
@@ -142,6 +146,7 @@ def _hear(sync: Sync, db: Connection, table: Row[Any]) -> Reply:
         if sync.players_version < table.players_version
         else ((), 0)
     )
+    news, register_version = _register_for(db, table, sync)
     return Reply(
         changes["nonce"],
         heard=True,
@@ -153,7 +158,16 @@ def _hear(sync: Sync, db: Connection, table: Row[Any]) -> Reply:
         staff_version=table.staff_version,
         players=new_players,
         players_version=players_version,
+        register=tuple(news),
+        register_version=register_version,
     )
+
+
+def _register_for(db: Connection, table: Row[Any], sync: Sync) -> tuple[list[Line], int]:
+    if sync.register is None or sync.register.version >= table.register_version:
+        return [], 0
+    apart = table.training != table.floor_training
+    return lines.since(db, sync.register, table.register_version, apart=apart)
 
 
 def _ship(db: Connection, table: Row[Any], sync: Sync, changes: dict[str, Any]) -> _Position:
@@ -188,10 +202,13 @@ def _take(db: Connection, table: Row[Any], sync: Sync, changes: dict[str, Any]) 
             raise Refusal("A shipment comes with the table's status", "invalid")
         return seq
     _note_status(table, sync, changes)
+    rewritten = False
     if new:
         figures.add(db, table.id, status.house, without_repeats(db, table.id, new))
-        cash_log.follow(db, table.id, new)
+        rewritten = cash_log.follow(db, table.id, new)
         orders.note_accepted(db, table.id, new)
         changes.update(asdict(head), may_branch=False)
         changes["recent_rounds"] = figures.timed(table.recent_rounds, new)
+    if new or table.seq:
+        keeping.follow(db, table, status, new, rewritten=rewritten)
     return seq

@@ -8,6 +8,7 @@ import random
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import msgspec
@@ -26,6 +27,7 @@ from tablemgr.service.folder import load_key
 from tablemgr.service.running import Table
 from tablemgr.staff.copies import CONTACT_FILE
 from tablemgr.table.decide import Request
+from tablemgr.table.state import State
 
 BATCH = 1000  # Entries, and then on to the next seal.
 BATCH_BYTES = 1 << 20  # Even with each byte escaped, it fits a request.
@@ -33,6 +35,7 @@ COMPLAINS_AFTER = 3  # Failures in a row.
 BREATH_S = 0.05  # Between requests, so that a backlog leaves the processor to the dealer.
 RETRY_S = (0.5, 1.0, 2.0, 4.0)
 SILENT_S = 5.0
+CASH_KEPT = timedelta(days=3)
 ALONE_S = 2.0  # How soon a table notices that it has been enrolled.
 
 log = logging.getLogger(__name__)
@@ -117,9 +120,10 @@ class Shipper:
         self._told = sync.status or self._told
         with suppress(OSError):  # A full disk must not hide that the disk is full.
             (self._table.folder / CONTACT_FILE).touch(mode=0o600)
-        self._keep_copies(reply)
+        self._keep_copies(sync, reply)
         self._answers = [answer for order in reply.orders if (answer := self._obey(order))]
-        more = self._answers or reply.players or reply.seq < sync.sealed.seq
+        copying = reply.players or len(reply.register) == wire.MOST_LINES
+        more = self._answers or copying or reply.seq < sync.sealed.seq
         return 0.0 if more else reply.next_s
 
     def _complain(self) -> None:
@@ -163,9 +167,10 @@ class Shipper:
             held=self._held,
             unfinished=unfinished,
             format=FORMAT,
+            register=wire.Copied(self._table.staff.register.version(), _first_day(writer.state)),
         )
 
-    def _keep_copies(self, reply: wire.Reply) -> None:
+    def _keep_copies(self, sync: wire.Sync, reply: wire.Reply) -> None:
         staff = self._table.staff
         if reply.staff is not None:
             # A training table's own staff are what its exercises sign in as.
@@ -173,6 +178,8 @@ class Shipper:
             self._table.journal_staff_events()
         if reply.players:
             staff.copy_players(reply.players, reply.players_version)
+        if reply.register_version and sync.register:
+            staff.copy_register(reply.register, reply.register_version, sync.register.first_day)
 
     def _obey(self, order: wire.Order) -> wire.Answer | None:
         """None if it must be tried again. The command's id makes that safe."""
@@ -181,8 +188,7 @@ class Shipper:
                 raise Refusal("The table does not take this command from the floor", "forbidden")
             command = msgspec.json.decode(order.body, type=wire.FROM_AFAR[order.command])
             wire.check_from_afar(command)
-            name = self._table.listed_name(command)
-            request = Request(command, order.person, order.approver, listed_name=name)
+            request = self._table.informed(Request(command, order.person, order.approver))
             receipt = self._table.writer.command(request)
         except msgspec.DecodeError as error:
             return _answer(order, f"The table cannot read it: {error}", "invalid")
@@ -218,6 +224,11 @@ def batch(record: Record, after: int, sealed: int) -> Batch:
         if is_seal and (to_seal := len(bodies)) >= BATCH:
             break
     return Batch(bodies, unfinished=False)
+
+
+def _first_day(state: State) -> str:
+    """Of the cash that the table wants to know of. A late naming may be about yesterday's."""
+    return str(datetime.fromisoformat(state.time).date() - CASH_KEPT)
 
 
 def _answer(order: wire.Order, message: str, code: str) -> wire.Answer:

@@ -1,7 +1,7 @@
 """What the pit page shows of a table. It runs ahead of the last seal, so it holds no card."""
 
 from collections.abc import Mapping
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TypeVar
 
 from msgspec import Struct, convert
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tablemgr.games.scoreboard import Colour
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries import lifecycle, pit
-from tablemgr.pit import books
+from tablemgr.pit import books, entered
 from tablemgr.pit.differences import Difference
 from tablemgr.pit.people import is_unnamed
 from tablemgr.pit.slips import Slip
@@ -41,6 +41,17 @@ class SentSlipRequested(pit.SlipRequested, frozen=True, forbid_unknown_fields=Fa
 
 class SentBoxPulled(pit.BoxPulled, frozen=True, forbid_unknown_fields=False):
     pass
+
+
+class SentExchanged(pit.Exchanged, frozen=True, forbid_unknown_fields=False):
+    pass
+
+
+class Unsealed(Struct, frozen=True):
+    """An exchange during the round in play, which the other tables must not wait to hear of."""
+
+    time: str
+    exchange: SentExchanged
 
 
 class SentAlert(Alert, frozen=True):
@@ -79,6 +90,8 @@ class Status(Struct, frozen=True):
     # The last few, newest first, in case they must be corrected.
     counted_boxes: tuple[CountedBox, ...] = ()
     complete_slips: tuple[SentSlipRequested, ...] = ()
+    unsealed: tuple[Unsealed, ...] = ()
+    player_cards: tuple[str, ...] = ()  # Of those who are seated.
 
 
 def status(state: State, sealed: int, storage_problem: str = "") -> Status:
@@ -114,11 +127,24 @@ def status(state: State, sealed: int, storage_problem: str = "") -> Status:
         boxes=_sent(kept.pulled_boxes, SentBoxPulled),
         days=tuple(signable_days(state)[:MOST_LISTED]),
         differences=dict(list(state.differences.items())[-MOST_LISTED:]),
+        unsealed=_unsealed(state, sealed),
+        player_cards=tuple(
+            who.player for who in state.seats.values() if who.player and not is_unnamed(who.player)
+        ),
         counted_boxes=tuple(counted_boxes(state)),
         complete_slips=tuple(
             convert(one, SentSlipRequested, from_attributes=True) for one in complete_slips(state)
         ),
     )
+
+
+def _unsealed(state: State, sealed: int) -> tuple[Unsealed, ...]:
+    newest = takewhile(lambda item: item.seq > sealed, reversed(state.books.entered.items.values()))
+    return tuple(
+        Unsealed(item.time, convert(item.data, SentExchanged, from_attributes=True))
+        for item in reversed(list(newest))
+        if isinstance(item, entered.Exchange)
+    )[:MOST_LISTED]
 
 
 def _sent(listed: Mapping[Key, Struct], kind: type[Sent]) -> dict[Key, Sent]:

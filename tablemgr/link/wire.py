@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from msgspec import Meta, Struct
 
 from tablemgr.link.status import Status
+from tablemgr.pit.register import Line
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.staff.copies import Player
@@ -20,6 +21,7 @@ SIGNATURE = "Tablemgr-Signature"
 MAX_BODY_BYTES = 8 << 20
 MOST_ORDERS = 50
 MOST_EPOCHS = 1000
+MOST_LINES = 500  # Of the register, in one reply.
 MOST_WORDS = 1000  # Characters in a message.
 MOST_SETTINGS = 100_000
 _PREFIX = b"tablemgr floor request\n"  # So that no request passes for a seal, nor the reverse.
@@ -86,6 +88,13 @@ class Answer(Struct, frozen=True):
     code: Word = "done"
 
 
+class Copied(Struct, frozen=True):
+    """How far a table's copy of the register goes, and from when it keeps cash."""
+
+    version: Seq
+    first_day: Word
+
+
 class Sync(Signed, frozen=True):
     nonce: Annotated[str, Meta(max_length=64)]  # From the last reply: a request works only once.
     sealed: Point
@@ -102,6 +111,7 @@ class Sync(Signed, frozen=True):
     held: Seq = 0  # The floor holds this many entries that lie between `after` and `entries`.
     unfinished: bool = False  # `entries` stop short of a seal.
     format: int = 1  # Of the journals that the table's release writes.
+    register: Copied | None = None  # None from a table of the first release.
 
 
 class Trouble(Signed, frozen=True):
@@ -132,6 +142,8 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     players: tuple[Player, ...] = ()
     players_version: int = 0
     held: int = 0  # Entries after `seq` that wait for their seal.
+    register: tuple[Line, ...] = ()
+    register_version: int = 0
 
 
 class Fetch(Struct, frozen=True):

@@ -41,10 +41,6 @@ class Books(Struct, frozen=True):
     def balance(self, account: str) -> int:
         return self.balances.get(account, 0)
 
-    def cash_total(self, day: str, player: str, direction: Direction) -> int:
-        """Of the whole person, under whichever ids."""
-        return self.cash_totals(day).get((self.identities().of(player), direction), 0)
-
     def cash_totals(self, day: str) -> dict[tuple[str, Direction], int]:
         totals: dict[tuple[str, Direction], int] = {}
         identities = self.identities()

@@ -10,7 +10,15 @@ Direction = Literal["in", "out"]
 Level = Literal["log", "report"]
 
 # Cash in and cash out are totalled apart, and never netted.
-CASH: dict[Tender, Direction] = {"cash": "in", "marker-repaid-cash": "in", "cash-out": "out"}
+CASH: dict[Tender, Direction] = {
+    "cash": "in",
+    "marker-repaid-cash": "in",
+    "money-play": "in",
+    "money-play-kept": "in",
+    "change-taken": "in",
+    "cash-out": "out",
+    "change-given": "out",
+}
 
 
 TENDER_NAMES: dict[Tender, str] = {
@@ -20,13 +28,19 @@ TENDER_NAMES: dict[Tender, str] = {
     "marker-repaid-chips": "Marker repaid in chips",
     "marker-repaid-cash": "Marker repaid in cash",
     "cash-out": "Chips cashed",
+    "money-play": "Lost money play",
+    "money-play-kept": "Money play",
+    "change-taken": "Cash taken to change",
+    "change-given": "Cash given in change",
 }
-BUYS_CHIPS: tuple[Tender, ...] = ("cash", "marker", "coupon")
+BUYS_CHIPS: tuple[Tender, ...] = ("cash", "marker", "coupon", "money-play")
+# These count towards a cash report, and leave the tray and the drop as they were.
+ONLY_LOGGED: tuple[Tender, ...] = ("money-play-kept", "change-taken", "change-given")
 
 
 def stack_change(tender: Tender, amount: int) -> int:
     """In poker, what an exchange does to the player's stack."""
-    if tender == "marker-repaid-cash":
+    if tender == "marker-repaid-cash" or tender in ONLY_LOGGED:
         return 0
     return amount if tender in BUYS_CHIPS else -amount
 
@@ -38,6 +52,10 @@ def routes(tender: Tender, *, banked: bool) -> list[tuple[str, str, str]]:
     match tender:
         case "cash" | "marker" | "coupon":
             return [(PLAYERS, till, tender), (TRAY, PLAYERS, "chips")]
+        case "money-play":
+            return routes("cash", banked=banked)
+        case "money-play-kept" | "change-taken" | "change-given":
+            return []
         case "marker-repaid-chips":
             return [(PLAYERS, TRAY, "chips"), (till, PLAYERS, "marker")]
         case "marker-repaid-cash":

@@ -49,6 +49,7 @@ _MARKED: tuple[type[Data], ...] = (
     pit.StackCorrected,
     pit.DifferenceAnswered,
     pit.PlayersMerged,
+    pit.ExchangeDoubted,
     *pit_corrections.KINDS,
     lifecycle.StaffRenamed,
     lifecycle.DeviceChanged,
@@ -158,6 +159,10 @@ def _case(source: Source, entry: Entry[Data]) -> Case | None:
             said = "is" if data.event == "renamed" else "was given by the floor to"
             what = f"Staff id {data.staff} {said} {data.name}, not {data.old}"
             return Case("correction", what, data.reason, data.approver)
+        case pit.ExchangeDoubted():
+            paper = "coupon" if data.doubt == "used-twice" else "marker"
+            why = "The table was cut off" if data.cut_off else ""
+            return Case(paper, data.text.removesuffix("."), why, data.approver)
         case pit.StackCorrected():
             what = f"Seat {data.seat}'s stack is {money(data.new)}, not {money(data.old)}"
             return Case("override", what)

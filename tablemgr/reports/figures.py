@@ -95,7 +95,7 @@ def of_exchange(exchange: pit.Exchanged) -> Figures:
     """A marker that is repaid comes out of the box, and its cash, if any, goes in."""
     amount = exchange.amount
     match exchange.tender:
-        case "cash":
+        case "cash" | "money-play":
             return Figures(cash=amount)
         case "coupon":
             return Figures(coupons=amount)
@@ -105,5 +105,5 @@ def of_exchange(exchange: pit.Exchanged) -> Figures:
             return Figures(markers=-amount)
         case "marker-repaid-cash":
             return Figures(cash=amount, markers=-amount)
-        case "cash-out":
+        case "cash-out" | "money-play-kept" | "change-taken" | "change-given":
             return Figures()

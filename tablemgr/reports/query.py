@@ -25,6 +25,8 @@ KINDS = (
     "sign-in",
     "alert",
     "difference",
+    "marker",
+    "coupon",
     "cards-looked",
 )
 CHOICES: dict[str, Collection[str]] = {

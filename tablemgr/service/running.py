@@ -16,6 +16,7 @@ from tablemgr.refusal import BadInput, Refusal
 from tablemgr.service.devices.wiring import Devices
 from tablemgr.service.file_checks import FileWatch, mend_staff, sound_journal
 from tablemgr.service.folder import locked
+from tablemgr.service.known import look_up
 from tablemgr.service.settings import FILE_NAME, Settings
 from tablemgr.service.table_store import Clock, TableStore, wall_clock
 from tablemgr.service.workers.detector_runner import DetectorRunner
@@ -68,7 +69,7 @@ class Table:
             return earlier
         if command.approval:
             request = replace(request, approver=self._approver(command.approval, person))
-        request = replace(request, listed_name=self.listed_name(command))
+        request = self.informed(request)
         if not isinstance(command, StaffCommand):
             return self.writer.command(request)
         # If the journal refuses the command now, its retry must not make the change again.
@@ -80,10 +81,15 @@ class Table:
         self._changed.discard(sent)
         return receipt
 
-    def listed_name(self, command: Command) -> str:
-        """The floor's name for the player's card that a command gives."""
+    def informed(self, request: Request) -> Request:
+        """With what the floor last said of the players and papers that it is about."""
+        command, writer = request.command, self.writer
         card = getattr(command, "player", None)
-        return self.staff.player_name(card) if card else ""
+        known = look_up(
+            self.folder, self.staff.register, writer.state, command, cut_off=writer.is_cut_off
+        )
+        name = self.staff.player_name(card) if card else ""
+        return replace(request, listed_name=name, known=known)
 
     def _approver(self, approval: Approval, sender: Person) -> Person:
         if approval.scanned:

@@ -73,6 +73,7 @@ def _house(section: Section) -> House:
         count_tolerance=amounts["count_tolerance"],
         cash_log=amounts["cash_log"],
         cash_report=amounts["cash_report"],
+        cash_report_days=section.integer("cash_report_days", 0, 365, usual.cash_report_days),
         bet_rise=amounts["bet_rise"],
         settled_hands_stand=section.flag("settled_hands_stand", usual.settled_hands_stand),
         burn_new_shoe=section.integer("burn_new_shoe", 0, 8, usual.burn_new_shoe),

@@ -57,6 +57,10 @@ class Writer:
         return self._store.state
 
     @property
+    def is_cut_off(self) -> bool:
+        return self._cut_off
+
+    @property
     def journal_damage(self) -> str:
         return self._store.journal.problem
 

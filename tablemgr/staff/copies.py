@@ -29,6 +29,9 @@ class Player(Struct, frozen=True, array_like=True):
     card: str
     name: str  # Empty once the player is removed.
     former: tuple[FormerHolder, ...] = ()
+    tier: str = ""
+    credit_limit: int | None = None
+    excluded: bool = False  # Why stays on the floor.
 
     @classmethod
     def stored(cls, card: str, name: str, former: str = "[]") -> "Player":

@@ -17,9 +17,10 @@ from sqlite_utils import Database, Migrations
 
 from tablemgr.journal.entries.lifecycle import StaffEvent, StaffRenamed
 from tablemgr.journal.reader import is_damage
+from tablemgr.pit.register import Line
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import BadInput, Refusal
-from tablemgr.staff import copies
+from tablemgr.staff import copies, register_copy
 from tablemgr.staff.copies import Player
 from tablemgr.staff.records import Credential, Record, Records
 from tablemgr.staff.roster import Roster
@@ -75,6 +76,13 @@ class Look(NamedTuple):
     round: int
 
 
+@migrations(name="004-register")
+def _register(db: Database) -> None:
+    for statement in register_copy.TABLES:
+        db.execute(statement)
+    db.execute("UPDATE versions SET players = 0")  # So that their limits and exclusions come.
+
+
 class Staff:
     def __init__(self, folder: Path, now_s: Callable[[], float] = time.time) -> None:
         path = folder / FILE_NAME
@@ -89,6 +97,7 @@ class Staff:
             raise BadInput(f"{path}: cannot be opened: {error}{advice}") from None
         self._records = _Records(folder, self._query)
         self.credentials = Credentials(self._reading, self._writing, now_s)
+        self.register = register_copy.RegisterCopy(self._query)
         self.roster = Roster(self._reading, self._writing, now_s)
 
     def close(self) -> None:
@@ -130,6 +139,7 @@ class Staff:
     def forget_versions(self) -> None:
         with self._writing():
             self._query("UPDATE versions SET staff = 0, players = 0")
+            self.register.forget()
 
     def copy_staff(self, listed: Sequence[Credential], version: int, keep_own: bool) -> None:
         with self._writing() as records:
@@ -140,7 +150,12 @@ class Staff:
         with self._writing():
             rows = ((one.card, one.name, one.former_json) for one in players)
             self._db.executemany("REPLACE INTO players VALUES (?, ?, ?)", rows)
+            self.register.put_standings(players)
             self._query("UPDATE versions SET players = ?", version)
+
+    def copy_register(self, lines: Sequence[Line], version: int, first_day: str) -> None:
+        with self._writing():
+            self.register.put_lines(lines, version, first_day)
 
     def _query(self, sql: str, *values: object) -> list[Any]:
         with self._lock:

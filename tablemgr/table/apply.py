@@ -69,6 +69,8 @@ def _apply_to_table(state: State, entry: Entry[Data]) -> State:
         case lifecycle.FormatRaised():
             return replace(state, format=data.format)
         case lifecycle.EpochStarted():
+            # It closes the table with no count, so play that nobody keyed is still in the tray.
+            state = replace(state, untracked_play=not state.knows_tray)
             return replace(state, epoch=data.epoch, public_key=data.public_key, dealer=None)
         case lifecycle.RulesSet():
             rules = Rules(data.game, msgspec.json.encode(data.rules))

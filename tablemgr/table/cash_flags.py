@@ -1,4 +1,4 @@
-"""Telling the pit when a person's cash at this table passes a threshold."""
+"""Telling the pit when a person's cash, at all the tables together, passes a threshold."""
 
 from typing import get_args
 
@@ -7,6 +7,7 @@ from tablemgr.money import money
 from tablemgr.pit import cash
 from tablemgr.pit.gaming_day import gaming_day
 from tablemgr.table.draft import Draft
+from tablemgr.table.register import cash_by_table
 from tablemgr.table.state import State
 
 
@@ -18,8 +19,8 @@ def flag_cash(draft: Draft, before: State, player: str, day: str | None = None) 
     """Returns what to tell the sender about each threshold that was passed since `before`."""
     house, day, told = before.house, day or today(draft), []
     for direction in get_args(cash.Direction):
-        total = draft.state.books.cash_total(day, player, direction)
-        earlier = before.books.cash_total(day, player, direction)
+        total = cash_by_table(draft.state, draft.known, day, player, direction).total()
+        earlier = cash_by_table(before, draft.known, day, player, direction).total()
         level = cash.level(house, total)
         if level and total > earlier and level != cash.level(house, earlier):
             draft.add(pit.CashFlagged(player, day, direction, total, level))
@@ -28,3 +29,13 @@ def flag_cash(draft: Draft, before: State, player: str, day: str | None = None) 
             cash_is = f"this player's cash {direction} is {money(total)} {when}"
             told.append(f"Call the floor: {cash_is}, so {due}.")
     return told
+
+
+def floor_total(draft: Draft, player: str, direction: cash.Direction) -> list[str]:
+    """For a player who has had cash at another table today."""
+    state = draft.state
+    tables = cash_by_table(state, draft.known, today(draft), player, direction)
+    if not tables.keys() - {state.table}:
+        return []
+    parts = ", ".join(f"{money(amount)} at {table}" for table, amount in sorted(tables.items()))
+    return [f"Cash {direction} today, over the whole floor: {money(tables.total())} ({parts})."]

@@ -4,9 +4,10 @@ from msgspec import Struct
 
 from tablemgr.journal.entries import lifecycle, play
 from tablemgr.pit.day_figures import DayFigures
+from tablemgr.pit.register import Known
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
-from tablemgr.table import flow, stops
+from tablemgr.table import exclusions, flow, stops
 from tablemgr.table.commands import OF_ROUNDS
 from tablemgr.table.commands.base import Command
 from tablemgr.table.draft import Draft
@@ -25,6 +26,7 @@ class Request(Struct, frozen=True):
     actor: str | None = None  # A seat's button, acting under the dealer.
     listed_name: str = ""  # The floor's name for the player's card that it gives.
     day_figures: DayFigures = DayFigures()  # Of the day that it signs off.
+    known: Known = Known()
 
 
 class Happening(Struct, frozen=True):
@@ -45,6 +47,7 @@ def decide(
     command, person = cause.command, cause.person
     draft = Draft(state, time, cause.actor or person.id, person, cause.approver, cause.past)
     draft.listed_name = cause.listed_name
+    draft.known = cause.known
     draft.day_figures = cause.day_figures
     if person.role not in command.roles:
         raise Refusal(f"A {person.role} cannot do this", "forbidden")
@@ -52,11 +55,10 @@ def decide(
         raise Refusal(f"{state.game.title} has no cards, bets or rounds here: it goes by counts")
     if command.by_dealer:
         draft.check_dealer()
-    message = command.run(draft)
+    told = (command.run(draft), exclusions.call_if_excluded(draft))
+    message = " ".join(filter(None, told))
     flow.conclude(draft)
-    draft.add(
-        lifecycle.Accepted(command.id, command.name, command.digest(person.id), message or "")
-    )
+    draft.add(lifecycle.Accepted(command.id, command.name, command.digest(person.id), message))
     return draft
 
 

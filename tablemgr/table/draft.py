@@ -3,6 +3,7 @@
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.journal.wagers import Wager
 from tablemgr.pit.day_figures import DayFigures
+from tablemgr.pit.register import Known
 from tablemgr.pit.roles import SUPERVISORS, SURVEILLANCE, Person
 from tablemgr.refusal import Refusal
 from tablemgr.table.apply import apply
@@ -31,6 +32,7 @@ class Draft:
         self.past = past  # The finished round that the command names.
         self.amended: Round | None = None  # That round, once the command has corrected it.
         self.listed_name = ""  # The floor's name for the player that the command names.
+        self.known = Known()  # What the floor last said of the people and papers in it.
         self.day_figures = DayFigures()  # Of the day that the command signs off.
         self.head_start: HeadStart | None = None
         self.entries: list[Entry[Data]] = []

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tablemgr.floor import players, staff
+from tablemgr.floor import imports, players, staff
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.staff.copies import CONTACT_FILE
@@ -74,7 +74,8 @@ def test_a_players_card_brings_their_name_at_any_table(floor, monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_list_of_players_is_read_as_a_spreadsheet_saves_it(tmp_path, text, encoding):
     (tmp_path / "players.csv").write_bytes(text.encode(encoding))
-    assert players.read_list(tmp_path / "players.csv") == [players.Player("007", "Zoë Ng")]
+    (player,) = imports.read_players(tmp_path / "players.csv").items
+    assert (player.card, player.name) == ("007", "Zoë Ng")
 
 
 @pytest.mark.parametrize(
@@ -85,12 +86,16 @@ def test_a_list_of_players_is_read_as_a_spreadsheet_saves_it(tmp_path, text, enc
         ("card,name\n007,", "line 2: card 007 has no name"),
         ("card,name\n1010.0,Zoe", "line 2: a spreadsheet has made a number"),
         ("card,name\np1,Zoe\nP1,Al", "line 3: card P1 has another name"),
+        ("card,name,limit\np1,Zoe,lots", "line 2: 'lots' is not an amount"),
+        ("card,name,limit\np1,Zoe,-5", "line 2: a credit limit cannot be below 0"),
+        ("card,name,excluded\np1,Zoe,perhaps", "line 2: excluded is yes or no"),
+        ("card,name,Name\np1,Zoe,Ng", "line 1: has two columns headed name"),
     ],
 )
 def test_a_doubtful_list_of_players_is_refused_by_its_line(tmp_path, text, said):
     (tmp_path / "players.csv").write_text(text)
     with pytest.raises(BadInput, match=said):
-        players.read_list(tmp_path / "players.csv")
+        imports.read_players(tmp_path / "players.csv")
 
 
 def test_wrong_pins_lock_someone_out_until_the_console_resets_them(floor):

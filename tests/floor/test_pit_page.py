@@ -16,6 +16,7 @@ from tablemgr.service.settings import WebSettings
 from tablemgr.training.rig.staff import AUDITOR, SUPERVISOR
 from tablemgr.web.table.server import serving, table_app
 from tests.browser.conftest import chromium, visit  # noqa: F401
+from tests.floor.players_day import follow_a_player
 from tests.floor.relay import relay
 from tests.helpers.pit_work import chips, count_box, exchange, request
 from tests.helpers.postgres import until
@@ -128,3 +129,8 @@ def test_every_page_fits_a_phone_and_a_tablet(floor, visit):  # noqa: F811
     phone.open("/pit", {"supervisor"}).tap("Table T2")
     expect(phone.sheet).to_be_visible()
     assert flaws + phone.flaws() == []
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+def test_one_player_is_followed_through_a_day(floor, visit):  # noqa: F811
+    follow_a_player(floor, visit)

@@ -7,6 +7,7 @@ from openapi_spec_validator import validate
 
 from tablemgr.pit.roles import ROLES
 from tablemgr.training.rig.staff import STAFF
+from tests.web.test_roles import FOR_THE_PIT
 
 OPEN = None
 ALL = set(ROLES)
@@ -26,6 +27,7 @@ DESKS = {
     "adjustments": {"auditor"},
     "cash-log": SUPERVISORS,
     "players": SUPERVISORS | {"cashier"},
+    **dict.fromkeys(("cash-desk", "markers"), OVERSIGHT | {"cashier"}),
     "staff": MANAGER,
     "tables": MANAGER,
     "log": READERS,
@@ -36,6 +38,12 @@ COMMANDS = {
     **dict.fromkeys(("join-waiting", "leave-waiting"), SUPERVISORS),
     **dict.fromkeys(("set-player", "add-player", "rename-player"), DESKS["players"]),
     **dict.fromkeys(("join-players/<table>", "part-players/<table>"), SUPERVISORS),
+    **dict.fromkeys(("pass-marker", "repay-marker", "strike-cage-step"), frozenset({"cashier"})),
+    **dict.fromkeys(("answer-clash", "exclude-player"), SUPERVISORS),
+    **dict.fromkeys(("note-identification", "note-filing", "strike-cash-step"), DESKS["players"]),
+    "set-tier": DESKS["players"],
+    "set-credit-limit": {"manager", "cashier"},
+    "lift-exclusion": MANAGER,
     "recount-box/<table>": COUNT_TEAM,
     "adjust/<table>": {"auditor"},
     **dict.fromkeys(("set-limits", "set-limits/<table>"), SUPERVISORS),
@@ -47,6 +55,7 @@ COMMANDS = {
     "count-box/<table>": COUNT_TEAM,
     "sign-day/<table>": {"auditor"},
 }
+REGISTER = ("/marker", "/register/<name>", "/register/<name>/<form>", "/api/v1/register/<name>")
 ROUND = "/rounds/<table>/<int:number>"
 EXPECTED = {
     **{f"GET /{path}": OPEN for path in ("", "pit", *DESKS, "metrics")},
@@ -64,6 +73,8 @@ EXPECTED = {
     **{f"POST /api/v1/commands/{name}": roles for name, roles in COMMANDS.items()},
     **{f"GET /reports{path}": READERS for path in ("", "/<name>", "/<name>/csv", "/<name>/xlsx")},
     **{f"GET /api/v1/reports{path}": READERS for path in ("", "/<name>")},
+    **{f"GET {path}": OVERSIGHT for path in FOR_THE_PIT},
+    **{f"GET {path}": DESKS["markers"] for path in REGISTER},
     **{f"GET {top}/slips/<serial>": OVERSIGHT | CAGE for top in ("", "/api/v1/reports")},
     **{f"GET {top}{ROUND}": WATCHERS for top in ("", "/api/v1/reports")},
     **{f"POST {top}{ROUND}/unshown": {"auditor"} for top in ("", "/api/v1/reports")},

@@ -23,6 +23,7 @@ def faults(world):
             yield from (f"{table.id}: {fault}" for fault in _own_books(table, report))
     yield from _cash_log(world, report)
     yield from _ratings(world, report)
+    yield from _register(world)
     for finding in json.loads(world.floor.cli("audit", "--json", "--no-warnings").stdout)[
         "findings"
     ]:
@@ -53,8 +54,10 @@ def _money(table, report):
     yield from _differs("The sum of credits", _sum(slips, "credit"), felt.credits)
     unexplained = report("unexplained", table=table.id)
     for row in _rows(unexplained, "intervals"):
+        if not table.state.procedure.has_rounds:  # Its counts have nothing to differ from.
+            yield from _differs(f"Unexplained from {row['start']}", row.get("unexplained") or 0, 0)
         # A signed day keeps its difference, and an adjustment takes it back.
-        if row["counts"].startswith("closer") or not changes:
+        elif row["counts"].startswith("closer") or not changes:
             yield from _differs(f"Unexplained from {row['start']}", row["unexplained"], 0)
     if not changes:
         found = {row["box"]: row.get("counted") for row in _rows(unexplained, "boxes")}
@@ -73,8 +76,12 @@ def _own_books(table, report):
         own = tablemgr("report", name, table.box.folder, "--span", "all", "--json").stdout
         sections = [[row["cells"] for row in one["rows"]] for one in json.loads(own)["sections"]]
         floors = [[row.cells for row in one.rows] for one in report(name, table=table.id).sections]
-        if sections != floors:
-            yield f"The {name} report differs from the floor's"
+        for ours, theirs in zip(sections, floors, strict=True):
+            # The floor has enrolled a new box's key. The table's own packet must ask about it.
+            ours = [row for row in ours if not str(row.get("what")).startswith("A new key signs")]
+            if ours != theirs:
+                odd = [row for row in (*ours, *theirs) if row not in ours or row not in theirs]
+                yield f"The {name} report differs from the floor's: {odd[:4]}"
 
 
 def _who(player):
@@ -95,6 +102,34 @@ def _cash_log(world, report):
     world.tally["reports due"] += sum(row[-1] == "Report due" for row in true)
     yield from (f"The cash log lacks {row}" for row in true - logged)
     yield from (f"The cash log wrongly has {row}" for row in logged - true)
+
+
+def _register(world):
+    def listed(name):
+        return [row["cells"] for row in world.floor.get(f"/register/{name}")["sections"][0]["rows"]]
+
+    owed = sorted((row["number"], row["player"], row["owed"] // 100) for row in listed("markers"))
+    true = sorted(
+        (number, person.card, amount)
+        for person in world.people
+        for number, amount in (+person.markers).items()
+    )
+    yield from _differs("What is owed on markers", owed, true)
+    notices = world.floor.notices(clashes=True)
+    raised = sorted(title for title in notices if title.startswith(("Marker ", "Coupon ")))
+    copied = sorted(f"Coupon {number}" for number, uses in world.coupons.items() if uses > 1)
+    world.tally["coupons clashed"] += len(copied)
+    yield from _differs("The clashes", raised, copied)
+    due = Counter(
+        (row["day"], _who(row["player"]), row["cash_in"] // 100) for row in listed("cash-reports")
+    )
+    above = Counter(
+        (day, person.card, cash)
+        for person in world.people
+        for day, cash in person.cash.items()
+        if cash > REPORT_ABOVE
+    )
+    yield from _differs("The cash desk's list", due, above)
 
 
 def _ratings(world, report):

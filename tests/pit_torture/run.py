@@ -3,7 +3,7 @@
 from tests.pit_torture.checks import faults
 from tests.pit_torture.world import World
 
-DAYS, STEPS_A_DAY = 3, 70
+DAYS, STEPS_A_DAY = 3, 90
 
 
 def torture(floor, seed, tally, days=DAYS, **options):

@@ -139,8 +139,7 @@ class Table:
                 return
         tender = "coupon" if self.luck.random() < 0.1 else "cash"
         if tender == "cash":
-            day = gaming_day(self.state.house, timestamp(self.world.clock())).isoformat()
-            felt.seats[seat].cash[day] += amount
+            self.take_cash(seat, amount)
         if self.banked:
             felt.tray -= amount
             felt.boxes[felt.mounted] += amount if tender == "cash" else 0
@@ -156,6 +155,10 @@ class Table:
         if keyed != right:
             self.later("buy-in", "correct-exchange", entry=self.last(pit.Exchanged).seq, **right)
 
+    def take_cash(self, seat, amount):
+        day = gaming_day(self.state.house, timestamp(self.world.clock())).isoformat()
+        self.felt.seats[seat].cash[day] += amount
+
     def any_seat(self):
         return self.luck.choice(sorted(self.felt.seats))
 
@@ -169,6 +172,11 @@ class Table:
     def play(self):
         """One round, with the chips moved as the screen says."""
         rig, felt = self.box.rig, self.felt
+        if not self.state.procedure.has_rounds:
+            gain = self.luck.randrange(-500, 1500)  # Only the next count will show it.
+            felt.tray, felt.win = felt.tray + gain, felt.win + gain
+            self.world.tally["spins"] += 1
+            return
         if len(felt.seats) < self.state.game.fewest_seats:
             return
         for seat in felt.seats if self.banked else ():

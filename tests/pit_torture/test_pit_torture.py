@@ -15,6 +15,7 @@ def test_the_reports_equal_what_physically_happened(floor, seed):  # noqa: F811
     tally = Counter()
     assert torture(floor, seed, tally) == []
     assert all(tally[what] for what in ("corrections", "restores", "replacements", "reports due"))
+    assert all(tally[what] for what in ("markers issued", "repayments", "markers passed", "spins"))
 
 
 def test_mistakes_that_are_left_uncorrected_fail_the_checks(floor):  # noqa: F811

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 class Person:
     card: str | None
     cash: Counter = field(default_factory=Counter)  # In, by gaming day.
+    markers: Counter = field(default_factory=Counter)  # What they owe, by number.
     rounds: int = 0
     first_id: str = ""  # What the cash log first called them, if they have no card.
 
@@ -21,6 +22,7 @@ class Felt:
     boxes: dict = field(default_factory=dict)  # The cash in each that was ever mounted.
     seats: dict = field(default_factory=dict)
     coupons: int = 0
+    markers: int = 0  # Issued here, less what was repaid here.
     fills: int = 0
     credits: int = 0
     tips: int = 0
@@ -33,4 +35,4 @@ class Felt:
 
     @property
     def drop(self):
-        return sum(self.boxes.values()) + self.coupons
+        return sum(self.boxes.values()) + self.coupons + self.markers

@@ -1,20 +1,25 @@
-"""Three tables and a floor over several days, drawn from a seed."""
+"""Four tables and a floor over several days, drawn from a seed."""
 
 import random
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 from tablemgr.table.commands.sign_off import signable_days
 from tablemgr.training.rig.staff import AUDITOR, CASHIER, DEALER, PIN, SUPERVISOR
 from tablemgr.training.robot.days import SimClock
 from tests.floor.restoring import backed_up, replaced, restored
+from tests.pit_torture import papers
 from tests.pit_torture.table import Mistake, Table
 from tests.pit_torture.truth import Person
 
-GAMES = {"T1": "quick-seven", "T2": "quick-seven", "T3": "stud"}
+GAMES = {"T1": "quick-seven", "T2": "quick-seven", "T3": "stud", "T4": "other"}
 # How often each thing happens, against the others.
 DEEDS = {
     "sit": 12,
     "buy-in": 12,
+    "marker": 9,
+    "repay": 9,
+    "coupon": 4,
     "leave": 5,
     "move": 3,
     "tip": 3,
@@ -44,6 +49,7 @@ class World:
         self.people = [Person(card) for card in (*self.cards, None, None, None)]
         for card in self.cards:
             floor.command("set-player", player=card, player_name=f"Holder of {card}")
+        self.coupons = Counter()  # How often each was taken.
         self.tables = [Table(self, self._enrolled(name, game)) for name, game in GAMES.items()]
         self.backups = {table.id: [] for table in self.tables}
 
@@ -70,6 +76,7 @@ class World:
                 table.felt.seats.clear()
             self.clock.now = morning + timedelta(days=1)
         self._finish()
+        papers.pass_to_cage(self)
 
     def _do(self, table):
         (deed,) = self.luck.choices(list(DEEDS), list(DEEDS.values()))
@@ -83,6 +90,12 @@ class World:
                     table.sit(self.luck.choice(about))
             case "buy-in" | "leave" | "move" | "tip" if table.felt.seats:
                 at_seat.get(deed, table.tip)(table.any_seat())
+            case "marker":
+                papers.issue(table)
+            case "repay":
+                papers.repay(table)
+            case "coupon":
+                papers.coupon(table)
             case "play":
                 table.play()
             case "spot" | "shift":

@@ -112,11 +112,14 @@ def test_bad_input_is_named(rig, path, status, cause):
     assert (response.status_code, cause in response.text) == (status, True)
 
 
-def test_reports_are_for_auditors_and_managers(rig):
+def test_reports_are_for_auditors_and_managers_and_the_cash_log_for_supervisors_too(rig):
     for staff in (DEALER, SUPERVISOR, RUNNER):
         client = signed_in(rig, staff)
-        for path in ("/reports/cash", "/reports/cash/csv", "/api/v1/reports/cash"):
-            assert client.get(path).status_code == 403
+        for path in ("/reports/{}", "/reports/{}/csv", "/api/v1/reports/{}"):
+            assert client.get(path.format("master")).status_code == 403
+            assert client.get(path.format("cash")).status_code == (
+                200 if staff == SUPERVISOR else 403
+            )
 
 
 def test_a_signer_prints_the_slip_and_a_void_is_marked(rig):

@@ -19,7 +19,7 @@ CORRECTIONS = """correct-side free-round shoe-ran-out exposed-card
     carry-cards burn-held play-on shuffle-discards deal-on set-keying mispay return-held""".split()  # noqa: SIM905
 AT_THE_TABLE = """bet clear-bets deal decide undo key-in turn-up key-card paid shuffle cut-card
     resume sit identify leave move-seat sit-out move-button add-chips correct-stack tip exchange
-    missed-tap
+    missed-tap change-cash
     peek rekey late-calls-done count request-slip relieve call-floor change-rules""".split()  # noqa: SIM905
 OF_THE_BOOKS = (
     "correct-exchange",
@@ -47,6 +47,11 @@ COMMANDS = {
     "answer-difference": {"supervisor", "manager", "auditor"},
 }
 READERS = {"manager", "auditor"}
+FOR_THE_PIT = [
+    path.format(name)
+    for name in ("cash", "ratings")
+    for path in ("/reports/{}", "/reports/{}/csv", "/reports/{}/xlsx", "/api/v1/reports/{}")
+]
 ROUND = "/rounds/<table>/<int:number>"
 SHELLS = (
     "/",
@@ -78,6 +83,7 @@ EXPECTED = {
     **{f"POST /api/v1/previews/{name}": DEALERS for name in (*CORRECTIONS, "decide")},
     **{f"GET /reports{path}": READERS for path in ("", "/<name>", "/<name>/csv", "/<name>/xlsx")},
     **{f"GET /api/v1/reports{path}": READERS for path in ("", "/<name>")},
+    **{f"GET {path}": OVERSIGHT for path in FOR_THE_PIT},
     **{f"GET {top}/slips/<serial>": ALL for top in ("", "/api/v1/reports")},
     **{f"GET {top}{ROUND}": DEALERS | WATCHERS for top in ("", "/api/v1/reports")},
     **{f"POST {top}{ROUND}/unshown": {"auditor"} for top in ("", "/api/v1/reports")},

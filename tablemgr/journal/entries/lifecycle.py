@@ -97,6 +97,7 @@ class House(Struct, frozen=True, cache_hash=True):
     burn_new_shoe: int = 1
     burn_new_dealer: int = 1
     shuffle_at_percent: int = 60
+    cash_report_days: int = 15
 
 
 class HouseSet(Data, frozen=True):

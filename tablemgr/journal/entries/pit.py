@@ -93,7 +93,27 @@ class SlipVoided(Data, frozen=True):
 
 
 Tender = Literal[
-    "cash", "marker", "coupon", "marker-repaid-chips", "marker-repaid-cash", "cash-out"
+    "cash",
+    "marker",
+    "coupon",
+    "marker-repaid-chips",
+    "marker-repaid-cash",
+    "cash-out",
+    "money-play",  # Cash that was bet and lost. It is dropped, as a buy-in is.
+    "money-play-kept",  # Cash that was bet and did not lose. Its player keeps it.
+    "change-taken",  # The two halves of an exchange of cash for cash.
+    "change-given",
+]
+Doubt = Literal[
+    "issued-twice",
+    "unknown",
+    "overpaid",
+    "other-player",
+    "other-currency",
+    "at-cage",
+    "no-limit",
+    "over-limit",
+    "used-twice",
 ]
 
 
@@ -110,8 +130,19 @@ class Exchanged(Data, frozen=True):
     approver: str | None = None
 
 
+class ExchangeDoubted(Data, frozen=True):
+    """A marker or a coupon was taken although the register spoke against it."""
+
+    kind = "exchange-doubted"
+    entry: int
+    doubt: Doubt
+    text: str
+    approver: str | None = None
+    cut_off: bool = False  # The table went by what it last knew.
+
+
 class CashFlagged(Data, frozen=True):
-    """A person's cash for the gaming day, in or out, passed a threshold at this table."""
+    """A person's cash for the gaming day, in or out, passed a threshold, as the table knew it."""
 
     kind = "cash-flagged"
     player: str

@@ -23,7 +23,7 @@ from tablemgr.pit.roles import (
 )
 from tablemgr.pit.wording import COUNT_NAMES, correction_line, standing
 from tablemgr.refusal import Refusal
-from tablemgr.table import seats
+from tablemgr.table import register, seats
 from tablemgr.table.cash_flags import flag_cash, today
 from tablemgr.table.commands.base import (
     Amount,
@@ -142,6 +142,10 @@ class CorrectExchange(Countersigned, frozen=True, kw_only=True):
             changes[visit] = changes.get(visit, 0) + change
         for visit, change in changes.items():
             told += change_stack(draft, visit, item.seq, change)
+        # The paper on the felt governs, so the register only warns.
+        found = register.doubts(before, draft, replace(was, amount=0))
+        found |= register.doubts(before, draft, now)
+        told += register.note_doubts(draft, item.seq, found, correction.approver)
         return told + flag_cash(draft, before, now.player, now.day)
 
     def _as_keyed(self, draft: Draft, item: entered.Exchange) -> tuple[pit.Exchanged, int]:

@@ -157,7 +157,7 @@ def _exchange(state: State, item: entered.Exchange) -> Panel:
         kinds = [
             Pick(label, {"tender": tender})
             for tender, label in TENDER_NAMES.items()
-            if not (game.banked and tender == "cash-out")
+            if not tender.startswith("cash-out" if game.banked else "money-play")
         ]
         number = Field("reference", "text", "Marker or coupon number", True, data.reference)
         actions += (

@@ -88,7 +88,18 @@ def _money(state: State, seat: int) -> Iterator[Action]:
         kind = forms.pick("Marker", [Pick(label, {"tender": t}) for label, t in kinds.items()])
         fields = (kind, amount, Field("reference", "text", "Marker number"))
         yield Action("Marker", "exchange", at, fields, signer=forms.SUPERVISOR, asks=True)
+    if banked:
+        ends = [
+            Pick("It lost, and is dropped", {"tender": "money-play"}),
+            Pick("It won or pushed", {"tender": "money-play-kept"}),
+        ]
+        bet = (forms.pick("The cash that was bet", ends), amount)
+        yield Action("Money play", "exchange", at, (*whose, *bet), asks=True)
     if banked or who:
+        given = Field("given", "amount", "Cash given, if it differs", optional=True, least=1)
+        foreign = Field("reference", "text", "Foreign cash, like 500 EUR", optional=True)
+        change = (forms.amount("Cash taken"), given, foreign)
+        yield Action("Change cash", "change-cash", at, change, asks=True)
         yield Action("Tip", "tip", at, (amount,), asks=True)
     if state.bets_of(seat) and not (state.round or state.stops):
         body = at | {"prompt": state.prompt, "for_dealer": True}

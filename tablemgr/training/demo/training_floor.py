@@ -12,10 +12,11 @@ from tablemgr.link import client
 from tablemgr.link.shipper import Shipper, shipping
 from tablemgr.service.running import Table
 from tablemgr.service.workers.child import start_child
-from tablemgr.staff.copies import Player
 from tablemgr.training.demo.background_tables import BIG_SPENDER, BackgroundTable, background_table
 from tablemgr.training.rig.staff import MANAGER, PIN, STAFF, SUPERVISOR
 from tablemgr.training.robot.crowd import REGULARS
+
+CREDIT_LIMIT = 10_000_000
 
 PLAY_BEFORE_S = 20_000  # Shared among the tables, so that the pit has figures from the start.
 
@@ -84,6 +85,7 @@ def _populate(database: Database) -> None:
         for person in STAFF.values():
             if person.id != MANAGER:
                 staff.roster(db).add(person, PIN, MANAGER)
-        players.put(db, [Player(card, f"Guest {card}") for card in cards], MANAGER)
+        guests = [players.Listing(card, f"Guest {card}", None, CREDIT_LIMIT) for card in cards]
+        players.put(db, guests, MANAGER)
     for card in cards[REGULARS:-1]:
         commands.run(database, commands.JoinWaiting(id=card, who=card), STAFF[SUPERVISOR])

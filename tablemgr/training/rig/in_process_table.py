@@ -51,9 +51,8 @@ class InProcessTable(Rig):
         except msgspec.ValidationError as error:
             raise Refusal(str(error), "invalid") from None
         second = self.people[approver] if approver else None
-        name = self.table.listed_name(decoded)
         return self.table.writer.command(
-            Request(decoded, self.people[by], second, listed_name=name)
+            self.table.informed(Request(decoded, self.people[by], second))
         )
 
     def _draw(self, card: Card | None) -> tuple[Card, ...]:

@@ -47,7 +47,9 @@ class PitCrew:
         banked, marker = self.rig.state.game.banked, tender == "marker"
         if banked and amount > self.tray:
             return
-        number = f"{tender[0].upper()}{self.rig.state.seq}" if tender != "cash" else ""
+        state = self.rig.state
+        serial = f"{tender[0].upper()}-{state.table}-{state.epoch}-{state.seq}"
+        number = serial if tender != "cash" else ""
         approver = staff.SUPERVISOR if marker else None
         self.rig.send(
             "exchange", approver=approver, seat=seat, amount=amount, tender=tender, reference=number

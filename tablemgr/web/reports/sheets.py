@@ -3,6 +3,7 @@
 import io
 import re
 from datetime import date, timedelta
+from functools import partial
 from typing import Literal
 from urllib.parse import urlencode
 
@@ -10,7 +11,7 @@ from flask import Response, redirect, request, send_file
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
-from tablemgr.pit.roles import AUDITORS, EVERYONE, MANAGERS
+from tablemgr.pit.roles import AUDITORS, EVERYONE, MANAGERS, OVERSIGHT
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.reports.catalogue import REPORTS, listing
 from tablemgr.reports.heads import warnings
@@ -22,9 +23,10 @@ from tablemgr.reports.slips import SlipPaper
 from tablemgr.web.reports.archive import archive, asked, page
 from tablemgr.web.reports.charts import drawn
 from tablemgr.web.shared.app import STATUS, current_person, json_response
-from tablemgr.web.shared.routes import API, Routes
+from tablemgr.web.shared.routes import API, Route, Routes
 
 READERS = AUDITORS | MANAGERS
+FOR_THE_PIT = ("cash", "ratings")  # Supervisors read these too.
 # A page is drawn in the process that deals, so it is kept short. Files hold every row.
 PAGE_ROWS, API_ROWS = 100, 5_000
 PACKET_ROWS = 500  # It is printed whole.
@@ -82,6 +84,7 @@ def first_report() -> ResponseReturnValue:
 def report_page(name: str) -> ResponseReturnValue:
     listed, terms = listing(name), _terms("page")
     size = PACKET_ROWS if name == "packet" else PAGE_ROWS
+    readable = REPORTS if current_person().role in READERS else FOR_THE_PIT
     report, problem, status, number = None, "", 200, 1
     try:
         number = _page_number()
@@ -90,6 +93,8 @@ def report_page(name: str) -> ResponseReturnValue:
         problem, status = str(error), 400
     except Refusal as refusal:
         problem, status = refusal.message, STATUS[refusal.code]
+    if report and readable is FOR_THE_PIT:
+        _unlink(report)
     narrowing = {key: text for key, text in terms.items() if key not in DAYS}
     days = {"from": report.first_day, "to": report.last_day} if report else {}
     # The days go with the reader from one report to the next, once they have chosen some.
@@ -102,7 +107,9 @@ def report_page(name: str) -> ResponseReturnValue:
         name=name,
         listed=listed,
         tabs=[
-            (key, one.title, f"/reports/{key}?{urlencode(kept)}") for key, one in REPORTS.items()
+            (key, one.title, f"/reports/{key}?{urlencode(kept)}")
+            for key, one in REPORTS.items()
+            if key in readable
         ],
         report=report,
         problem=problem,
@@ -129,6 +136,21 @@ def report_csv(name: str) -> Response:
 @routes.add("GET", "/reports/<name>/xlsx", READERS)
 def report_xlsx(name: str) -> Response:
     return _export(name, "xlsx")
+
+
+def _unlink(report: Report) -> None:
+    """Its links lead to reports that a supervisor cannot open."""
+    for section in report.sections:
+        for row in section.rows:
+            row.links = {}
+
+
+for _name in FOR_THE_PIT:
+    _path, _summary = f"/reports/{_name}", f"The {_name} report, which supervisors read too."
+    _json, _query = partial(report_json, _name), (*TERMS, "page")
+    routes.append(Route("GET", API + _path, OVERSIGHT, _json, _summary, None, Report, query=_query))
+    for _end, _handler in (("", report_page), ("/csv", report_csv), ("/xlsx", report_xlsx)):
+        routes.append(Route("GET", _path + _end, OVERSIGHT, partial(_handler, _name), ""))
 
 
 def _export(name: str, form: Literal["csv", "xlsx"]) -> Response:

@@ -20,6 +20,7 @@ NAVIGATION: list[tuple[Link, roles.Roles]] = [
     (Link("Tablet", "/"), roles.DEALERS),
     *((Link(label, f"/{name}"), allowed) for name, (label, allowed) in DESKS.items()),
     (Link("Reports", "/reports"), roles.AUDITORS | roles.MANAGERS),
+    (Link("Ratings", "/reports/ratings"), roles.SUPERVISORS - roles.MANAGERS),
 ]
 
 routes = Routes()

@@ -1,0 +1,51 @@
+"""Words that the register's desks and its reports share."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection
+
+from tablemgr.floor.lags import lag_of
+from tablemgr.floor.register.cash_cases import Case
+from tablemgr.floor.table_status import table_statuses
+from tablemgr.money import money
+from tablemgr.pit.register import ISSUED, PASSED, REPAID_AT_CAGE, Line
+
+STEPS = {
+    ISSUED: "Issued",
+    "marker-repaid-chips": "Repaid in chips",
+    "marker-repaid-cash": "Repaid in cash",
+    PASSED: "Passed on",
+    REPAID_AT_CAGE: "Repaid",
+}
+
+
+def history_line(line: Line) -> str:
+    return f"{STEPS[line.tender]}: {money(line.amount)} {line.where}"
+
+
+def age_days(issue: Line) -> int:
+    """Whole days of 24 hours."""
+    return max((datetime.now(UTC) - datetime.fromisoformat(issue.time)).days, 0)
+
+
+def days(count: int) -> str:
+    return "1 day" if count == 1 else f"{count} days"
+
+
+def case_status(case: Case) -> str:
+    if case.state == "filed":
+        return "Filed"
+    if case.filed:
+        was = f"{money(case.filed.cash_in)} in and {money(case.filed.cash_out)} out"
+        return f"To amend: it was filed for {case.filed.person}, with {was}"
+    if case.is_overdue:
+        return f"Overdue by {days(-case.days_left)}"
+    return f"Due by {case.due_by}"
+
+
+def lacking(db: Connection) -> list[str]:
+    lags = [lag for one in table_statuses(db) if not one.apart and (lag := lag_of(one))]
+    if len(lags) > 1:
+        names = ", ".join(lag.table for lag in lags)
+        return [f"Incomplete: {names} are cut off or behind, so their newest is not here."]
+    return [f"Incomplete: {lag.table} {lag.why}, so its newest is not here." for lag in lags]
