@@ -49,7 +49,7 @@ def audit_days(record: Record, first: date, last: date) -> DayAudit:
     integrity, table = Integrity(log, (), _declared_keys(record, epochs)), Table(log, record)
     checks, extent = Checks(integrity, table), _extent(record, first, last)
     done, start = DayAudit(log.verdict), Position()
-    for checkpoint in _verified(record, log, epochs[-1].data.epoch if epochs else 1):
+    for checkpoint in _verified(record, log, epochs[-1] if epochs else None):
         if checkpoint.seq <= extent.before and checks.resume(checkpoint):
             start = Position(checkpoint.seq, checkpoint.hash, checkpoint.time)
             log.verdict.head = done.started_from = f"{checkpoint.seq}:{checkpoint.hash}"
@@ -86,7 +86,9 @@ def _keep(record: Record, checks: Checks, done: DayAudit, seal: Entry[Any], day:
         record.checkpoints.write(day.isoformat(), seal.seq, msgspec.json.encode(checkpoint))
 
 
-def _verified(record: Record, log: Log, epoch: int) -> Iterator[Checkpoint]:
+def _verified(
+    record: Record, log: Log, epoch: Entry[lifecycle.EpochStarted] | None
+) -> Iterator[Checkpoint]:
     """The newest first. Only a restore, which starts an epoch, may take a verified head away."""
     kept, told = record.checkpoints, False
     for seq in sorted(set(kept.seqs()), reverse=True) if kept else ():
@@ -94,13 +96,18 @@ def _verified(record: Record, log: Log, epoch: int) -> Iterator[Checkpoint]:
             continue
         if any(digest == checkpoint.hash for _, _, digest in record.rows(seq, seq)):
             yield checkpoint
-        elif checkpoint.epoch >= epoch and not (told or record.own_from):
+        elif not (told or record.own_from or (epoch and _came_after(epoch, checkpoint))):
             why = (
                 f"The head {checkpoint.hash[:16]} was verified before, and is no longer in the "
                 "journal: it was cut off or rewritten"
             )
             log.find("head", why, seq=seq)
             told = True
+
+
+def _came_after(started: Entry[lifecycle.EpochStarted], checkpoint: Checkpoint) -> bool:
+    """Two restores from one backup start epochs with the same number."""
+    return started.data.epoch > checkpoint.epoch or started.time > checkpoint.time
 
 
 def _declared_keys(record: Record, epochs: Iterable[Entry[lifecycle.EpochStarted]]) -> list[str]:

@@ -25,8 +25,19 @@ from tablemgr.training.robot.days import play_quiet_days
 from tablemgr.training.robot.dealer import Robot
 from tests.bench.bench_packet import leads_to
 from tests.helpers.bare import BareTable
+from tests.helpers.books import correct, last
 from tests.helpers.casino import tablemgr
-from tests.helpers.pit_work import cells, challenge, collect, count, count_box, exchange, report
+from tests.helpers.pit_work import (
+    cells,
+    challenge,
+    collect,
+    count,
+    count_box,
+    exchange,
+    report,
+    request,
+    sign,
+)
 
 DAYS = [date(2026, 3, day) for day in (3, 4, 5)]
 
@@ -99,6 +110,29 @@ def test_a_resumed_audit_finds_what_the_full_one_does(folder, played):
     assert day.started_from
     assert day.verdict.findings == full.findings
     assert full.findings[0].seq == seq
+
+
+def test_what_one_day_leaves_open_or_wrong_is_known_to_the_next_days_audit(bare):
+    table = bare().open({1: 1000})
+    (table.folder / "table.toml").touch()
+    exchange(table, 100)
+    bought = last(table)
+    collect(table)
+    sign(table, serial := request(table, "fill", 500), "cashier")
+    table.clock.wait(24 * 3600)
+    count(table, "shift", 19_890, box="2")
+    audit_days(table.journal, date(2026, 3, 2), date(2026, 3, 2))
+    sign(table, serial, "runner", "dealer", "supervisor")
+    correct(table, "correct-exchange", entry=bought, amount=20_000)
+    count_box(table, 200)
+    table.rule("void-round", "Misdeal", round=1)
+    resumed = audit_days(table.journal, DAYS[0], DAYS[0])
+    assert (bool(resumed.started_from), resumed.verdict.findings) == (True, [])
+    [kept] = (table.folder / "checkpoints").glob("2026-03-04*")
+    state = kept.read_bytes()
+    shutil.rmtree(kept.parent)
+    assert not audit_days(table.journal, DAYS[0], DAYS[0]).started_from
+    assert kept.read_bytes() == state
 
 
 def test_a_finding_of_an_earlier_day_is_not_forgotten(folder, played):
