@@ -86,7 +86,7 @@ def differences(books: Books, rounds: list[Played], people: Players) -> Iterator
             report_link("rounds" if first_and_last else "unexplained", terms),
             amount,
             _staff(source, dealers, span.start),
-            _paid_in(span, rounds, people) if amount < 0 and source.banked else "",
+            _played_in(span, rounds, people) if amount < 0 and source.banked else "",
             first_and_last,
             answers.get(end.seq, "Not answered"),
         )
@@ -158,16 +158,15 @@ def _is_raised(source: Source, count: Entry[Data], amount: int) -> bool:
     return abs(amount) >= max(source.house_at(count).count_tolerance, 1)
 
 
-def _paid_in(span: Interval, rounds: list[Played], people: Players) -> str:
-    """Whoever won a round could have been overpaid."""
-    paid = {
-        people.id(round_.players.get(wager.seat, "")): round_.started
+def _played_in(span: Interval, rounds: list[Played], people: Players) -> str:
+    """Not only the winners: a split hand may be paid in a round that is lost."""
+    played = {
+        people.id(player): round_.started
         for round_ in rounds
         if round_.interval.start.seq == span.start.seq
-        for wager in round_.outcome.players_wagers()
-        if wager.result > 0
+        for player in round_.players.values()
     }
-    return ", ".join(_player(people, player, at) for player, at in paid.items())
+    return ", ".join(_player(people, player, at) for player, at in played.items())
 
 
 def _player(people: Players, player: str, at: Entry[Data]) -> str:
