@@ -90,7 +90,9 @@ def test_a_full_table_fits_the_smallest_tablet(baccarat, visit):
     assert (parts.evaluate_all(SPILLS), tablet.flaws()) == ([], [])
     tablet.play("Paid")
     tablet.page.set_viewport_size(SMALL)
-    expect(tablet.page.get_by_label("Seat 14", exact=True)).to_contain_text("Owes 5,000")
+    expect(tablet.page.get_by_role("button", name="Seat 14", exact=True)).to_contain_text(
+        "Owes 5,000"
+    )
     assert (parts.evaluate_all(SPILLS), tablet.flaws()) == ([], [])
 
 
