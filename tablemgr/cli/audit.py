@@ -183,6 +183,12 @@ def _audit_journal(
             beside = pool.apply_async(_warnings_in, (path,))
         with _bar("Auditing", length) as done:
             verdict = second_opinion.audit(journal, heads=heads, fingerprints=keys, progress=done)
+        if journal.summaries and journal.summaries.years():
+            # Reports load the games, which the audit of the entries never does.
+            from tablemgr.reports.summaries import check_summaries
+
+            journal.db.execute("BEGIN")  # The table may deal on meanwhile.
+            check_summaries(journal, verdict)
         if not warn or verdict.altered:
             return verdict, []
         if beside is None:

@@ -12,6 +12,7 @@ from tablemgr.floor.schema import tables
 from tablemgr.journal import chain
 from tablemgr.journal.entries import lifecycle, play
 from tablemgr.reports.source import natural
+from tablemgr.reports.summaries import check_summaries
 
 
 def shipped(database: Database, named: Sequence[str] = ()) -> list[Copy]:
@@ -29,6 +30,7 @@ def audit_copy(copy: Copy) -> Verdict:
     declared += [one.data.public_key for one in copy.marked(lifecycle.EpochStarted)]
     keys = [*map(chain.fingerprint, declared)]
     verdict = audit(copy, heads=[parse_head(copy.taken)] if copy.taken else [], fingerprints=keys)
+    check_summaries(copy, verdict)
     if copy.own_from:
         verdict.rounds = sum(copy.owns(one.seq) for one in copy.marked(play.RoundFinished))
         verdict.findings = [

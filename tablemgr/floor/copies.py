@@ -4,17 +4,19 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import Connection, Executable, func, select
 
+from tablemgr.floor import entry_queries as queries
 from tablemgr.floor.checkpoints import FloorCheckpoints
 from tablemgr.floor.database import Database
+from tablemgr.floor.entry_queries import PAGE
 from tablemgr.floor.schema import branches, entries, tables
+from tablemgr.floor.summaries import FloorSummaries
 from tablemgr.journal.checkpoints import Checkpoints
 from tablemgr.journal.entries import Entry, decode, lifecycle
 from tablemgr.journal.record import LAST, Record, Row
+from tablemgr.journal.summaries import Summaries
 from tablemgr.refusal import Refusal
-
-PAGE = 2000
 
 
 class Stretch(NamedTuple):
@@ -96,11 +98,16 @@ class Copy(Record):
     def checkpoints(self) -> Checkpoints:
         return FloorCheckpoints(self._database, self.table)
 
+    @property
+    def summaries(self) -> Summaries | None:
+        """None after a restore that branched, when later entries can change any earlier day."""
+        branched = self.own_from or len(self._line) > 1
+        return None if branched else FloorSummaries(self._database, self.table)
+
     def rows_at(self, seqs: Sequence[int]) -> Iterator[Row]:
         for stretch in self._line:
             own = [seq for seq in seqs if stretch.first <= seq <= stretch.last]
-            for at in range(0, len(own), PAGE):
-                yield from self._select(stretch, entries.c.seq.in_(own[at : at + PAGE]))
+            yield from self._at(stretch.branch, own)
 
     def owns(self, seq: int) -> bool:
         return seq >= (self.own_from or 0)
@@ -109,7 +116,8 @@ class Copy(Record):
         for stretch in self._line:
             end = min(last, stretch.last)
             for start in range(max(first, stretch.first), end + 1, PAGE):
-                yield from self._select(Stretch(stretch.branch, start, min(end, start + PAGE - 1)))
+                page = Stretch(stretch.branch, start, min(end, start + PAGE - 1))
+                yield from self._select(queries.BETWEEN, page._asdict())
 
     def newest_rows(self) -> Iterator[Row]:
         last, size = self._line[-1].last, 8  # Most callers want only the head.
@@ -118,37 +126,43 @@ class Copy(Record):
             last, size = last - size, min(size * 4, PAGE)
 
     def marked_rows(self, kinds: Sequence[str], since: str, until: str) -> Iterator[Row]:
-        when = (entries.c.time >= since) & (entries.c.time < until)
-        return self._marked(entries.c.kind.in_(kinds) & entries.c.kind.is_not(None) & when)
+        terms = {"kinds": kinds, "since": since, "until": until}
+        for stretch in self._line:
+            yield from self._marked(queries.BY_TIME, stretch, terms)
 
     def among_rows(self, kinds: Sequence[str], first: int, last: int) -> Iterator[Row]:
-        where = entries.c.seq.between(first, last)
-        return self._marked(entries.c.kind.in_(kinds) & entries.c.kind.is_not(None) & where)
+        for stretch in self._line:
+            start, end = max(first, stretch.first), min(last, stretch.last)
+            if start <= end:
+                terms = {"kinds": kinds, "first": start, "last": end}
+                yield from self._marked(queries.BY_SEQ, stretch, terms)
 
     def round_rows(self, number: int) -> Iterator[Row]:
-        return self._marked(entries.c.round == min(number, LAST))
-
-    def _marked(self, where: ColumnElement[bool]) -> Iterator[Row]:
         for stretch in self._line:
-            # The bounds come from the index of marks, so that no page walks over the cards.
-            with self._database.reading() as db:
-                found = select(entries.c.seq).where(entries.c.branch == stretch.branch, where)
-                seqs = sorted(seq for seq in db.scalars(found) if seq <= stretch.last)
-            for at in range(0, len(seqs), PAGE):
-                yield from self._select(stretch, entries.c.seq.in_(seqs[at : at + PAGE]))
+            yield from self._marked(queries.BY_ROUND, stretch, {"round": min(number, LAST)})
 
-    def _select(self, stretch: Stretch, *where: Any) -> list[Row]:
+    def _marked(
+        self, search: queries.Search, stretch: Stretch, terms: dict[str, Any]
+    ) -> Iterable[Row]:
+        terms = terms | {"branch": stretch.branch}
+        if len(rows := self._select(search.one_page, terms)) < PAGE:
+            return [row for row in rows if row[0] <= stretch.last]
+        # The bounds come from the index of marks, so that no page walks over the cards.
+        with self._database.reading() as db:
+            seqs = sorted(seq for seq in db.scalars(search.seqs, terms) if seq <= stretch.last)
+        return self._at(stretch.branch, seqs)
+
+    def _at(self, branch: int, seqs: Sequence[int]) -> Iterator[Row]:
+        for at in range(0, len(seqs), PAGE):
+            yield from self._select(queries.AT, {"branch": branch, "seqs": seqs[at : at + PAGE]})
+
+    def _select(self, query: Executable, terms: dict[str, Any]) -> list[Row]:
         if self._ends_s and time.monotonic() > self._ends_s:
             advice = "ask for fewer days or tables, or use tablemgr floor report"
             raise Refusal(f"This takes too long for a page: {advice}", "busy")
-        query = select(entries.c.seq, entries.c.body, entries.c.hash).where(
-            entries.c.branch == stretch.branch,
-            entries.c.seq.between(stretch.first, stretch.last),
-            *where,
-        )
         with self._database.reading() as db:
-            rows = db.execute(query.order_by(entries.c.seq)).all()
-        return [(seq, body.encode(), digest.hex()) for seq, body, digest in rows]
+            rows = db.execute(query, terms).all()
+        return sorted((seq, body.encode(), digest.hex()) for seq, body, digest in rows)
 
 
 def copies(database: Database, table: str) -> list[Copy]:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, insert, select, update
 
 from tablemgr.floor import copies, logbook, orders
 from tablemgr.floor.database import insert_many
+from tablemgr.floor.entry_queries import PAGE
 from tablemgr.floor.logbook import Alarm
 from tablemgr.floor.schema import branches, entries
 from tablemgr.journal import chain
@@ -203,8 +204,8 @@ def _append(db: Connection, table: Row[Any], head: Head, bodies: list[str]) -> l
     if new:
         if not isinstance(new[-1].data, lifecycle.Seal):
             raise Refusal("A shipment ends with a seal", "invalid")
-        for at in range(0, len(rows), copies.PAGE):  # No statement may run for long.
-            insert_many(db, entries, rows[at : at + copies.PAGE])
+        for at in range(0, len(rows), PAGE):  # No statement may run for long.
+            insert_many(db, entries, rows[at : at + PAGE])
     return new
 
 

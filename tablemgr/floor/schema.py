@@ -254,6 +254,14 @@ checkpoints = Table(
     _key("day", Text),
     *_required(seq=BigInteger, written=Double, content=LargeBinary),
 )
+# Each table's finished days, added up for the to-date report. Any of them may be deleted.
+summaries = Table(
+    "summaries",
+    metadata,
+    _key("table_id", Text),
+    _key("year", Integer),
+    *_required(content=LargeBinary),
+)
 waiting = Table(
     "waiting", metadata, _key("id", Text), *_required(name=Text, wants=Text, since=Double)
 )

@@ -1,11 +1,11 @@
 """Where audits leave their state, so that the next one can start from a verified head."""
 
-import os
 import re
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
+
+from tablemgr.journal.summaries import write_derived
 
 FOLDER_NAME = "checkpoints"
 MOST_KEPT = 40  # For each table. Those that were written longest ago go first.
@@ -38,14 +38,9 @@ class FolderCheckpoints:
 
     def write(self, day: str, seq: int, content: bytes) -> None:
         path = self._folder / f"{day}_{seq}.json"
+        if not write_derived(path, content):
+            return
         with suppress(OSError):
-            # Files of another user's, such as root's, would lock the table's own process out.
-            if os.name == "posix" and self._folder.parent.stat().st_uid != os.geteuid():
-                return
-            self._folder.mkdir(mode=0o700, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as file:
-                file.write(content)
-            Path(file.name).replace(path)
             by_age = sorted(self._files("*"), key=lambda one: one.stat().st_mtime_ns)
             for old in {*by_age[:-MOST_KEPT], *self._files(f"{day}_*")} - {path}:
                 old.unlink()

@@ -12,6 +12,7 @@ from tablemgr.journal.checkpoints import Checkpoints, FolderCheckpoints
 from tablemgr.journal.entries import Data, Entry
 from tablemgr.journal.record import LAST, Record, Row
 from tablemgr.journal.schema import MARKS, OLD_MARKS
+from tablemgr.journal.summaries import FolderSummaries, Summaries
 from tablemgr.refusal import BadInput
 
 FILE_NAME = "journal.db"
@@ -65,10 +66,17 @@ class Journal(Record):
         return OLD_MARKS if OLD_MARKS in names and MARKS not in names else MARKS
 
     @property
-    def checkpoints(self) -> Checkpoints | None:
+    def at_home(self) -> bool:
         """Nothing is ever written beside a backup, or a journal that is away from its table."""
-        at_home = self.path.name == FILE_NAME and self.path.with_name("table.toml").is_file()
-        return FolderCheckpoints(self.path.parent) if at_home else None
+        return self.path.name == FILE_NAME and self.path.with_name("table.toml").is_file()
+
+    @property
+    def checkpoints(self) -> Checkpoints | None:
+        return FolderCheckpoints(self.path.parent) if self.at_home else None
+
+    @property
+    def summaries(self) -> Summaries | None:
+        return FolderSummaries(self.path.parent) if self.at_home else None
 
     def __enter__(self) -> Self:
         return self

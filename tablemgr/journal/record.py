@@ -6,10 +6,12 @@ from typing import Any, TypeVar
 
 from tablemgr.journal.checkpoints import Checkpoints
 from tablemgr.journal.entries import FORMAT, Data, Entry, decode, lifecycle, play
+from tablemgr.journal.summaries import Summaries
 from tablemgr.refusal import BadInput
 
 LAST = 2**62
 D = TypeVar("D", bound=Data)
+REACHES = (2_000, 16_000, 128_000)  # In entries, of a search that widens.
 Row = tuple[int, bytes, str]  # An entry's seq, stored bytes and hash.
 
 
@@ -32,6 +34,10 @@ class Record(ABC):
 
     @property
     def checkpoints(self) -> Checkpoints | None:
+        return None
+
+    @property
+    def summaries(self) -> Summaries | None:
         return None
 
     def originals(self) -> Sequence["Record"]:
@@ -101,6 +107,21 @@ class Record(ABC):
     def among(self, *kinds: type[D], first: int, last: int = LAST) -> Iterator[Entry[D]]:
         """Like `marked`, but by seq, which holds even where the clock was wrong."""
         return self.decoded(self.among_rows([kind.kind for kind in kinds], first, last))
+
+    def onwards(self, *kinds: type[D], first: int) -> Iterator[Entry[D]]:
+        """Like `among`, for a caller that may stop early: what lies far ahead costs nothing."""
+        for reach in REACHES:
+            yield from self.among(*kinds, first=first, last=first + reach - 1)
+            first += reach
+        yield from self.among(*kinds, first=first)
+
+    def backwards(self, *kinds: type[D], last: int) -> Iterator[Entry[D]]:
+        """The newest first. What lies far back costs nothing until it is reached."""
+        for reach in (*REACHES, last):
+            if last > 0:
+                rows = self.among_rows([kind.kind for kind in kinds], last - reach + 1, last)
+                yield from self.decoded(reversed(list(rows)))
+            last -= reach
 
     def round_entries(self, number: int) -> list[Entry[Data]]:
         """A finished round: its rules, all from its first card to its end, and later rulings."""

@@ -1,7 +1,7 @@
 """Memory that stays the same size however long a journal is."""
 
 from collections import OrderedDict
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -13,6 +13,9 @@ class Recent(OrderedDict[Key, Value]):
     def __init__(self, most: int) -> None:
         super().__init__()
         self.most = most
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.most,), None, None, iter(self.items())
 
     def put(self, key: Key, value: Value) -> None:
         self[key] = value

@@ -8,6 +8,7 @@ and needs no model of one.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from math import erf, hypot, log
 from typing import NamedTuple
 
@@ -123,7 +124,7 @@ class Counting(CaseDetector):
 
     def __init__(self, context: TableContext) -> None:
         super().__init__(context)
-        self._usual: dict[str, Recent[str, float]] = defaultdict(lambda: Recent(MOST_CASES))
+        self._usual: dict[str, Recent[str, float]] = defaultdict(partial(Recent, MOST_CASES))
         self._odds = context.odds
         self._watched: Sequence[Watched] = ()
         self._counts: dict[str, CountFollower] = {}

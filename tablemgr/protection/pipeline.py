@@ -38,11 +38,22 @@ def unavailable(odds: Odds) -> list[str]:
 class Pipeline:
     def __init__(self, detectors: Sequence[type[Detector]] = ORDER + STATISTICAL) -> None:
         self.context = TableContext()
+        self.detectors = [detector(self.context) for detector in detectors]
+        self._connect()
+
+    def __getstate__(self) -> tuple[TableContext, list[Detector]]:
+        return self.context, self.detectors
+
+    def __setstate__(self, state: tuple[TableContext, list[Detector]]) -> None:
+        self.context, self.detectors = state
+        self._connect()
+
+    def _connect(self) -> None:
         self._followers: dict[type[Data], list[Follower]] = {
             kind: [follower] for kind, follower in self.context.followers().items()
         }
-        for detector in detectors:
-            for kind, follower in detector(self.context).followers().items():
+        for detector in self.detectors:
+            for kind, follower in detector.followers().items():
                 self._followers.setdefault(kind, []).append(follower)
 
     def see(self, entry: Entry[Data]) -> tuple[Alert, ...]:

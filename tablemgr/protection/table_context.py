@@ -33,6 +33,7 @@ class TableContext:
         self.banked = False
         self.spots: dict[str, str] = {}  # Their labels, by name.
         self.odds = Odds()
+        self.odds_from: lifecycle.RulesSet | None = None
         self.decks = 1
         self.dealer = ""
         self.seated: dict[int, str] = {}
@@ -85,13 +86,14 @@ class TableContext:
 
     def _rules_set(self, entry: Entry[lifecycle.RulesSet]) -> None:
         # If the new rules cannot be read, the old odds must not be used in their place.
-        self.banked, self.odds = False, Odds()
+        self.banked, self.odds, self.odds_from = False, Odds(), None
         game = GAMES[entry.data.game].from_journal(entry.data.rules)
         if not game.procedure(self.house).has_rounds:
             return
         if not 1 <= game.decks <= MOST_DECKS:
             raise BadInput(f"The journal's rules have {game.decks} decks")
         self.banked, self.odds, self.decks = game.banked, odds_for(game), game.decks
+        self.odds_from = entry.data
         self.spots = {spot.name: spot.label for spot in game.spots}
         if not self.shoe.shown:
             self.shoe.decks = self.decks

@@ -36,8 +36,11 @@ class Blind:
         self._boxes: dict[str, None] = {}
         for source in asked.sources if asked.blind else ():
             for span, box in uncounted(source, intervals(source, asked.period)).items():
-                self._shifts.add((source, span.day, span.shift))
-                self._boxes[f"box {box} of {source.table}"] = None
+                self.hide(source, span.day, span.shift, box)
+
+    def hide(self, source: Source, day: str, shift: str, box: str) -> None:
+        self._shifts.add((source, day, shift))
+        self._boxes[f"box {box} of {source.table}"] = None
 
     def hides(self, source: Source, day: str, shift: str) -> bool:
         return (source, day, shift) in self._shifts

@@ -74,7 +74,9 @@ class Books:
         self.boxes: dict[int, Box] = {}
         self.adjustments: list[Adjustment] = []
         self.sign_offs: dict[str, list[Entry[pit.DaySigned]]] = defaultdict(list)
-        for signed in source.record.marked(pit.DaySigned):
+        self._first = source.first_seq(period, *AFTERWARDS)
+        # A day is signed after its first count, so this has every signature of the period's days.
+        for signed in source.record.among(pit.DaySigned, first=self._first):
             self.sign_offs[signed.data.day].append(signed)
         self._openers: dict[Interval, int] = {}  # Those that were counted again.
         self._totals: dict[int | str, int] = {}  # Of corrected counts and slips, so far.
@@ -137,7 +139,9 @@ class Books:
                     self.boxes[entry.seq] = Box(span, narrowed(entry, data), dealt)
 
     def _read_slips(self) -> None:
-        for story in stories(self.source, self.intervals[0].start.seq) if self.intervals else ():
+        if not (spans := self.intervals):
+            return
+        for story in stories(self.source, spans[0].start.seq, spans[-1].last_seq):
             for seq, amount in story.tray_moves():
                 if span := holding(self.intervals, seq):
                     if story.request.data.slip == "fill":
@@ -157,10 +161,9 @@ class Books:
 
     def _read_afterwards(self) -> None:
         """What was found out later belongs where it happened, unless that day is signed off."""
-        first = self.source.first_seq(self.period, *AFTERWARDS)
         last_round = max((last for _, last in self.rounds.values()), default=0)
         last_seq = self.intervals[-1].last_seq if self.intervals else 0
-        for entry in self.source.record.among(*AFTERWARDS, first=first):
+        for entry in self.source.record.among(*AFTERWARDS, first=self._first):
             data, day = entry.data, self.source.day_of(entry)
             dated_here = day in self.period
             match data:
@@ -246,7 +249,7 @@ class Books:
 
     @cached_property
     def _slips(self) -> list[Story]:
-        return stories(self.source)
+        return stories(self.source, self._first)
 
     def _more(self, corrected: int | str, old: int, new: int) -> int:
         """After a restore the same correction may be made again, and then it changes nothing."""
@@ -271,7 +274,7 @@ class Books:
         if start.data.count == "pause" and self.source.banked:
             figures.untracked = figures.unexplained
         elif (
-            end := next(self.source.record.among(pit.Counted, first=seq), None)
+            end := next(self.source.record.onwards(pit.Counted, first=seq), None)
         ) and end.data.untracked:
             figures.by_count = figures.unexplained
         # What differs between a closer and the next opener is in no day's figures.
@@ -317,7 +320,15 @@ class Books:
         span = holding(self.intervals, origin.seq)
         count = span.start if span else self.source.latest(pit.Counted, before=origin)
         of_day, day = count.data.day if count else "", self.source.day_of(entry)
-        late = any(origin.seq < signed.seq < entry.seq for signed in self.sign_offs[of_day])
+        earlier = (
+            self.source.record.among(pit.DaySigned, first=origin.seq, last=self._first)
+            if origin.seq < self._first
+            else ()
+        )
+        late = any(
+            origin.seq < signed.seq < entry.seq and signed.data.day == of_day
+            for signed in (*earlier, *self.sign_offs[of_day])
+        )
         if late and (day in self.period or of_day in self.period):
             number = getattr(entry.data, "round", None)
             self.adjustments.append(Adjustment(entry, day, of_day, what, amount, number, figures))

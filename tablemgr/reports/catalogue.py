@@ -24,12 +24,13 @@ from tablemgr.reports.packet.report import packet_report
 from tablemgr.reports.query import Query
 from tablemgr.reports.rake import rake_report
 from tablemgr.reports.ratings import ratings_report
-from tablemgr.reports.revenue import revenue_report, to_date_report
+from tablemgr.reports.revenue import revenue_report
 from tablemgr.reports.rounds import rounds_report
 from tablemgr.reports.sheet import Report
 from tablemgr.reports.slips import slips_report
 from tablemgr.reports.source import Asked, Period, Source, natural
 from tablemgr.reports.spots import spots_report
+from tablemgr.reports.to_date import to_date_report
 from tablemgr.reports.unexplained import unexplained_report
 from tablemgr.reports.whole_chips import round_estimates, whole_on
 
@@ -92,6 +93,9 @@ def run_report(
         period, currency, notes = in_one_currency(sources, period)
         make = cut_report if query.by in CUTS else listed.make
         report = make(Asked(sources, period, query, blind))
+    for source, head in zip(sources, heads, strict=True):
+        for keep in () if head.problem else source.once_verified:
+            keep()
     if whole_chips := all(whole_on(source, period.last.isoformat()) for source in sources):
         round_estimates(report)
     behind = lacking(lags, sources, period)

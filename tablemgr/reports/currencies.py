@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from tablemgr.journal.entries import lifecycle, pit
+from tablemgr.journal.entries import pit
 from tablemgr.refusal import BadInput
 from tablemgr.reports.source import Period, Source
 
@@ -24,7 +24,7 @@ class InOneCurrency(NamedTuple):
 
 
 def currency_on(source: Source, day: str) -> str:
-    later = (change.old for change in _changes(source) if day < change.day)
+    later = (change.old for change in currency_changes(source) if day < change.day)
     return next(later, source.house.currency)
 
 
@@ -35,7 +35,7 @@ def in_one_currency(sources: Sequence[Source], period: Period) -> InOneCurrency:
         raise BadInput(f"Tables in {' and '.join(currencies)} never add up: report on them apart")
     first, notes = period.first, []
     for source in sources:
-        for change in _changes(source):
+        for change in currency_changes(source):
             if change.day in period and change.day > period.first.isoformat():
                 first = max(first, date.fromisoformat(change.day))
                 notes.append(
@@ -50,10 +50,10 @@ def in_one_currency(sources: Sequence[Source], period: Period) -> InOneCurrency:
     return InOneCurrency(replace(period, first=first), currencies[0], notes)
 
 
-def _changes(source: Source) -> Iterator[Change]:
+def currency_changes(source: Source) -> Iterator[Change]:
     """A change before the first count only puts the setting right."""
     old = ""
-    for entry in source.record.marked(lifecycle.HouseSet):
+    for entry in source.houses:
         new = entry.data.house.currency
         if old and new != old and (count := source.latest(pit.Counted, before=entry)):
             day = source.day_of(entry)

@@ -46,12 +46,14 @@ def intervals(source: Source, period: Period) -> list[Interval]:
         return []
     # From here on all goes by seq, as the clock may have been wrong at any moment in between.
     first, counts = source.latest(pit.Counted, before=own[0]) or own[0], []
-    for count in source.record.among(pit.Counted, first=first.seq):
+    for count in source.record.onwards(pit.Counted, first=first.seq):
         counts.append(count)
         if count.seq > own[-1].seq and count.data.day not in period:
             break
     signed: dict[str, int] = {}
-    for one in source.record.among(pit.DaySigned, first=first.seq):
+    # A later signature matters only to an interval that is still in play.
+    last = counts[-1].seq if counts[-1].data.day not in period else LAST
+    for one in source.record.among(pit.DaySigned, first=first.seq, last=last):
         signed.setdefault(one.data.day, one.seq)
     found = []
     for start, end in zip_longest(counts, counts[1:]):

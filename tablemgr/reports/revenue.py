@@ -2,16 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 from tablemgr.reports.blind import Blind
 from tablemgr.reports.books import Adjustment, Books
-from tablemgr.reports.currencies import currency_on, in_one_currency
+from tablemgr.reports.currencies import currency_on
 from tablemgr.reports.figures import Line, takings
 from tablemgr.reports.intervals import ADJUSTMENT
 from tablemgr.reports.query import By
 from tablemgr.reports.sheet import (
-    Cells,
     Chart,
     Column,
     Headline,
@@ -43,15 +41,18 @@ COUNTED_ONLY = "Figures run to each table's last count. Hold is of the banked ga
 
 
 def shown_lines(books: Books, blind: Blind, shift: str = "") -> list[Line]:
-    """Without hidden shifts, and without adjustments to days in another currency."""
-    foreign = [change.figures for change in books.adjustments if other_currency(books, change)]
+    """Without hidden shifts."""
     return [
         line
-        for line in books.lines()
-        if shift in ("", line.shift)
-        and not blind.hides(line.source, line.day, line.shift)
-        and not any(line.figures is figures for figures in foreign)
+        for line in own_lines(books)
+        if shift in ("", line.shift) and not blind.hides(line.source, line.day, line.shift)
     ]
+
+
+def own_lines(books: Books) -> list[Line]:
+    """Without adjustments to days in another currency."""
+    foreign = [change.figures for change in books.adjustments if other_currency(books, change)]
+    return [line for line in books.lines() if not any(line.figures is one for one in foreign)]
 
 
 def other_currency(books: Books, change: Adjustment) -> str:
@@ -148,48 +149,3 @@ def _signed(every: Sequence[Books], day: str) -> str:
 def is_adjusted(books: Books, day: str) -> bool:
     reopened = any((span.day, span.shift) == (day, ADJUSTMENT) for span in books.intervals)
     return reopened or any(change.of_day == day for change in books.adjustments)
-
-
-def to_date_report(asked: Asked) -> Report:
-    last = asked.period.last
-    year, _, notes = in_one_currency(asked.sources, Period(last.replace(month=1, day=1), last))
-    periods = {
-        "day": ("The day", replace(year, first=last)),
-        "month": ("Month to date", replace(year, first=max(year.first, last.replace(day=1)))),
-        "year": ("Year to date", year),
-    }
-    blind = Blind(replace(asked, period=year))
-    lines = [line for source in asked.sources for line in shown_lines(Books(source, year), blind)]
-    heads = (*columns("text", game="Game", table="Table"), ROUNDS, *TAKINGS)
-    sections, figures = [], []
-    for name, (title, period) in periods.items():
-        own = [line for line in lines if line.day in period]
-        rows = [row for game in grouped(own, "game").values() for row in _game_rows(game, period)]
-        if name != "day":
-            title += f", from {period.first}"
-        sections.append(Section(name, title, heads, rows, takings(own)))
-        figures.append(Headline(f"Win, {periods[name][0].lower()}", "money", _win(own)))
-    return Report(
-        headlines=figures,
-        sections=sections,
-        charts=trend(lines, year),
-        notes=[*notes, *blind.notes(), COUNTED_ONLY],
-    )
-
-
-def _win(lines: Iterable[Line]) -> int:
-    return sum(line.figures.win for line in lines)
-
-
-def _game_rows(lines: Sequence[Line], period: Period) -> list[Row]:
-    """A row for each table, and one for the game if it has several."""
-    source, tables = lines[0].source, grouped(lines, "table")
-    groups = [(table, {"table": table}, own) for table, own in tables.items()]
-    groups += [("All tables", {"game": source.game}, list(lines))] * (len(tables) > 1)
-    rows = []
-    for name, narrowed, own in groups:
-        terms = period.terms() | narrowed
-        cells: Cells = {"game": source.title, "table": name}
-        links = {"table": report_link("master", terms), "rounds": report_link("rounds", terms)}
-        rows.append(Row(cells | takings(own), links))
-    return rows

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 from urllib.parse import quote
 
 from msgspec import Struct
 
 from tablemgr.journal.accounts import TRANSIT, TRAY
 from tablemgr.journal.entries import Data, Entry, pit, pit_corrections
+from tablemgr.journal.record import LAST
 from tablemgr.money import money
 from tablemgr.pit.slips import STEPS, Slip
 from tablemgr.refusal import Refusal
@@ -57,8 +59,8 @@ class Story:
         return "in transit" if slip.account == TRANSIT else "requested"
 
 
-def stories(source: Source, first: int = 0) -> list[Story]:
-    """Every slip that was requested, signed or voided from that seq on, with all of its story."""
+def stories(source: Source, first: int = 0, last: int = LAST) -> list[Story]:
+    """Every slip with an entry between two seqs, with its story up to the second."""
     found: dict[str, Story] = {}
     kinds: tuple[type[Data], ...] = (
         pit.SlipRequested,
@@ -66,7 +68,8 @@ def stories(source: Source, first: int = 0) -> list[Story]:
         pit.SlipVoided,
         pit_corrections.SlipCorrected,
     )
-    for entry in source.record.among(*kinds, first=first):
+    entries = list(source.record.among(*kinds, first=first, last=last))
+    for entry in (*_beginnings(source, entries, kinds), *entries):
         match data := entry.data:
             case pit.SlipRequested():
                 found[data.serial] = Story(narrowed(entry, data))
@@ -76,9 +79,25 @@ def stories(source: Source, first: int = 0) -> list[Story]:
                 found[data.serial].void = narrowed(entry, data)
             case pit_corrections.SlipCorrected() if data.serial in found:
                 found[data.serial].corrections.append(narrowed(entry, data))
-            case _ if first:
-                return stories(source)
     return list(found.values())
+
+
+def _beginnings(
+    source: Source, entries: Sequence[Entry[Any]], kinds: Sequence[type[Data]]
+) -> list[Entry[Any]]:
+    """The earlier entries of the slips that were requested before these entries."""
+    wanted = {one.data.serial for one in entries}
+    wanted -= {one.data.serial for one in entries if isinstance(one.data, pit.SlipRequested)}
+    found: list[Entry[Any]] = []
+    earlier: Iterator[Entry[Any]] = source.record.backwards(
+        *kinds, last=entries[0].seq - 1 if entries else 0
+    )
+    while wanted and (entry := next(earlier, None)):
+        if entry.data.serial in wanted:
+            found.append(entry)
+            if isinstance(entry.data, pit.SlipRequested):
+                wanted.remove(entry.data.serial)
+    return found[::-1]
 
 
 def slips_report(asked: Asked) -> Report:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -20,7 +20,6 @@ from tablemgr.reports.query import Query
 
 D = TypeVar("D", bound=Data)
 DAY = timedelta(days=1)
-ENTRIES_A_DAY = 100_000  # At a busy table.
 
 
 def natural(table: str) -> str:
@@ -45,22 +44,24 @@ class Source:
         self.game = created.game
         self.banked = GAMES[created.game].banked
         self.phrases = GAMES[created.game].phrases
+        # What to store for later reports, if the entries that this one read are sound.
+        self.once_verified: list[Callable[[], None]] = []
         self._names: dict[str, str] = {}
 
     @cached_property
     def title(self) -> str:
-        rules = list(self.record.marked(lifecycle.RulesSet))
-        with suppress(IndexError, ValueError, TypeError, KeyError):  # The audit tells of those.
-            return GAMES[self.game].from_journal(rules[-1].data.rules).title
+        if rules := self.latest(lifecycle.RulesSet):
+            with suppress(ValueError, TypeError, KeyError):  # The audit tells of those.
+                return GAMES[self.game].from_journal(rules.data.rules).title
         return usual_game(self.game).title
 
     @cached_property
-    def _houses(self) -> list[Entry[lifecycle.HouseSet]]:
+    def houses(self) -> list[Entry[lifecycle.HouseSet]]:
         return list(self.record.marked(lifecycle.HouseSet))
 
     @property
     def house(self) -> lifecycle.House:
-        return self._houses[-1].data.house if self._houses else lifecycle.House()
+        return self.houses[-1].data.house if self.houses else lifecycle.House()
 
     def game_of(self, started: play.RoundStarted) -> Game:
         """The game under the rules of a round."""
@@ -79,16 +80,16 @@ class Source:
 
     def shifts(self) -> list[str]:
         """Under any of its settings."""
-        houses = [self.house, *(one.data.house for one in self._houses)]
+        houses = [self.house, *(one.data.house for one in self.houses)]
         return [shift.name for house in houses for shift in house.shifts]
 
     def house_on(self, day: str) -> lifecycle.House:
         """At the end of that gaming day."""
-        earlier = (one.data.house for one in reversed(self._houses) if self.day_of(one) <= day)
+        earlier = (one.data.house for one in reversed(self.houses) if self.day_of(one) <= day)
         return next(earlier, self.house)
 
     def house_at(self, entry: Entry[Data]) -> lifecycle.House:
-        earlier = (one.data.house for one in reversed(self._houses) if one.seq <= entry.seq)
+        earlier = (one.data.house for one in reversed(self.houses) if one.seq <= entry.seq)
         return next(earlier, self.house)
 
     def local(self, entry: Entry[Data], timespec: str = "seconds") -> str:
@@ -102,12 +103,12 @@ class Source:
         return next(self.record.decoded(self.record.newest_rows()))
 
     def latest(self, *kinds: type[D], before: Entry[Data] | None = None) -> Entry[D] | None:
-        """Looks back in widening steps, so that a long journal costs no more than a short one."""
-        last = before.seq - 1 if before else self.newest().seq
-        for reach in (2_000, ENTRIES_A_DAY, last):
-            if found := list(self.record.among(*kinds, first=last - reach, last=last)):
-                return found[-1]
-        return None
+        last = before.seq - 1 if before else self._last_seq
+        return next(self.record.backwards(*kinds, last=last), None)
+
+    @cached_property
+    def _last_seq(self) -> int:
+        return self.newest().seq
 
     def first_seq(self, period: "Period", *kinds: type[Data]) -> int:
         """The seq of the first count or entry of these kinds near the period, or else LAST."""
@@ -154,10 +155,10 @@ class Source:
 
     @cached_property
     def _namings(self) -> Iterator[tuple[str, str]]:
-        for event in self.record.marked(lifecycle.StaffEvent):
+        for event in self.record.onwards(lifecycle.StaffEvent, first=1):
             if event.data.name:
                 yield event.data.staff, event.data.name
-        for change in self.record.marked(pit.DealerChanged):
+        for change in self.record.onwards(pit.DealerChanged, first=1):
             yield change.data.dealer, change.data.name
 
 

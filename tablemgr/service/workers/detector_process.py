@@ -10,8 +10,8 @@ from pathlib import Path
 import msgspec
 
 from tablemgr.journal.reader import Journal
-from tablemgr.protection.follow import Follower, Progress, remaining_edge
-from tablemgr.protection.pipeline import STATISTICAL, Pipeline
+from tablemgr.protection.follow import Progress, remaining_edge
+from tablemgr.protection.resuming import ResumingFollower
 from tablemgr.service.workers.child import follow_parent, run_child, tell_parent
 
 # The exact edge is slow to work out, so it waits until no entry has come for this long.
@@ -25,13 +25,15 @@ def _send(progress: Progress) -> None:
 def main() -> None:
     woken = threading.Event()
     follow_parent(lambda _: woken.set())
-    follower = Follower(Journal(Path(sys.argv[1])), Pipeline(STATISTICAL))
+    follower = ResumingFollower(Journal(Path(sys.argv[1])))
+    _send(follower.resumed())
     while True:
         woken.clear()
         for progress in follower.catch_up():
             _send(progress)
         if not woken.wait(LULL_S):
             _send(Progress(follower.seq, edge=remaining_edge(follower.pipeline.context)))
+            follower.save_if_due()
             woken.wait()
 
 
