@@ -27,7 +27,7 @@ from tablemgr.reports.catalogue import run_report
 from tablemgr.reports.journals import opened
 from tablemgr.reports.query import Query
 from tests.bench.big_journal import big_journal
-from tests.bench.long_history import WHOLE_DAYS, day, year_journal
+from tests.bench.long_history import DAYS, day, year_journal
 from tests.helpers.casino import found_floor
 from tests.helpers.postgres import cluster
 
@@ -163,7 +163,7 @@ def audit_once(database, when, count):
 
 
 def floor(title, place, scratch, count, runs):
-    early, last = map(day, WHOLE_DAYS)
+    early, last = day(DAYS // 10), day(DAYS)
     short = cut_after(year_journal(), early, scratch / f"{title}-tenth")
     with (
         closing(Database(place("whole"), PATIENT)) as whole,

@@ -6,13 +6,12 @@ from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
-from tablemgr.training.robot.days import play_quiet_days, play_whole_days
+from tablemgr.training.robot.days import play_quiet_days
 from tablemgr.training.robot.dealer import Robot
 from tests.helpers.bare import BareTable
 
 FIRST, DAYS = date(2025, 1, 1), 365
-WHOLE_DAYS = (36, 365)  # The others have all of their pit work, but few rounds.
-FEW_ROUNDS = 2
+ROUNDS_A_DAY = 2  # With all of a day's counts, boxes and sign-offs.
 
 
 def day(number):
@@ -30,14 +29,7 @@ def year_journal():
 
 def _play(folder):
     with closing(BareTable(folder, now=datetime(2025, 1, 1, 11, tzinfo=UTC))) as table:
-        robot = Robot(table, 1, table.clock.wait)
-        relief = robot.rounds_a_relief
-        for number in range(1, DAYS + 1):
-            if number in WHOLE_DAYS:
-                robot.rounds_a_relief = relief
-                list(play_whole_days(robot, table.clock, 1))
-            else:
-                list(play_quiet_days(robot, table.clock, 1, FEW_ROUNDS))
+        list(play_quiet_days(Robot(table, 1, table.clock.wait), table.clock, DAYS, ROUNDS_A_DAY))
 
 
 if __name__ == "__main__":
