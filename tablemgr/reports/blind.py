@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from tablemgr.journal.entries import pit
 from tablemgr.reports.intervals import Interval, intervals
+from tablemgr.reports.later import box_counts
 from tablemgr.reports.source import Asked, Source
 
 
@@ -13,8 +14,12 @@ def uncounted(source: Source, spans: Sequence[Interval]) -> dict[Interval, str]:
     if not spans:
         return {}
     record, first = source.record, spans[0].start.seq
-    pulls = list(record.among(pit.BoxPulled, first=first))
-    counted = {one.data.pulled for one in record.among(pit.BoxCounted, first=first)}
+    pulls = []
+    for pull in record.onwards(pit.BoxPulled, first=first):
+        pulls.append(pull)
+        if pull.seq > spans[-1].start.seq:
+            break
+    counted = {one.data.pulled for one in box_counts(source, [one.seq for one in pulls], first)}
     found = {}
     for span in spans:
         at = bisect_left(pulls, span.start.seq, key=lambda pull: pull.seq)

@@ -7,13 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from msgspec.structs import replace
 
 from tablemgr.journal.entries import Data, Entry, pit, pit_corrections, play
 from tablemgr.money import money
 from tablemgr.pit.wording import correction_line, standing
-from tablemgr.reports import boxes
+from tablemgr.reports import boxes, later
 from tablemgr.reports.figures import Figures, Line, of_exchange, summed
 from tablemgr.reports.intervals import ADJUSTMENT, Interval, holding, intervals, within
 from tablemgr.reports.slips import Story, stories
@@ -75,8 +76,7 @@ class Books:
         self.adjustments: list[Adjustment] = []
         self.sign_offs: dict[str, list[Entry[pit.DaySigned]]] = defaultdict(list)
         self._first = source.first_seq(period, *AFTERWARDS)
-        # A day is signed after its first count, so this has every signature of the period's days.
-        for signed in source.record.among(pit.DaySigned, first=self._first):
+        for signed in later.signatures(source, period, self.intervals):
             self.sign_offs[signed.data.day].append(signed)
         self._openers: dict[Interval, int] = {}  # Those that were counted again.
         self._totals: dict[int | str, int] = {}  # Of corrected counts and slips, so far.
@@ -163,7 +163,7 @@ class Books:
         """What was found out later belongs where it happened, unless that day is signed off."""
         last_round = max((last for _, last in self.rounds.values()), default=0)
         last_seq = self.intervals[-1].last_seq if self.intervals else 0
-        for entry in self.source.record.among(*AFTERWARDS, first=self._first):
+        for entry in self._afterwards():
             data, day = entry.data, self.source.day_of(entry)
             dated_here = day in self.period
             match data:
@@ -182,6 +182,15 @@ class Books:
                     self._slip_corrected(entry, data)
                 case pit_corrections.Adjusted():
                     self._adjusted(entry, data)
+
+    def _afterwards(self) -> list[Entry[Data]]:
+        record, (since, until) = self.source.record, self.period.window()
+        near = record.marked(pit.BoxCounted, since=since, until=until)
+        last_near = max((one.seq for one in near), default=0)
+        counts = later.box_counts(self.source, self.boxes, self._first, last_near)
+        seldom = (kind for kind in AFTERWARDS if kind is not pit.BoxCounted)
+        found: list[Entry[Any]] = [*counts, *record.among(*seldom, first=self._first)]
+        return sorted(found, key=lambda one: one.seq)
 
     def _box_counted(
         self, entry: Entry[Data], data: pit.BoxCounted | pit_corrections.BoxRecounted
@@ -320,15 +329,8 @@ class Books:
         span = holding(self.intervals, origin.seq)
         count = span.start if span else self.source.latest(pit.Counted, before=origin)
         of_day, day = count.data.day if count else "", self.source.day_of(entry)
-        earlier = (
-            self.source.record.among(pit.DaySigned, first=origin.seq, last=self._first)
-            if origin.seq < self._first
-            else ()
-        )
-        late = any(
-            origin.seq < signed.seq < entry.seq and signed.data.day == of_day
-            for signed in (*earlier, *self.sign_offs[of_day])
-        )
+        between = self.source.record.among(pit.DaySigned, first=origin.seq + 1, last=entry.seq - 1)
+        late = any(signed.data.day == of_day for signed in between)
         if late and (day in self.period or of_day in self.period):
             number = getattr(entry.data, "round", None)
             self.adjustments.append(Adjustment(entry, day, of_day, what, amount, number, figures))

@@ -46,6 +46,7 @@ class Source:
         self.phrases = GAMES[created.game].phrases
         # What to store for later reports, if the entries that this one read are sound.
         self.once_verified: list[Callable[[], None]] = []
+        self.restored = record.originals()[-1] is not record  # With branches left behind.
         self._names: dict[str, str] = {}
 
     @cached_property

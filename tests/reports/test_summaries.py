@@ -158,3 +158,30 @@ def test_entries_that_do_not_verify_are_not_summed_up(table):
         db.execute("UPDATE entries SET body = replace(body, '77500', '100') WHERE seq = ?", (seq,))
     assert "does not verify" in to_date(table).notes[0]
     assert not (table.folder / "summaries").exists()
+
+
+@pytest.mark.parametrize("name", ["master", "unexplained", "slips"])
+def test_a_days_report_reads_no_more_as_the_days_around_it_grow(table, name, monkeypatch):
+    def work(days):
+        for _ in range(days):
+            next_day(table)
+            while table.state.books.pulled_boxes:
+                count_first_box(table, 100)
+            for day in table.state.books.unsigned_days:
+                sign_day(table, day)
+
+    def entries_read(day):
+        read, decoded = set(), table.journal.decoded
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                table.journal,
+                "decoded",
+                lambda rows: decoded(read.add(row[0]) or row for row in rows),
+            )
+            run_report(name, [table.journal], Query(day, day), blind=True)
+        return len(read)
+
+    work(7)
+    read = entries_read(date(2026, 3, 8))
+    work(12)
+    assert entries_read(date(2026, 3, 8)) == entries_read(date(2026, 3, 20)) == read
