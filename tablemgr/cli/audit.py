@@ -146,7 +146,7 @@ def _print(lines: Iterable[str]) -> None:
 
 def _print_statement(path: Path, heads: Collection[Head], keys: Collection[str]) -> None:
     # A replay's wording comes from the games, which the audit itself never loads.
-    from tablemgr.reports.statement import statement
+    from tablemgr.reports.output.statement import statement
 
     evidence = read_evidence(path)
     verdict = verify(evidence, str(path), heads=heads, fingerprints=keys)
@@ -185,7 +185,7 @@ def _audit_journal(
             verdict = second_opinion.audit(journal, heads=heads, fingerprints=keys, progress=done)
         if journal.summaries and journal.summaries.years():
             # Reports load the games, which the audit of the entries never does.
-            from tablemgr.reports.summaries import check_summaries
+            from tablemgr.reports.bookkeeping.summaries import check_summaries
 
             journal.db.execute("BEGIN")  # The table may deal on meanwhile.
             check_summaries(journal, verdict)

@@ -10,7 +10,7 @@ from tablemgr.cli._looks import allow_look
 from tablemgr.cli._shared import created
 from tablemgr.journal import chain
 from tablemgr.journal.reader import FILE_NAME
-from tablemgr.reports.journals import opened
+from tablemgr.reports.reading.journals import opened
 from tablemgr.service.folder import KEY_NAME, load_key
 
 

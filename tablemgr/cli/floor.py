@@ -90,7 +90,7 @@ def _opened(where: str, *, create: bool = False, serving: bool = False) -> Itera
 
 
 def _found(database: "Database", manager: Person, pin: str, *, shown: bool, training: bool) -> bool:
-    from tablemgr.floor import staff
+    from tablemgr.floor.people import staff
 
     with database.writing() as db:
         if not staff.found(db, manager, pin, training=training):
@@ -158,7 +158,7 @@ def serve(
 def code(table: str, where: str, manager: str) -> None:
     """Print a one-time code for a table, good for an hour."""
     with _opened(where) as database, database.writing() as db:
-        from tablemgr.floor import enrolment
+        from tablemgr.floor.link import enrolment
 
         _check_manager(database, db, manager)
         issued = enrolment.issue_code(db, table, manager)
@@ -166,7 +166,7 @@ def code(table: str, where: str, manager: str) -> None:
 
 
 def _check_manager(database: "Database", db: "Connection", manager: str) -> None:
-    from tablemgr.floor import staff
+    from tablemgr.floor.people import staff
 
     managers = {one.id for one in staff.credentials(db) if one.role == "manager" and one.enabled}
     if not managers:
@@ -221,7 +221,7 @@ def confirm(named: tuple[str, ...], where: str, manager: str) -> None:
 def revoke(table: str, where: str, reason: str) -> None:
     """Refuse a table's key from now on. The floor keeps its copy."""
     with _opened(where) as database, database.writing() as db:
-        from tablemgr.floor import enrolment
+        from tablemgr.floor.link import enrolment
 
         enrolment.revoke(db, table, BY, reason)
 
@@ -278,7 +278,7 @@ def reset(staff_id: str, where: str, ask_pin: bool) -> None:
     """Give someone a new PIN, as when the only manager is locked out."""
     pin = new_pin(ask_pin)
     with _opened(where) as database, database.writing() as db:
-        from tablemgr.floor.staff import roster
+        from tablemgr.floor.people.staff import roster
 
         roster(db).reset_pin(staff_id, pin, BY)
     click.echo("The PIN is reset." if ask_pin else f"The new PIN is {pin}, shown only now.")
@@ -290,7 +290,7 @@ def reset(staff_id: str, where: str, ask_pin: bool) -> None:
 def players(file: Path, where: str) -> None:
     """Add or change players from a CSV file: card, name; tier, credit limit, excluded."""
     with _opened(where) as database:
-        from tablemgr.floor import imports
+        from tablemgr.floor.people import imports
 
         for told in imports.import_players(database, imports.read_players(file), BY):
             click.echo(told)
@@ -302,7 +302,7 @@ def players(file: Path, where: str) -> None:
 def import_staff(file: Path, where: str) -> None:
     """Add staff from a CSV file: id, name, role; pin. Whoever has no PIN is given one."""
     with _opened(where) as database:
-        from tablemgr.floor import imports
+        from tablemgr.floor.people import imports
 
         with database.reading() as db:
             _check_manager(database, db, BY)
@@ -317,7 +317,7 @@ def import_staff(file: Path, where: str) -> None:
 def tables(where: str, as_json: bool) -> None:
     """List the tables and their alarms. The exit status is 1 if there is an alarm."""
     with _opened(where) as database, database.reading() as db:
-        from tablemgr.floor import table_status
+        from tablemgr.floor.pit import table_status
 
         listed = table_status.listing(db)
     if as_json:
@@ -340,7 +340,7 @@ def audit(named: tuple[str, ...], where: str, no_warnings: bool, as_json: bool) 
     """Audit the floor's copies, of every table or of those named."""
     results = []
     with _opened(where) as database:
-        from tablemgr.floor.auditing import audit_copy, shipped
+        from tablemgr.floor.copies.auditing import audit_copy, shipped
 
         copies = shipped(database, named)
         for copy in progress(copies, len(copies), "Auditing"):
@@ -366,8 +366,8 @@ def evidence(
     """Write one file that proves a table's round or day, from the floor's copy."""
     day = asked_day(number, day)
     with _opened(where) as database, created(output) as file:
-        from tablemgr.floor.evidence import gather_on_floor, issue
-        from tablemgr.floor.staff import credentials_check
+        from tablemgr.floor.copies.evidence import gather_on_floor, issue
+        from tablemgr.floor.people.staff import credentials_check
 
         gathered = gather_on_floor(database, table, number or 0, day)
         by = checked_auditor(credentials_check(database), auditor) if gathered.looks else BY
@@ -384,8 +384,8 @@ def report(name: str, where: str, **options: Any) -> None:
     """Report on all the tables together. By default, the master report."""
     listing(name)
     with _opened(where) as database:
-        from tablemgr.floor.archive import records
-        from tablemgr.floor.lags import lags
+        from tablemgr.floor.copies.archive import records
+        from tablemgr.floor.copies.lags import lags
 
         write_report(
             name,

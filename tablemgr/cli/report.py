@@ -12,9 +12,9 @@ from tablemgr.cli._shared import json_option, print_json
 from tablemgr.journal.record import Record
 from tablemgr.refusal import BadInput
 from tablemgr.reports.catalogue import REPORTS, run_report
-from tablemgr.reports.exports import as_csv, as_xlsx
-from tablemgr.reports.lag import Lag
+from tablemgr.reports.output.exports import as_csv, as_xlsx
 from tablemgr.reports.query import CHOICES, Query, read_query
+from tablemgr.reports.reading.lag import Lag
 from tablemgr.staff.card_list import opened_with_names
 
 TERMS = {
@@ -111,7 +111,7 @@ def write_report(
     if as_json:
         print_json(made)
     elif not files:
-        from tablemgr.reports.terminal import print_report
+        from tablemgr.reports.output.terminal import print_report
 
         print_report(made)
 

@@ -9,9 +9,13 @@ from flask import current_app, request
 from msgspec import Struct
 from sqlalchemy import false, select, true, union_all
 
-from tablemgr.floor import board, commands, desks, loose_ends, orders, schema, sign_off, staff
+from tablemgr.floor import commands, schema
 from tablemgr.floor.command_base import FloorCommand
+from tablemgr.floor.copies import loose_ends
 from tablemgr.floor.current import current_database
+from tablemgr.floor.link import orders
+from tablemgr.floor.people import staff
+from tablemgr.floor.pit import board, desks, sign_off
 from tablemgr.link import wire
 from tablemgr.pit import roles
 from tablemgr.refusal import Refusal

@@ -8,12 +8,15 @@ from msgspec import Meta
 from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from tablemgr.floor import enrolment, limits, logbook, orders, players, versions
+from tablemgr.floor import logbook
 from tablemgr.floor.command_base import FloorCommand, needed
 from tablemgr.floor.database import Database
+from tablemgr.floor.link import enrolment, orders, versions
+from tablemgr.floor.people import players
+from tablemgr.floor.people.staff import credentials_check, roster
+from tablemgr.floor.pit import limits
 from tablemgr.floor.register import commands as register_commands
 from tablemgr.floor.schema import receipts, waiting
-from tablemgr.floor.staff import credentials_check, roster
 from tablemgr.link.wire import TableId
 from tablemgr.pit.roles import EVERYONE, SUPERVISORS, Person
 from tablemgr.refusal import Refusal

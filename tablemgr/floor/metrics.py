@@ -15,7 +15,7 @@ from sqlalchemy import Connection, select
 from tablemgr.floor import schema
 from tablemgr.floor.current import current_database
 from tablemgr.floor.database import Unavailable
-from tablemgr.floor.table_status import table_statuses
+from tablemgr.floor.pit.table_status import table_statuses
 from tablemgr.web.shared.exposition import PATH, exposed, gauge, gauges, info
 from tablemgr.web.shared.routes import OPEN, Routes
 from tablemgr.web.shared.traffic import Traffic

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from flask import Response, send_from_directory
 
-from tablemgr.floor.desks import DESKS
+from tablemgr.floor.pit.desks import DESKS
 from tablemgr.pit.roles import SUPERVISORS, WATCHERS, Roles
 from tablemgr.table.screen import Link
 from tablemgr.web.reports.sheets import READERS

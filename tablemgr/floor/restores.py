@@ -7,11 +7,12 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, select, update
 
-from tablemgr.floor import logbook, orders
+from tablemgr.floor import logbook
 from tablemgr.floor.database import Database
+from tablemgr.floor.link import orders
 from tablemgr.floor.logbook import Alarm
 from tablemgr.floor.schema import alarms, codes, feed_tokens, floor, sessions, tables
-from tablemgr.reports.source import natural
+from tablemgr.reports.reading.source import natural
 
 HELD = (
     "The floor was restored, and refuses this table until a manager confirms it. First make again "

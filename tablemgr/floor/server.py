@@ -10,10 +10,12 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from tablemgr.floor import api, link_api, metrics, pages, staff
-from tablemgr.floor.archive import FloorArchive
+from tablemgr.floor import api, metrics, pages
+from tablemgr.floor.copies.archive import FloorArchive
 from tablemgr.floor.database import POOL, Database
 from tablemgr.floor.feed import api as feed_api
+from tablemgr.floor.link import api as link_api
+from tablemgr.floor.people import staff
 from tablemgr.floor.register import pages as register_pages
 from tablemgr.pit.roles import CAGE, OVERSIGHT, WATCHERS
 from tablemgr.refusal import BadInput

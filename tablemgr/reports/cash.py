@@ -9,7 +9,8 @@ from tablemgr.money import money
 from tablemgr.pit import cash
 from tablemgr.pit.people import is_unnamed
 from tablemgr.pit.wording import exchange_line
-from tablemgr.reports.players import Players
+from tablemgr.reports.reading.players import Players
+from tablemgr.reports.reading.source import Asked, Source
 from tablemgr.reports.sheet import (
     Cells,
     Headline,
@@ -20,7 +21,6 @@ from tablemgr.reports.sheet import (
     columns,
     report_link,
 )
-from tablemgr.reports.source import Asked, Source
 
 
 class Exchange(NamedTuple):

@@ -10,25 +10,25 @@ from tablemgr.journal.entries import Data, pit, play
 from tablemgr.journal.record import Record
 from tablemgr.money import money
 from tablemgr.refusal import BadInput, Refusal
-from tablemgr.reports.books import AFTERWARDS
+from tablemgr.reports.bookkeeping.books import AFTERWARDS
+from tablemgr.reports.bookkeeping.intervals import ADJUSTMENT
+from tablemgr.reports.by_dealer_or_hour import CUTS, cut_report
 from tablemgr.reports.cash import cash_report
-from tablemgr.reports.currencies import in_one_currency
-from tablemgr.reports.cuts import CUTS, cut_report
 from tablemgr.reports.entered import entered_report
 from tablemgr.reports.exceptions import exceptions_report
-from tablemgr.reports.heads import noting_reads, warnings
-from tablemgr.reports.intervals import ADJUSTMENT
-from tablemgr.reports.lag import Lag, lacking
 from tablemgr.reports.master import master_report
 from tablemgr.reports.packet.report import packet_report
 from tablemgr.reports.query import Query
 from tablemgr.reports.rake import rake_report
 from tablemgr.reports.ratings import ratings_report
+from tablemgr.reports.reading.currencies import in_one_currency
+from tablemgr.reports.reading.heads import noting_reads, warnings
+from tablemgr.reports.reading.lag import Lag, lacking
+from tablemgr.reports.reading.source import Asked, Period, Source, natural
 from tablemgr.reports.revenue import revenue_report
 from tablemgr.reports.rounds import rounds_report
 from tablemgr.reports.sheet import Report
 from tablemgr.reports.slips import slips_report
-from tablemgr.reports.source import Asked, Period, Source, natural
 from tablemgr.reports.spots import spots_report
 from tablemgr.reports.to_date import to_date_report
 from tablemgr.reports.unexplained import unexplained_report

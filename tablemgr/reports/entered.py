@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from tablemgr.journal.entries import Data, Entry, pit, pit_corrections
 from tablemgr.money import money
 from tablemgr.pit.cash import CASH, TENDER_NAMES
-from tablemgr.reports.blind import Blind
+from tablemgr.reports.bookkeeping.blind import Blind
+from tablemgr.reports.bookkeeping.intervals import intervals, within
 from tablemgr.reports.cash import first_entered
-from tablemgr.reports.intervals import intervals, within
-from tablemgr.reports.players import Players
+from tablemgr.reports.reading.players import Players
+from tablemgr.reports.reading.source import Asked, Source, narrowed
 from tablemgr.reports.sheet import Cells, Headline, Report, Row, Section, added, columns
-from tablemgr.reports.source import Asked, Source, narrowed
 
 COLUMNS = (
     *columns("time", time="Time"),

@@ -9,10 +9,11 @@ from tablemgr.journal.entries import Data, Entry, lifecycle, pit, pit_correction
 from tablemgr.money import money
 from tablemgr.pit import differences
 from tablemgr.pit.wording import correction_line
-from tablemgr.reports.played import played
 from tablemgr.reports.query import KINDS
-from tablemgr.reports.rota import Rota, is_dealer
-from tablemgr.reports.ruling_category import category
+from tablemgr.reports.reading.played import played
+from tablemgr.reports.reading.rota import Rota, is_dealer
+from tablemgr.reports.reading.ruling_category import category
+from tablemgr.reports.reading.source import Asked, Source, narrowed
 from tablemgr.reports.sheet import (
     Chart,
     Headline,
@@ -26,7 +27,6 @@ from tablemgr.reports.sheet import (
     round_link,
 )
 from tablemgr.reports.slips import slip_link
-from tablemgr.reports.source import Asked, Source, narrowed
 from tablemgr.table.limits import in_words
 
 COLUMNS = (

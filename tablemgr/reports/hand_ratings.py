@@ -10,10 +10,10 @@ from tablemgr.journal.entries import Data, Entry, pit, play
 from tablemgr.journal.wagers import MAIN
 from tablemgr.odds.base import Odds
 from tablemgr.odds.registry import odds_for
-from tablemgr.reports.intervals import holding, intervals
-from tablemgr.reports.players import Players
+from tablemgr.reports.bookkeeping.intervals import holding, intervals
+from tablemgr.reports.reading.players import Players
+from tablemgr.reports.reading.source import Asked, Source
 from tablemgr.reports.sheet import Row, Section, added, columns, rounded
-from tablemgr.reports.source import Asked, Source
 
 COLUMNS = (
     *columns("text", player="Player", name="Name", game="Game", table="Table", spot="Mostly on"),

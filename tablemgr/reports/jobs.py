@@ -11,15 +11,15 @@ from tablemgr.games.registry import GAMES
 from tablemgr.journal.record import Record
 from tablemgr.odds.registry import odds_for
 from tablemgr.refusal import Refusal
+from tablemgr.reports.bookkeeping.signed import day_figures
 from tablemgr.reports.catalogue import run_report
-from tablemgr.reports.exports import as_csv, as_xlsx
-from tablemgr.reports.lag import Lag
+from tablemgr.reports.output.exports import as_csv, as_xlsx
 from tablemgr.reports.query import Query
-from tablemgr.reports.recent import recent_rounds
-from tablemgr.reports.replay import replay
-from tablemgr.reports.signed import day_figures
+from tablemgr.reports.reading.lag import Lag
+from tablemgr.reports.reading.source import Source
+from tablemgr.reports.replay.recent import recent_rounds
+from tablemgr.reports.replay.steps import replay
 from tablemgr.reports.slips import slip_paper
-from tablemgr.reports.source import Source
 
 
 class ReportJob(Struct, frozen=True, tag=True):

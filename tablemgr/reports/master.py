@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from tablemgr.journal.entries import Entry, pit
 from tablemgr.money import money
-from tablemgr.reports.blind import Blind
-from tablemgr.reports.books import Books
-from tablemgr.reports.figures import Line, by_count_notes, summed, takings
-from tablemgr.reports.intervals import ADJUSTMENT, Interval
+from tablemgr.reports.bookkeeping.blind import Blind
+from tablemgr.reports.bookkeeping.books import Books
+from tablemgr.reports.bookkeeping.figures import Line, by_count_notes, summed, takings
+from tablemgr.reports.bookkeeping.intervals import ADJUSTMENT, Interval
+from tablemgr.reports.bookkeeping.signed import as_now, shift_figures
+from tablemgr.reports.reading.source import Asked
 from tablemgr.reports.revenue import headlines, is_adjusted, other_currency, shown_lines, trend
 from tablemgr.reports.sheet import (
     Cells,
@@ -21,8 +23,6 @@ from tablemgr.reports.sheet import (
     report_link,
     round_link,
 )
-from tablemgr.reports.signed import as_now, shift_figures
-from tablemgr.reports.source import Asked
 from tablemgr.table.sign_off import left_open
 
 WHERE = (*columns("day", day="Day"), *columns("text", table="Table", shift="Shift"))

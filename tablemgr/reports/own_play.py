@@ -13,9 +13,9 @@ from tablemgr.journal.wagers import MAIN
 from tablemgr.odds.base import DecisionOdds, Price, SeenRound
 from tablemgr.odds.registry import odds_for
 from tablemgr.refusal import BadInput
-from tablemgr.reports.played import Played
+from tablemgr.reports.reading.played import Played
+from tablemgr.reports.reading.source import Source
 from tablemgr.reports.sheet import Cells, Row, Section, added, columns, rounded
-from tablemgr.reports.source import Source
 
 OWN_COLUMNS = (
     *columns("money", own_theoretical="Own theoretical loss"),

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tablemgr.reports.blind import Blind
-from tablemgr.reports.books import Books
-from tablemgr.reports.played import Played, played
+from tablemgr.reports.bookkeeping.blind import Blind
+from tablemgr.reports.bookkeeping.books import Books
+from tablemgr.reports.reading.played import Played, played
+from tablemgr.reports.reading.source import Asked
 from tablemgr.reports.revenue import shown_lines, trend
 from tablemgr.reports.sheet import (
     Cells,
@@ -19,7 +20,6 @@ from tablemgr.reports.sheet import (
     ratio,
     report_link,
 )
-from tablemgr.reports.source import Asked
 from tablemgr.reports.unexplained import box_section
 
 RAKE = (

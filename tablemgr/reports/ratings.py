@@ -11,11 +11,12 @@ from tablemgr.games.registry import GAMES
 from tablemgr.journal.entries import lifecycle, play
 from tablemgr.money import MINOR, all_whole
 from tablemgr.odds.registry import odds_for
-from tablemgr.reports.blind import Blind
+from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.hand_ratings import hand_ratings
 from tablemgr.reports.own_play import OWN_COLUMNS, OwnPlay, Pricer, habits_sections
-from tablemgr.reports.played import Played, played
-from tablemgr.reports.players import Players
+from tablemgr.reports.reading.played import Played, played
+from tablemgr.reports.reading.players import Players
+from tablemgr.reports.reading.source import Asked, Source
 from tablemgr.reports.sheet import (
     Headline,
     Report,
@@ -27,7 +28,6 @@ from tablemgr.reports.sheet import (
     report_link,
     rounded,
 )
-from tablemgr.reports.source import Asked, Source
 
 COLUMNS = (
     *columns("text", player="Player", name="Name", game="Game", tables="Tables"),

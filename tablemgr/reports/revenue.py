@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from tablemgr.reports.blind import Blind
-from tablemgr.reports.books import Adjustment, Books
-from tablemgr.reports.currencies import currency_on
-from tablemgr.reports.figures import Line, takings
-from tablemgr.reports.intervals import ADJUSTMENT
+from tablemgr.reports.bookkeeping.blind import Blind
+from tablemgr.reports.bookkeeping.books import Adjustment, Books
+from tablemgr.reports.bookkeeping.figures import Line, takings
+from tablemgr.reports.bookkeeping.intervals import ADJUSTMENT
 from tablemgr.reports.query import By
+from tablemgr.reports.reading.currencies import currency_on
+from tablemgr.reports.reading.source import Asked, Period, natural
 from tablemgr.reports.sheet import (
     Chart,
     Column,
@@ -20,7 +21,6 @@ from tablemgr.reports.sheet import (
     columns,
     report_link,
 )
-from tablemgr.reports.source import Asked, Period, natural
 
 TAKINGS = (
     *columns("money", drop="Drop", rake="Rake", win="Win"),

@@ -7,14 +7,14 @@ from itertools import chain
 from zoneinfo import ZoneInfo
 
 from tablemgr.journal.entries import pit, play
-from tablemgr.reports.blind import Blind
-from tablemgr.reports.intervals import holding, intervals
-from tablemgr.reports.played import Played, played
-from tablemgr.reports.players import Players
+from tablemgr.reports.bookkeeping.blind import Blind
+from tablemgr.reports.bookkeeping.intervals import holding, intervals
 from tablemgr.reports.query import Query
-from tablemgr.reports.rota import is_dealer
+from tablemgr.reports.reading.played import Played, played
+from tablemgr.reports.reading.players import Players
+from tablemgr.reports.reading.rota import is_dealer
+from tablemgr.reports.reading.source import Asked, Period, Source
 from tablemgr.reports.sheet import Headline, Report, Row, Section, added, columns, round_link
-from tablemgr.reports.source import Asked, Period, Source
 
 COLUMNS = (
     *columns("text", table="Table"),

@@ -13,8 +13,8 @@ from tablemgr.journal.record import LAST
 from tablemgr.money import money
 from tablemgr.pit.slips import STEPS, Slip
 from tablemgr.refusal import Refusal
+from tablemgr.reports.reading.source import Asked, Source, narrowed
 from tablemgr.reports.sheet import Headline, Report, Row, Section, added, columns, shown
-from tablemgr.reports.source import Asked, Source, narrowed
 from tablemgr.reports.whole_chips import whole_on
 from tablemgr.table.wording import chips_line
 

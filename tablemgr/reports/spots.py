@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from tablemgr.journal.entries import pit, play
-from tablemgr.reports.intervals import intervals, within
-from tablemgr.reports.played import played
+from tablemgr.reports.bookkeeping.intervals import intervals, within
+from tablemgr.reports.reading.played import played
+from tablemgr.reports.reading.source import Asked, Source
 from tablemgr.reports.sheet import (
     Cells,
     Headline,
@@ -17,7 +18,6 @@ from tablemgr.reports.sheet import (
     percent,
     report_link,
 )
-from tablemgr.reports.source import Asked, Source
 
 SPOTS = (
     *columns("text", game="Game", spot="Spot"),

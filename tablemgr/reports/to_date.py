@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from tablemgr.reports.blind import Blind
-from tablemgr.reports.currencies import in_one_currency
-from tablemgr.reports.figures import Figures, Line, takings
+from tablemgr.reports.bookkeeping.blind import Blind
+from tablemgr.reports.bookkeeping.figures import Figures, Line, takings
+from tablemgr.reports.bookkeeping.summaries import days_of
+from tablemgr.reports.reading.currencies import in_one_currency
+from tablemgr.reports.reading.source import Asked, Period, Source
 from tablemgr.reports.revenue import COUNTED_ONLY, ROUNDS, TAKINGS, grouped, trend
 from tablemgr.reports.sheet import Cells, Headline, Report, Row, Section, columns, report_link
-from tablemgr.reports.source import Asked, Period, Source
-from tablemgr.reports.summaries import days_of
 
 
 def to_date_report(asked: Asked) -> Report:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from tablemgr.journal.entries import Data, Entry
-from tablemgr.reports.blind import Blind
-from tablemgr.reports.books import Books, Box
-from tablemgr.reports.intervals import Interval
+from tablemgr.reports.bookkeeping.blind import Blind
+from tablemgr.reports.bookkeeping.books import Books, Box
+from tablemgr.reports.bookkeeping.intervals import Interval
 from tablemgr.reports.master import adjustments
+from tablemgr.reports.reading.source import Asked, Source
 from tablemgr.reports.sheet import (
     Cells,
     Chart,
@@ -19,7 +20,6 @@ from tablemgr.reports.sheet import (
     columns,
     report_link,
 )
-from tablemgr.reports.source import Asked, Source
 
 INTERVALS = (
     *columns("text", table="Table"),

@@ -4,8 +4,8 @@ from collections import Counter
 from fractions import Fraction
 
 from tablemgr.money import MINOR, all_whole
+from tablemgr.reports.reading.source import Source
 from tablemgr.reports.sheet import Column, Report, Section, added, rounded
-from tablemgr.reports.source import Source
 
 # Columns that are worked out, and never counted or paid. A real amount is never rounded.
 ESTIMATES = ("average", "theoretical", "own_theoretical")

@@ -15,7 +15,7 @@ from tablemgr.journal import chain
 from tablemgr.journal.entries import Data, Entry, lifecycle, timestamp
 from tablemgr.journal.writer import JournalWriter, StorageError
 from tablemgr.refusal import BadInput, Refusal
-from tablemgr.reports.signed import day_figures
+from tablemgr.reports.bookkeeping.signed import day_figures
 from tablemgr.table.apply import apply, recall
 from tablemgr.table.commands.sign_off import SignDay, signable_days
 from tablemgr.table.decide import Happening, Request, decide, record_only

@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from tablemgr.journal.reader import Journal
-from tablemgr.reports.journals import opened
+from tablemgr.reports.reading.journals import opened
 from tablemgr.staff.copies import Player
 from tablemgr.staff.database import FILE_NAME
 

@@ -12,8 +12,8 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from tablemgr.reports.catalogue import run_report
-from tablemgr.reports.journals import opened
 from tablemgr.reports.query import Query
+from tablemgr.reports.reading.journals import opened
 
 START, DAYS = date(2026, 3, 1), 30
 ROUNDS_A_DAY, STUD_HANDS_A_DAY = 16, 6

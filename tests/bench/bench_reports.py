@@ -18,14 +18,14 @@ from pathlib import Path
 from sqlalchemy import insert, literal, select, text
 
 from tablemgr.floor import schema
-from tablemgr.floor.archive import records
+from tablemgr.floor.copies.archive import records
 from tablemgr.floor.database import Database, Limits, insert_many
-from tablemgr.floor.intake import new_branch
+from tablemgr.floor.link.intake import new_branch
 from tablemgr.journal.entries import pit
 from tablemgr.journal.reader import Journal
 from tablemgr.reports.catalogue import run_report
-from tablemgr.reports.journals import opened
 from tablemgr.reports.query import Query
+from tablemgr.reports.reading.journals import opened
 from tests.bench.big_journal import big_journal
 from tests.bench.long_history import DAYS, day, year_journal
 from tests.helpers.casino import found_floor

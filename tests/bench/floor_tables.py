@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from tablemgr.floor.enrolment import issue_code
+from tablemgr.floor.link.enrolment import issue_code
 from tablemgr.journal import chain
 from tablemgr.journal.entries import lifecycle, play
 from tablemgr.journal.reader import Journal

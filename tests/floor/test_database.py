@@ -11,8 +11,9 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect, select
 
-from tablemgr.floor import schema, staff
+from tablemgr.floor import schema
 from tablemgr.floor.database import MIGRATIONS, Database
+from tablemgr.floor.people import staff
 from tablemgr.link import shipper
 from tablemgr.training.rig.client import Client
 from tablemgr.training.rig.staff import MANAGER, PIN

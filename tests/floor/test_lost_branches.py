@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tablemgr.floor.true_record import true_record
+from tablemgr.floor.copies.true_record import true_record
 from tablemgr.journal.entries import pit, play
 from tablemgr.refusal import Refusal
 from tablemgr.table import seats

@@ -1,4 +1,4 @@
-from tablemgr.floor.merged_record import SEQ_STEP, MergedRecord, Start
+from tablemgr.floor.copies.merged_record import SEQ_STEP, MergedRecord, Start
 from tablemgr.journal.entries import Entry, encode, play
 
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tablemgr.floor import imports, players, staff
+from tablemgr.floor.people import imports, players, staff
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.staff.copies import CONTACT_FILE

@@ -5,11 +5,11 @@ from datetime import date
 
 from sqlalchemy import select, update
 
-from tablemgr.floor.archive import records
+from tablemgr.floor.copies.archive import records
 from tablemgr.floor.schema import summaries
+from tablemgr.reports.bookkeeping.summaries import Day, _opened, _sealed
 from tablemgr.reports.catalogue import run_report
 from tablemgr.reports.query import Query
-from tablemgr.reports.summaries import Day, _opened, _sealed
 
 
 def test_the_floor_keeps_a_summary_and_its_audit_checks_it(floor):

@@ -6,9 +6,10 @@ import re
 import pytest
 from openpyxl import load_workbook
 
-from tablemgr.floor import figures, schema
+from tablemgr.floor import schema
+from tablemgr.floor.pit import running_totals
 from tablemgr.money import MAX_AMOUNT
-from tablemgr.reports.exports import as_xlsx
+from tablemgr.reports.output.exports import as_xlsx
 from tablemgr.reports.sheet import Report, Row, Section, columns, shown
 from tablemgr.training.rig.staff import AUDITOR, SUPERVISOR
 from tests.helpers.pit_work import count_box
@@ -62,8 +63,8 @@ def test_a_sum_that_no_column_holds_stops_nothing(floor):
     key = {"day": "2026-03-02", "table_id": "T1"}
     with floor.database.writing() as db:
         for _ in range(2):
-            figures.add_to(db, schema.days, key, win=-5000 * MAX_AMOUNT, rounds=1)
-        assert db.execute(schema.days.select()).one()[2:] == (2, -figures.LARGEST)
+            running_totals.add_to(db, schema.days, key, win=-5000 * MAX_AMOUNT, rounds=1)
+        assert db.execute(schema.days.select()).one()[2:] == (2, -running_totals.LARGEST)
 
 
 @pytest.mark.parametrize(("amount", "text"), [(150_000, "1,500"), (-750, "−7.50")])

@@ -15,7 +15,7 @@ from hw_sim.deck import NEW_DECK
 from hw_sim.encoders import ENCODERS
 from tablemgr.audit.games.stud.phh import audit_histories
 from tablemgr.files import MAX_FILE_BYTES, read_toml
-from tablemgr.floor.players import read_list
+from tablemgr.floor.people.players import read_list
 from tablemgr.link.client import read_link
 from tablemgr.refusal import BadInput
 from tablemgr.service.devices.shoe_settings import load_code_map

@@ -12,8 +12,9 @@ from click.testing import CliRunner
 from sqlalchemy import delete, insert, select
 
 from tablemgr.cli import main
-from tablemgr.floor import schema, staff
-from tablemgr.floor.copies import copies
+from tablemgr.floor import schema
+from tablemgr.floor.copies.branches import copies
+from tablemgr.floor.people import staff
 from tablemgr.journal.reader import Journal
 from tablemgr.link import client
 from tablemgr.link.shipper import Shipper

@@ -10,8 +10,8 @@ from tablemgr.pit import entered
 from tablemgr.protection.pipeline import Pipeline
 from tablemgr.protection.shortages import ShortDrop, ShortTray
 from tablemgr.refusal import Refusal
+from tablemgr.reports.reading.source import Source
 from tablemgr.reports.slips import slip_paper
-from tablemgr.reports.source import Source
 from tablemgr.table.menus.cash_log import cash_log_menu
 from tablemgr.table.menus.entered import entered_menu
 from tablemgr.table.menus.seat import seat_menu

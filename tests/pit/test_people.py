@@ -9,8 +9,8 @@ from tablemgr.pit.people import Identities, Join
 from tablemgr.protection.evidence import Cases
 from tablemgr.protection.table_context import Moment
 from tablemgr.refusal import Refusal
-from tablemgr.reports.replay import replay
-from tablemgr.reports.source import Source
+from tablemgr.reports.reading.source import Source
+from tablemgr.reports.replay.steps import replay
 from tablemgr.table.inputs import Note
 from tablemgr.table.menus.cash_log import cash_log_menu
 from tablemgr.table.menus.seat import seat_menu

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 
-from tablemgr.floor.archive import records
+from tablemgr.floor.copies.archive import records
 from tablemgr.reports.catalogue import REPORTS, run_report
 from tablemgr.reports.query import Query
 from tests.helpers.casino import tablemgr

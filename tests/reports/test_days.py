@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from tablemgr.journal.entries.lifecycle import House, HouseSet
 from tablemgr.refusal import Refusal
-from tablemgr.reports.replay import replay
-from tablemgr.reports.source import Source
+from tablemgr.reports.reading.source import Source
+from tablemgr.reports.replay.steps import replay
 from tablemgr.table.inputs import Note
 from tablemgr.training.rig.staff import AUDITOR
 from tests.helpers.pit_work import cells, collect, count, count_box, exchange, report

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.refusal import BadInput
 from tablemgr.reports.catalogue import REPORTS
-from tablemgr.reports.exports import as_csv, as_xlsx
+from tablemgr.reports.output.exports import as_csv, as_xlsx
 from tests.helpers.pit_work import collect, report, robot_days
 
 FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "{=1+1}", "a;=1+1", "http://localhost/"]

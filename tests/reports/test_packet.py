@@ -17,7 +17,7 @@ from tablemgr.journal import chain
 from tablemgr.journal.entries import encode, lifecycle, pit, play
 from tablemgr.journal.reader import Journal
 from tablemgr.reports.catalogue import run_report
-from tablemgr.reports.exports import as_xlsx
+from tablemgr.reports.output.exports import as_xlsx
 from tablemgr.reports.query import Query
 from tablemgr.training.rig.staff import AUDITOR, DEALER, RELIEF
 from tablemgr.training.robot.crooks import FRAUDS, CrookedRobot

@@ -4,9 +4,9 @@ import pytest
 from tablemgr.cards import card_name
 from tablemgr.journal.entries import Entry, lifecycle, play
 from tablemgr.refusal import BadInput, Refusal
-from tablemgr.reports.recent import recent_rounds
-from tablemgr.reports.replay import replay
-from tablemgr.reports.source import Source
+from tablemgr.reports.reading.source import Source
+from tablemgr.reports.replay.recent import recent_rounds
+from tablemgr.reports.replay.steps import replay
 from tests.helpers.pit_work import collect, misdeal, report, robot_days
 
 

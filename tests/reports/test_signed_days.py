@@ -5,9 +5,9 @@ import pytest
 
 from tablemgr.journal.entries import lifecycle, pit
 from tablemgr.refusal import Refusal
+from tablemgr.reports.bookkeeping.signed import day_figures
 from tablemgr.reports.catalogue import REPORTS, run_report
 from tablemgr.reports.query import Query
-from tablemgr.reports.signed import day_figures
 from tablemgr.table import sign_off
 from tablemgr.table.commands.alerts import Detected
 from tablemgr.table.inputs import Note

@@ -11,7 +11,7 @@ import pytest
 
 from tablemgr.journal.entries import pit
 from tablemgr.pit import entered
-from tablemgr.reports import summaries
+from tablemgr.reports.bookkeeping import summaries
 from tablemgr.reports.catalogue import run_report
 from tablemgr.reports.query import Query
 from tablemgr.training.rig.staff import AUDITOR, CASHIER

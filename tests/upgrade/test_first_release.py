@@ -10,7 +10,7 @@ from unittest.mock import patch
 import pytest
 from flask import request_finished
 
-from tablemgr.floor.copies import copies
+from tablemgr.floor.copies.branches import copies
 from tablemgr.journal.entries import lifecycle, play
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import Refusal

@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection, delete, func, insert, select
 
-from tablemgr.floor.copies import lines
+from tablemgr.floor.copies.branches import lineages_of
 from tablemgr.floor.database import Database, insert_many
 from tablemgr.floor.feed.history import History, Told, digest
 from tablemgr.floor.feed.translator import Translator
@@ -76,9 +76,11 @@ def work_out(database: Database) -> Batch:
         last = min(due.last, due.done + room)
         room -= last - due.done
         with database.reading() as db:
-            *shared, own = next(one for one in lines(db, due.table) if one[-1].branch == due.branch)
-        line = [*shared, own._replace(last=last)]
-        by_table[due.table] += Translator(database, history, due.table, line, due.done).events()
+            *shared, own = next(
+                one for one in lineages_of(db, due.table) if one[-1].branch == due.branch
+            )
+        lineage = [*shared, own._replace(last=last)]
+        by_table[due.table] += Translator(database, history, due.table, lineage, due.done).events()
         covered.append(due._replace(last=last))
     events = list(heapq.merge(*by_table.values(), key=lambda told: told.event.time))
     return Batch(after, covered, events, is_all=covered == waiting)

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from tablemgr.floor.copies import Copy, Stretch
+from tablemgr.floor.copies.branches import Copy, Stretch
+from tablemgr.floor.copies.reconciling import gist
 from tablemgr.floor.database import Database
 from tablemgr.floor.feed.events import (
     EventKind,
@@ -23,11 +24,10 @@ from tablemgr.floor.feed.events import (
     FeedWager,
 )
 from tablemgr.floor.feed.history import History, Told, digest
-from tablemgr.floor.reconciling import gist
 from tablemgr.games.registry import GAMES
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, pit_corrections, play
 from tablemgr.odds.registry import odds_for
-from tablemgr.reports.corrections import Corrections
+from tablemgr.reports.reading.corrections import Corrections
 
 # Staff may enter these again after a restore. As in the reports, the first counts.
 _DONE_ONCE = (play.RoundAmended, play.Mispaid, pit_corrections.ExchangeCorrected)

@@ -10,17 +10,18 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
-from tablemgr.floor import figures, logbook
+from tablemgr.floor import logbook
+from tablemgr.floor.pit import running_totals
+from tablemgr.floor.pit.table_status import Heard
 from tablemgr.floor.register import lines
 from tablemgr.floor.schema import cash_cases, cash_steps, register
-from tablemgr.floor.table_status import Heard
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.money import money
 from tablemgr.pit.cash import CASH
 from tablemgr.pit.people import is_unnamed
 from tablemgr.pit.register import Line
 from tablemgr.refusal import Refusal
-from tablemgr.reports.source import natural
+from tablemgr.reports.reading.source import natural
 
 What = Literal["identified", "filed"]
 State = Literal["due", "to-amend", "filed"]
@@ -99,7 +100,7 @@ def cases(db: Connection, heard: Sequence[Heard], *where: ColumnElement[bool]) -
     steps = {row.id: row for row in db.execute(made)}
     houses = [one.status.house for one in heard if one.status and not one.apart] or [House()]
     house = min(houses, key=lambda one: one.cash_report_days)
-    today, found = date.fromisoformat(figures.today(house)), []
+    today, found = date.fromisoformat(running_totals.today(house)), []
     for row in rows:
         due_by = date.fromisoformat(row.day) + timedelta(days=house.cash_report_days)
         found.append(

@@ -5,12 +5,14 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from tablemgr.floor import figures, logbook, players
+from tablemgr.floor import logbook
 from tablemgr.floor.command_base import FloorCommand, needed
+from tablemgr.floor.people import players
+from tablemgr.floor.pit import running_totals
+from tablemgr.floor.pit.table_status import table_statuses
 from tablemgr.floor.register import cash_cases, clashes, lines
 from tablemgr.floor.register.keeping import Change
 from tablemgr.floor.schema import register
-from tablemgr.floor.table_status import table_statuses
 from tablemgr.journal.entries import timestamp
 from tablemgr.money import money
 from tablemgr.pit.people import is_unnamed
@@ -38,7 +40,7 @@ def _owed(db: Connection, number: str) -> Marker:
 def _at_cage(db: Connection, marker: Marker, tender: str, amount: int, by: str) -> Line:
     issue, now = marker.debts()[0].issue, timestamp(datetime.now(UTC))
     issuer = next((one for one in table_statuses(db) if one.id == issue.table_id), None)
-    day = figures.today(issuer.status.house) if issuer and issuer.status else now[:10]
+    day = running_totals.today(issuer.status.house) if issuer and issuer.status else now[:10]
     place = len(lines.find(db, register.c.table_id == CAGE, register.c.time == now))
     step = replace(issue, table_id=CAGE, time=now, place=place, day=day, signer=by)
     return replace(step, tender=tender, amount=amount)

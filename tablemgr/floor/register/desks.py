@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 from sqlalchemy import Connection, select
 
 from tablemgr.floor import logbook, schema
-from tablemgr.floor.players import Listing
+from tablemgr.floor.people.players import Listing
+from tablemgr.floor.pit.table_status import table_statuses
 from tablemgr.floor.register import cash_cases, commands, lines
 from tablemgr.floor.register.cash_cases import Case
 from tablemgr.floor.register.wording import age_days, case_status, days, history_line, lacking
-from tablemgr.floor.table_status import table_statuses
 from tablemgr.money import money
 from tablemgr.pit.people import is_unnamed, player_label
 from tablemgr.pit.register import CAGE, Marker, markers, tidy_number

@@ -9,14 +9,14 @@ from typing import Any
 from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, Row, func, insert, select, update
 
-from tablemgr.floor import cash_log
+from tablemgr.floor.pit import cash_log
 from tablemgr.floor.register import cash_cases, clashes, lines
 from tablemgr.floor.schema import branches, entries, joins, register, register_head, tables
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, pit_corrections, timestamp
 from tablemgr.link.status import Status
 from tablemgr.pit.people import Identities, Join, is_unnamed
 from tablemgr.pit.register import Line, line_of
-from tablemgr.reports.corrections import Corrections
+from tablemgr.reports.reading.corrections import Corrections
 
 REWRITTEN = timedelta(days=16)  # At least, after a correction, a restore or an upgrade.
 _KEY = ("table_id", "time", "place")

@@ -7,14 +7,14 @@ from sqlalchemy import select
 
 from tablemgr.floor import schema
 from tablemgr.floor.current import current_database
+from tablemgr.floor.pit.table_status import table_statuses
 from tablemgr.floor.register import lines, reports
 from tablemgr.floor.register.commands import READERS
 from tablemgr.floor.register.wording import STEPS
-from tablemgr.floor.table_status import table_statuses
 from tablemgr.money import all_whole
 from tablemgr.pit.register import tidy_number
 from tablemgr.refusal import Refusal
-from tablemgr.reports.exports import as_csv, as_xlsx
+from tablemgr.reports.output.exports import as_csv, as_xlsx
 from tablemgr.reports.sheet import Report
 from tablemgr.web.reports.archive import archive, page
 from tablemgr.web.reports.sheets import MEDIA

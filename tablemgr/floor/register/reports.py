@@ -8,10 +8,11 @@ from urllib.parse import urlencode
 from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
-from tablemgr.floor import figures, logbook, schema
+from tablemgr.floor import logbook, schema
+from tablemgr.floor.pit import running_totals
+from tablemgr.floor.pit.table_status import table_statuses
 from tablemgr.floor.register import cash_cases, lines
 from tablemgr.floor.register.wording import age_days, case_status, lacking
-from tablemgr.floor.table_status import table_statuses
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.money import all_whole
 from tablemgr.pit.register import markers
@@ -110,7 +111,7 @@ def run(db: Connection, name: str) -> Report:
     """As it stands now."""
     heard = [one for one in table_statuses(db) if not one.apart]
     houses = [one.status.house for one in heard if one.status] or [House()]
-    notes, today = lacking(db), figures.today(houses[0])
+    notes, today = lacking(db), running_totals.today(houses[0])
     return replace(
         REPORTS[name](db),
         name=name,

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
-from tablemgr.floor.lags import lag_of
+from tablemgr.floor.copies.lags import lag_of
+from tablemgr.floor.pit.table_status import table_statuses
 from tablemgr.floor.register.cash_cases import Case
-from tablemgr.floor.table_status import table_statuses
 from tablemgr.money import money
 from tablemgr.pit.register import ISSUED, PASSED, REPAID_AT_CAGE, Line
 

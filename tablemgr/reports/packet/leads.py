@@ -8,12 +8,12 @@ from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.journal.wagers import Wager
 from tablemgr.money import money
 from tablemgr.pit.wording import standing
-from tablemgr.reports.books import Books
-from tablemgr.reports.intervals import Interval, within
-from tablemgr.reports.played import Played
-from tablemgr.reports.players import Players
+from tablemgr.reports.bookkeeping.books import Books
+from tablemgr.reports.bookkeeping.intervals import Interval, within
+from tablemgr.reports.reading.played import Played
+from tablemgr.reports.reading.players import Players
+from tablemgr.reports.reading.source import Source, natural
 from tablemgr.reports.sheet import Row, Section, columns, report_link, round_link
-from tablemgr.reports.source import Source, natural
 
 # The gravest first.
 Kind = Literal[

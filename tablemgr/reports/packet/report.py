@@ -6,21 +6,21 @@ from msgspec import structs
 
 from tablemgr.journal.entries import pit
 from tablemgr.pit.cash import TENDER_NAMES
-from tablemgr.reports.blind import Blind
-from tablemgr.reports.books import Books
+from tablemgr.reports.bookkeeping.blind import Blind
+from tablemgr.reports.bookkeeping.books import Books
+from tablemgr.reports.bookkeeping.intervals import within
 from tablemgr.reports.cash import cash_report, first_entered
 from tablemgr.reports.exceptions import exceptions_report
-from tablemgr.reports.intervals import within
 from tablemgr.reports.master import master_report
 from tablemgr.reports.packet import leads
 from tablemgr.reports.packet.audits import audited
 from tablemgr.reports.packet.leads import Lead
 from tablemgr.reports.packet.signatures import signatures, untrue
-from tablemgr.reports.played import played
-from tablemgr.reports.players import Players
+from tablemgr.reports.reading.played import played
+from tablemgr.reports.reading.players import Players
+from tablemgr.reports.reading.source import Asked
 from tablemgr.reports.sheet import Cells, Headline, Report, Row, Section, columns, report_link
 from tablemgr.reports.slips import slips_report
-from tablemgr.reports.source import Asked
 from tablemgr.reports.unexplained import unexplained_report
 
 MARKERS = (

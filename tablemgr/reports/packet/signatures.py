@@ -7,11 +7,11 @@ from msgspec.structs import asdict
 
 from tablemgr.journal.entries import Entry, lifecycle, pit
 from tablemgr.money import money
-from tablemgr.reports.blind import Blind
-from tablemgr.reports.books import Books
+from tablemgr.reports.bookkeeping.blind import Blind
+from tablemgr.reports.bookkeeping.books import Books
+from tablemgr.reports.bookkeeping.signed import as_now
 from tablemgr.reports.packet.leads import Lead
 from tablemgr.reports.sheet import Cells, Row, Section, columns, report_link
-from tablemgr.reports.signed import as_now
 
 WAITS = "Waits for a signature"
 COLUMNS = (

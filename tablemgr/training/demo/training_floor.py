@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from tablemgr.floor import commands, enrolment, players, server, staff
+from tablemgr.floor import commands, server
 from tablemgr.floor.database import Database
+from tablemgr.floor.link import enrolment
+from tablemgr.floor.people import players, staff
 from tablemgr.link import client
 from tablemgr.link.shipper import Shipper, shipping
 from tablemgr.service.running import Table

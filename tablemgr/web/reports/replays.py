@@ -8,7 +8,7 @@ from flask import Response, send_file
 from tablemgr.pit.roles import AUDITORS, DEALERS, WATCHERS
 from tablemgr.refusal import Refusal
 from tablemgr.reports.jobs import ReplayJob
-from tablemgr.reports.replay import Replay
+from tablemgr.reports.replay.steps import Replay
 from tablemgr.web.reports.archive import archive, asked, page
 from tablemgr.web.reports.sheets import READERS
 from tablemgr.web.shared.app import current_person, json_response

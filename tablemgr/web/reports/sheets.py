@@ -14,10 +14,10 @@ from msgspec import Struct
 from tablemgr.pit.roles import AUDITORS, EVERYONE, MANAGERS, OVERSIGHT
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.reports.catalogue import REPORTS, listing
-from tablemgr.reports.heads import warnings
 from tablemgr.reports.jobs import ExportJob, ReportJob, SlipJob
 from tablemgr.reports.packet.signatures import WAITS
 from tablemgr.reports.query import CHOICES, TERMS, read_query
+from tablemgr.reports.reading.heads import warnings
 from tablemgr.reports.sheet import Report
 from tablemgr.reports.slips import SlipPaper
 from tablemgr.web.reports.archive import archive, asked, page

@@ -6,7 +6,7 @@ from flask import redirect, request
 from flask.typing import ResponseReturnValue
 
 from tablemgr.reports.jobs import RecentJob, ReplayJob
-from tablemgr.reports.replay import Replay
+from tablemgr.reports.replay.steps import Replay
 from tablemgr.reports.sheet import Report
 from tablemgr.web.reports.archive import asked, page
 from tablemgr.web.reports.replays import VIEWERS, replay_html

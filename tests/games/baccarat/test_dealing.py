@@ -8,8 +8,8 @@ import pytest
 from tablemgr.cards import DECK
 from tablemgr.link.status import status
 from tablemgr.refusal import Refusal
-from tablemgr.reports.replay import replay
-from tablemgr.reports.source import Source
+from tablemgr.reports.reading.source import Source
+from tablemgr.reports.replay.steps import replay
 from tablemgr.service.devices.bindings import check_binding, pick
 from tablemgr.table.menus.rulings import rulings_menu
 from tablemgr.table.view import for_players

@@ -9,8 +9,8 @@ from tablemgr.audit import audit
 from tablemgr.journal.entries import play
 from tablemgr.link.status import status
 from tablemgr.refusal import Refusal
-from tablemgr.reports.replay import replay
-from tablemgr.reports.source import Source
+from tablemgr.reports.reading.source import Source
+from tablemgr.reports.replay.steps import replay
 from tablemgr.table.menus import rulings, seat
 from tablemgr.table.view import for_players
 from tablemgr.training.rig.staff import SUPERVISOR

@@ -4,8 +4,8 @@ import pytest
 
 from tablemgr.journal.entries import play
 from tablemgr.refusal import Refusal
-from tablemgr.reports.replay import replay
-from tablemgr.reports.source import Source
+from tablemgr.reports.reading.source import Source
+from tablemgr.reports.replay.steps import replay
 from tablemgr.table.menus.rulings import rulings_menu
 from tests.audit.records import forged
 from tests.games.blackjack.felt import card_id, clean, due, hands, offered, paid, taps

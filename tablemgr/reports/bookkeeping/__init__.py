@@ -1,0 +1,1 @@
+"""A table's books, from which the reports on money are made."""
