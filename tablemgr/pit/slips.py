@@ -43,5 +43,9 @@ class Slip(Struct, frozen=True):
         return self.origin if self.due[0] in STEPS[self.request.slip][0] else TRANSIT
 
     @property
+    def waits_for_the_table(self) -> bool:
+        return "dealer" in self.due or "supervisor" in self.due
+
+    @property
     def half_signed_at_table(self) -> bool:
         return ("dealer" in self.signed) != ("supervisor" in self.signed)

@@ -25,7 +25,7 @@ def exchange_line(exchange: pit.Exchanged) -> str:
     return f"{what} of {money(exchange.amount)} at seat {exchange.seat}"
 
 
-def standing(difference: int) -> str:
+def over_or_short(difference: int) -> str:
     if not difference:
         return "as expected"
     return f"{money(abs(difference))} {'over' if difference > 0 else 'short'}"

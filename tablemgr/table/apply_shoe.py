@@ -26,21 +26,21 @@ CORRECT_A_READ = ("replace-card", "insert-card", "remove-card")
 
 def apply_shoe(state: State, data: Data) -> State:
     """Before the entry's other effects."""
-    shoe, followed = state.shoe, state.followed
+    shoe, shoe_says = state.shoe, state.shoe_says
     match data:
         case play.ShoePlaced():
             has_value = any(dealt.id == data.card_id and dealt.card for dealt in state.cards)
-            return replace(state, followed=followed.placed(data, has_value=has_value))
+            return replace(state, shoe_says=shoe_says.placed(data, has_value=has_value))
         case play.ShoeEnded():
-            return replace(state, followed=followed.ended(data))
+            return replace(state, shoe_says=shoe_says.ended(data))
         case play.BurnsCounted():
             dealt = shoe.dealt if shoe.shows_burn else shoe.dealt + shoe.burns_due - data.left
             return replace(
                 state, shoe=replace(shoe, dealt=dealt, burns_due=data.left, shows_burn=False)
             )
         case play.RoundFinished():
-            followed = followed.only({dealt.id for dealt in state.held})
-            state = replace(state, followed=followed)
+            shoe_says = shoe_says.only({dealt.id for dealt in state.held})
+            state = replace(state, shoe_says=shoe_says)
             return _with_ending(state, data) if data.winner else state
         case play.RoundAmended() if data.round in shoe.endings:
             return _with_ending(state, data)
@@ -63,12 +63,12 @@ def _is_finished(state: State, number: int) -> bool:
 def _is_on_the_round(state: State, ruling: play.Ruling) -> bool:
     """Burning a card that the shoe itself has put out of play corrects nothing."""
     return bool(
-        state.round and ruling.round == state.round.number and state.followed.positions
+        state.round and ruling.round == state.round.number and state.shoe_says.positions
     ) and not any(stop.cause == "exposed" for stop in state.stops.values())
 
 
 def _overruled(state: State) -> State:
-    return replace(state, followed=replace(state.followed, overruled=state.rounds))
+    return replace(state, shoe_says=replace(state.shoe_says, overruled=state.rounds))
 
 
 def _with_ending(state: State, outcome: play.Outcome) -> State:

@@ -9,6 +9,7 @@ from tablemgr.journal.accounts import DROP, PLAYERS, POT, TIPS, TRAY
 from tablemgr.journal.entries.play import LateCall
 from tablemgr.journal.wagers import MAIN, Wager, WagerOnHand
 from tablemgr.money import money
+from tablemgr.pit.people import is_unnamed
 from tablemgr.table.calls import OUT, STRUCK, Owing, Subject, Told, Verb
 from tablemgr.table.screen import Call, Share
 from tablemgr.table.state import Round, State
@@ -188,7 +189,7 @@ def _where_now(state: State, call: LateCall) -> str:
     if seat := state.seat_of(call.player):
         return f"seat {seat}" if seat == call.seat else f"seat {seat} (who was at seat {call.seat})"
     player = state.named_later.get(call.player, call.player)
-    who = "the player" if player.startswith("~") else f"player {player},"
+    who = "the player" if is_unnamed(player) else f"player {player},"
     return f"{who} who left seat {call.seat}"
 
 
@@ -241,6 +242,6 @@ def called_earlier(calls: Sequence[Call]) -> list[str]:
     return [f"Called earlier: {'. '.join(earlier)}"] if earlier else []
 
 
-def standing(round_: Round) -> list[str]:
+def seats_that_stand(round_: Round) -> list[str]:
     """In a void round."""
     return [f"Seat {seat} stands" for seat in round_.voided.standing] if round_.voided else []

@@ -73,7 +73,7 @@ class Draft:
             raise Refusal("That is not the number of a finished round", "not-found")
         return self.past
 
-    def aside(self, state: State) -> "Draft":
+    def on_state(self, state: State) -> "Draft":
         """A draft by the same people on another state, such as a finished round reopened."""
         return Draft(state, self.time, self.actor, self._person, self.approver)
 

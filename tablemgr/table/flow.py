@@ -2,15 +2,19 @@
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import Choice, Draw, Move, Peek
+from tablemgr.games.protocol import Choice, Draw, Move
 from tablemgr.journal.entries import play
 from tablemgr.journal.wagers import ONLY_HAND
 from tablemgr.table import seats, settle, stops
 from tablemgr.table.draft import Draft
-from tablemgr.table.followed import FIRST_CARD, OPENS_A_ROUND, Position
+from tablemgr.table.reconciling import (
+    card_placed,
+    reconcile,
+)
 from tablemgr.table.script import Dealt, Placement, game_under
+from tablemgr.table.shoe_says import FIRST_CARD, OPENS_A_ROUND, Position
 from tablemgr.table.state import Round, State
-from tablemgr.table.work_out import betting_waits, work_out
+from tablemgr.table.work_out import work_out
 
 
 def advance(draft: Draft) -> None:
@@ -120,24 +124,24 @@ def finish_round(draft: Draft) -> None:
         draft.add(play.Shuffled())
 
 
-def needs_no_tap(state: State) -> bool:
+def ends_untapped(state: State) -> bool:
     """A round with no bets to settle is over, and stays on the screens until the next card."""
     round_ = state.round
     if round_ is None or state.stops or state.procedure.tracks_bets:
         return False
-    return round_.voided is not None or work_out(round_.script).over
+    return round_.is_over
 
 
 def _roll_over(draft: Draft) -> bool:
     """The first held card ends such a round, and starts the next."""
-    if not needs_no_tap(draft.state):
+    if not ends_untapped(draft.state):
         return False
     stops.review(draft)  # The round may have ended with a reason to stop.
     state = draft.state
-    if state.stops or not ends_round(state, state.followed.positions.get(state.held[0].id)):
+    if state.stops or not ends_round(state, state.shoe_says.positions.get(state.held[0].id)):
         return False
     finish_round(draft)
-    if can_start(draft.state) and draft.state.followed.hand(state.held[0].id) != FIRST_CARD:
+    if can_start(draft.state) and draft.state.shoe_says.hand(state.held[0].id) != FIRST_CARD:
         start_round(draft)
     return True
 
@@ -166,96 +170,6 @@ def decided(round_: Round, move: Move, *, ruled: bool = False, drawn: bool = Fal
     )
 
 
-def reconcile(draft: Draft) -> None:
-    """Record each difference between the round as worked out and the round as recorded."""
-    round_ = draft.state.round
-    if round_ is None or stops.of(draft.state, "must-void"):
-        return
-    if not round_.voided:
-        for wrong in round_.script.wrong_peeks():
-            draft.add(play.Peeked(round_.number, wrong.card_id, wrong.ranks, not wrong.found))
-        _reconcile_cards(draft, draft.round)
-        while _peek(draft):
-            _reconcile_cards(draft, draft.round)
-        if betting_waits(draft.round.script):
-            return  # Its chips stay where they are.
-        if _release_openings(draft):
-            _reconcile_cards(draft, draft.round)
-    for transfer in settle.differences(draft.round):
-        draft.add(transfer)
-
-
-def keep_betting(draft: Draft) -> None:
-    """Before a card is corrected in poker: it may change who wins, but not who opened."""
-    script = draft.round.script
-    kept = script.lineup.openings
-    openings = tuple(dict.fromkeys((*kept, *work_out(script).play.openings())))
-    if openings != kept:
-        draft.add(play.BettingKept(draft.round.number, openings))
-
-
-def _release_openings(draft: Draft) -> bool:
-    """Once all of a street's betting is struck, its cards say again who opens."""
-    script = draft.round.script
-    kept, worked = script.lineup.openings, work_out(script)
-    if not kept or worked.blocked:
-        return False
-    acted_on = tuple(opening for opening in kept if opening in worked.play.openings())
-    if acted_on != kept:
-        draft.add(play.BettingKept(draft.round.number, acted_on))
-    return acted_on != kept
-
-
-def matches_record(round_: Round) -> bool:
-    """Whether this release's rules give what was recorded."""
-    if round_.voided or betting_waits(round_.script):
-        return True
-    worked, script = work_out(round_.script), round_.script
-    pairs = zip(script.cards, worked.placements, strict=False)
-    used = (len(worked.placements), worked.decisions)
-    return (
-        all(round_.placed.get(dealt.id) == placement for dealt, placement in pairs)
-        and all(dealt.id in round_.shown for dealt in worked.shown)
-        and (worked.blocked is not None or used == (len(script.cards), len(script.decisions)))
-        and not settle.differing(round_)
-    )
-
-
-def _reconcile_cards(draft: Draft, round_: Round) -> None:
-    script, number = round_.script, round_.number
-    worked = work_out(script, draft.head_start)
-    for dealt, placement in zip(script.cards, worked.placements, strict=False):
-        if round_.placed.get(dealt.id) != placement:
-            draft.add(_placed(round_, dealt, placement))
-    shown = draft.round.shown
-    for dealt in worked.shown:
-        if dealt.card and dealt.id not in shown:
-            draft.add(play.CardShown(number, dealt.id, dealt.card))
-    if not (worked.blocked or isinstance(worked.play.need, Peek) or betting_waits(script)):
-        for decision in script.decisions[worked.decisions :]:
-            draft.add(play.DecisionStruck(number, decision.id))
-        for dealt in reversed(script.cards[len(worked.placements) :]):
-            draft.add(play.CardPlaced(dealt.id, "held", number))
-
-
-def _peek(draft: Draft) -> bool:
-    """The table peeks for the dealer, unless the card failed to read."""
-    script = draft.round.script
-    need = work_out(script).play.need
-    if not isinstance(need, Peek) or (card := script.card(need.card_id).card) is None:
-        return False
-    draft.add(play.Peeked(draft.round.number, need.card_id, need.ranks, card[0] in need.ranks))
-    return True
-
-
-def _placed(round_: Round, dealt: Dealt, at: Placement) -> play.CardPlaced:
-    seen = at.face_up and dealt.id not in round_.script.veiled
-    card = dealt.card if seen else None
-    return play.CardPlaced(
-        dealt.id, at.to, round_.number, at.seat, at.face_up, card, at.hand, at.moved
-    )
-
-
 def _place_next(draft: Draft) -> bool:
     state = draft.state
     first, round_ = state.held[0], state.round
@@ -265,7 +179,9 @@ def _place_next(draft: Draft) -> bool:
         return False
     need = worked.play.need
     if isinstance(need, Draw):
-        draft.add(_placed(round_, first, Placement(need.to, need.seat, need.face_up, need.hand)))
+        draft.add(
+            card_placed(round_, first, Placement(need.to, need.seat, need.face_up, need.hand))
+        )
     elif isinstance(need, Choice) and need.by_drawing and drawn_on_purpose(round_, first):
         draft.add(decided(round_, need.by_drawing, drawn=True))
     else:
@@ -278,10 +194,10 @@ def _follow_the_burn(draft: Draft, dealt: Dealt) -> None:
     state = draft.state
     if state.stops or state.books.status != "open":
         return
-    if state.followed.hand(dealt.id) == FIRST_CARD:
+    if state.shoe_says.hand(dealt.id) == FIRST_CARD:
         if not state.shoe.shows_burn or state.shoe.must_shuffle:
             draft.add(shuffled(state))
-    elif state.followed.is_for_a_hand(dealt.id) and _burn_due(state):
+    elif state.shoe_says.is_for_a_hand(dealt.id) and _burn_due(state):
         draft.add(play.BurnsCounted(0))
 
 

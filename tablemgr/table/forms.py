@@ -84,8 +84,16 @@ def bet(state: State, seat: int, spot: Spot) -> Action:
 def _bet_pad(rules: Rules, wager: Wager, now: int | None, *, clears: bool) -> Field:
     game = game_under(rules)
     spot, label = spot_named(game, wager.spot), wager_name(game, wager)
-    limits = (spot.least, spot.most, spot.step)
-    return Field("amount", "amount", label, False, now or None, *limits, clears=clears)
+    return Field(
+        "amount",
+        "amount",
+        label,
+        value=now or None,
+        least=spot.least,
+        most=spot.most,
+        step=spot.step,
+        clears=clears,
+    )
 
 
 def count(state: State, kind: CountKind) -> Action:

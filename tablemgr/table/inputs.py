@@ -8,12 +8,12 @@ from msgspec import Struct
 from tablemgr.cards import Card
 from tablemgr.games.protocol import Ending, Game
 from tablemgr.journal.entries import FORMAT, Data, lifecycle, play
-from tablemgr.table import flow, shoe_messages, stops
+from tablemgr.table import flow, reconciling, shoe_messages, stops
 from tablemgr.table.currency import check_currency
 from tablemgr.table.draft import Draft
-from tablemgr.table.followed import ABANDONED, BURN_COUNT, OUTSIDE, WITHDRAWN, Position
 from tablemgr.table.rules import set_rules
 from tablemgr.table.script import Dealt, Rules
+from tablemgr.table.shoe_says import ABANDONED, BURN_COUNT, OUTSIDE, WITHDRAWN, Position
 from tablemgr.table.state import State
 
 TOO_LATE = "The shoe gave a card's value too late to be used."
@@ -130,7 +130,7 @@ class RoundCleared(Input, frozen=True):
 
     @staticmethod
     def comes_before(state: State, other: Input) -> bool:
-        if not (isinstance(other, ShoeReports) and other.reports and flow.needs_no_tap(state)):
+        if not (isinstance(other, ShoeReports) and other.reports and flow.ends_untapped(state)):
             return False
         first = other.reports[0]
         next_card = first.is_a_draw and not (first.event or state.held or state.keying)
@@ -180,11 +180,13 @@ class Start(Input, frozen=True):
         if (
             state.round
             and not stops.of(state, "must-void")
-            and not flow.matches_record(state.round)
+            and not reconciling.matches_record(state.round)
         ):
             text = "This release does not work the round out as it was recorded"
             draft.add(play.Stopped("must-void", text))
-        flow.reconcile(draft)  # A round begun in format 1 has no transfers for the dealer's bets.
+        reconciling.reconcile(
+            draft
+        )  # A round begun in format 1 has no transfers for the dealer's bets.
         flow.call_chips(draft)
         stops.check_felt(draft, "The table restarted")
 

@@ -21,7 +21,7 @@ from tablemgr.journal.entries import pit, pit_corrections
 from tablemgr.money import money
 from tablemgr.pit import entered
 from tablemgr.pit.ledger import Movement
-from tablemgr.pit.wording import standing
+from tablemgr.pit.wording import over_or_short
 from tablemgr.table import seats
 from tablemgr.table.draft import Draft
 
@@ -56,7 +56,7 @@ def post_as_of(draft: Draft, seq: int, movements: Iterable[Movement]) -> list[st
         cash = box.data.cash + to_box
         draft.add(pit_corrections.Restated(box.seq, cash))
         if box.counted is not None:
-            told.append(f"Box {box.data.box} is now {standing(box.counted - cash)}.")
+            told.append(f"Box {box.data.box} is now {over_or_short(box.counted - cash)}.")
     return told
 
 
@@ -66,7 +66,7 @@ def _restate_count(draft: Draft, count: entered.Count, change: int) -> str:
     if not count.data.is_compared:
         result = money(count.data.total - expected)
         return f"The play that was not tracked now changed the tray by {result}."
-    return f"The count after it is now {standing(count.data.total - expected)}."
+    return f"The count after it is now {over_or_short(count.data.total - expected)}."
 
 
 def change_stack(draft: Draft, visit_number: int | None, seq: int, change: int) -> list[str]:

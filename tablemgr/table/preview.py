@@ -10,7 +10,7 @@ from tablemgr.journal.accounts import DRIFT
 from tablemgr.journal.entries import lifecycle, pit, play
 from tablemgr.money import money
 from tablemgr.pit.roles import Person
-from tablemgr.table.call_wording import listed, standing
+from tablemgr.table.call_wording import listed, seats_that_stand
 from tablemgr.table.calls import Calls
 from tablemgr.table.decide import Request, decide
 from tablemgr.table.forms import SUPERVISOR
@@ -58,7 +58,7 @@ def preview(state: State, request: Request, time: str) -> Preview:
     result = view(after)
     effects += listed([call for call in result.calls if call.id > state.seq])
     if after.round and not (round_ and round_.voided):
-        effects += standing(after.round)
+        effects += seats_that_stand(after.round)
     unshown = result.prompt.kind == "key-in"
     effects.append(
         "Then a card not shown so far is due" if unshown else f"Then: {result.prompt.text}"

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tablemgr.games.protocol import DEALER, Choice, Draw, Ending, Move, Option, Peek
 from tablemgr.journal.entries import play
-from tablemgr.table import call_wording, commission, flow, following, forms, rail, seats
+from tablemgr.table import call_wording, commission, flow, forms, no_rounds, seats, shoe_checks
 from tablemgr.table.commands.dealing import drawn_ahead
 from tablemgr.table.commands.mishaps import drawn_hits
 from tablemgr.table.commands.rulings import can_carry
@@ -31,9 +31,9 @@ def prompt(state: State, calls: Sequence[Call], ending: Ending | None = None) ->
         detail = "Enter the period's buy-ins before you count the tray again."
         return Prompt(state.prompt, "paused", "Play is off the system", detail, actions=(back,))
     if not state.procedure.has_rounds:
-        return rail.prompt(state)
+        return no_rounds.prompt(state)
     for stop_id, stop in state.stops.items():
-        detail, actions = _way_on(state, stop_id, stop)
+        detail, actions = _remedies(state, stop_id, stop)
         detail = _sentences(detail, call_wording.at_once(calls))
         return Prompt(state.prompt, "stopped", stop.text, detail, cause=stop.cause, actions=actions)
     if state.round is None:
@@ -45,7 +45,7 @@ def _sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
-def _way_on(state: State, stop_id: int, stop: play.Stopped) -> tuple[str, tuple[Action, ...]]:
+def _remedies(state: State, stop_id: int, stop: play.Stopped) -> tuple[str, tuple[Action, ...]]:
     on_stop, on_prompt = {"stop": stop_id}, {"prompt": state.prompt}
     void = (forms.ruling("Void the round", "void-round", on_prompt),) if state.round else ()
     if state.round and state.round.voided:
@@ -72,7 +72,7 @@ def _way_on(state: State, stop_id: int, stop: play.Stopped) -> tuple[str, tuple[
                 return "If no tap was missed, call the floor.", (MISSED_TAP, *rulings)
             return "Call the floor.", rulings
         case "exposed":
-            dead = following.dead_card(state)
+            dead = shoe_checks.dead_card(state)
             body = on_prompt | {"card_id": dead and dead.id, "how": "burned"}
             return "Call the floor.", (forms.ruling("Burn it", "remove-card", body), CORRECT)
         case "disagrees":
@@ -142,11 +142,11 @@ def _burn(state: State) -> Prompt:
 def _in_round(state: State, round_: Round, calls: Sequence[Call], ending: Ending | None) -> Prompt:
     if round_.voided:
         lines = call_wording.listed([call for call in calls if call.due])
-        lines += call_wording.standing(round_) + call_wording.called_earlier(calls)
+        lines += call_wording.seats_that_stand(round_) + call_wording.called_earlier(calls)
         return _payout(state, "The round is void", lines, "Done")
     worked, answer = work_out(round_.script), {"prompt": state.prompt}
     need, detail = worked.play.need, call_wording.at_once(calls)
-    if following.waits_for_values(state):
+    if shoe_checks.waits_for_values(state):
         return _waiting_for_the_shoe(state, detail)
     if worked.blocked:
         blocked = _blocked(state, round_, worked.blocked)
@@ -180,7 +180,7 @@ def _in_round(state: State, round_: Round, calls: Sequence[Call], ending: Ending
 
 
 def _waiting_for_the_shoe(state: State, calls: str) -> Prompt:
-    if following.card_too_many(state):
+    if shoe_checks.card_too_many(state):
         text, detail = "A card too many", "Leave it face down, and clear the shoe's error."
     else:
         text, detail = "Deal as the shoe directs", "It gives the values once the last card is out."
@@ -195,7 +195,7 @@ def _waiting_for_the_shoe(state: State, calls: str) -> Prompt:
 def _nothing_to_settle(state: State, text: str) -> Prompt:
     last = state.shoe.must_shuffle
     detail = "That was the shoe's last round." if last else "The next card starts the next round."
-    if following.card_too_many(state) and not last:
+    if shoe_checks.card_too_many(state) and not last:
         detail = "The card too many starts the next round."
     actions = [Action("Done" if last else "Clear", "paid", {"prompt": state.prompt, "wait": True})]
     if state.held:

@@ -61,8 +61,11 @@ def _marker(state: State, known: Known, exchange: pit.Exchanged) -> Marker:
     return register.markers(papers(state, known)).get(number, Marker(number))
 
 
-def bar(state: State, known: Known, exchange: pit.Exchanged, *, strict: bool) -> str | None:
-    """Why it cannot be taken. Unless `strict`, that is only two debts under one number."""
+def obstacle(state: State, known: Known, exchange: pit.Exchanged, *, strict: bool) -> str | None:
+    """Why an exchange cannot be taken.
+
+    A marker's number cannot be used again while it is owed. With `strict`, no number can.
+    """
     number = register.tidy_number(exchange.reference)
     if exchange.tender == register.ISSUED:
         marker = _marker(state, known, exchange)

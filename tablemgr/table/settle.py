@@ -61,7 +61,7 @@ def _transfer(round_: Round, route: Route, amount: int, *, reverses: bool) -> pl
     )
 
 
-def differing(round_: Round) -> set[int]:
+def seats_that_differ(round_: Round) -> set[int]:
     """The seats for which this release's rules do not give what was recorded.
 
     Bets for the dealer are left out: format 1 recorded the same result by other routes.
@@ -73,7 +73,7 @@ def differing(round_: Round) -> set[int]:
 
 def void(round_: Round, *, settled_hands_stand: bool, paid: bool) -> play.RoundVoided:
     """What goes back. Until a round is paid, only hands settled at once have moved chips."""
-    unsure = differing(round_)
+    unsure = seats_that_differ(round_)
     settled = [
         WagerOnHand(Wager(payout.seat, payout.spot, payout.for_dealer), payout.hand)
         for payout in work_out(round_.script).play.felt().payouts

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from tablemgr.games.protocol import Ending, Felt, FeltCard, Lineup
 from tablemgr.games.scoreboard import Scoreboard
-from tablemgr.table import following, forms, stops
-from tablemgr.table.followed import OPENS_A_ROUND
+from tablemgr.table import forms, shoe_checks, stops
 from tablemgr.table.screen import Action
+from tablemgr.table.shoe_says import OPENS_A_ROUND
 from tablemgr.table.state import State
 
 
@@ -18,14 +18,14 @@ def as_it_lies(state: State, felt: Felt) -> Felt:
         return replace(
             felt, stage="", ending=None, hands=tuple(replace(one, live=True) for one in felt.hands)
         )
-    if not following.waits_for_values(state):
+    if not shoe_checks.waits_for_values(state):
         return felt
-    hands, followed = {hand.name: hand for hand in felt.hands}, state.followed
+    hands, shoe_says = {hand.name: hand for hand in felt.hands}, state.shoe_says
     laid = {card.id for hand in felt.hands for card in hand.cards}
     for at, dealt in enumerate(state.cards):
-        if at and followed.positions.get(dealt.id) == OPENS_A_ROUND:
+        if at and shoe_says.positions.get(dealt.id) == OPENS_A_ROUND:
             break
-        if dealt.id not in laid and (hand := hands.get(followed.hand(dealt.id))):
+        if dealt.id not in laid and (hand := hands.get(shoe_says.hand(dealt.id))):
             hands[hand.name] = replace(hand, cards=(*hand.cards, FeltCard(dealt.id, None)))
     return replace(felt, hands=tuple(hands.values()))
 

@@ -13,9 +13,10 @@ from tablemgr.pit.books import Books
 from tablemgr.pit.differences import Difference
 from tablemgr.table.alerts import Alerts
 from tablemgr.table.calls import Calls
-from tablemgr.table.followed import Followed
 from tablemgr.table.route import Route
 from tablemgr.table.script import Dealt, Placement, Rules, Script, game_under, procedure_under
+from tablemgr.table.shoe_says import ShoeSays
+from tablemgr.table.work_out import work_out
 
 
 class Round(Struct, frozen=True):
@@ -48,6 +49,11 @@ class Round(Struct, frozen=True):
     def face_down(self) -> frozenset[int]:
         """The cards on the felt that were never shown."""
         return frozenset(dealt.id for dealt in self.script.cards) - self.shown
+
+    @property
+    def is_over(self) -> bool:
+        """Void, or played to its end. It stays in play until it is paid."""
+        return self.voided is not None or work_out(self.script).over
 
     def calls_at(self, seq: int) -> Calls:
         return self.calls.updated(self.moved, () if self.voided else self.seats, seq)
@@ -116,7 +122,7 @@ class State(Struct, frozen=True, dict=True):
     late_calls: dict[int, play.LateCalled] = field(default_factory=dict)
     named_later: dict[str, str] = field(default_factory=dict)  # Unnamed players' new ids.
     shoe: Shoe = Shoe()
-    followed: Followed = Followed()
+    shoe_says: ShoeSays = ShoeSays()
     untracked_play: bool = False  # Since the last count, so the ledger's tray is out of date.
     ratings: dict[int, pit.Rated] = field(default_factory=dict)  # Open, or lately closed.
     stops: dict[int, play.Stopped] = field(default_factory=dict)

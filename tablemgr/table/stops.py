@@ -2,7 +2,7 @@
 
 from tablemgr.cards import Card, card_name
 from tablemgr.journal.entries import play
-from tablemgr.table import following
+from tablemgr.table import shoe_checks
 from tablemgr.table.draft import Draft
 from tablemgr.table.script import Dealt
 from tablemgr.table.state import Round, State
@@ -36,13 +36,13 @@ def overdrawn(state: State) -> bool:
 
 
 def review(draft: Draft) -> None:
-    following.review(draft)
+    shoe_checks.review(draft)
     state, round_ = draft.state, draft.state.round
     if not overdrawn(state):
         _lift(draft, of(state, "overdrawn"))
     if round_ is None or of(state, "must-void"):
         return
-    over = round_.voided is not None or work_out(round_.script).over
+    over = round_.is_over
     if over and any(_left_over(state, round_, dealt) for dealt in state.held):
         stop_once(draft, "leftover", "A card is left over")
     else:

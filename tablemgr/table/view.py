@@ -12,9 +12,10 @@ from tablemgr.games.wording import describe
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.wagers import MAIN
-from tablemgr.table import commission, flow, forms, rail, seats, shared_hands, stops
+from tablemgr.table import commission, flow, forms, no_rounds, seats, shared_hands, stops
 from tablemgr.table.call_wording import late_calls, round_calls
-from tablemgr.table.commands.dealing import rekeyable, undoable
+from tablemgr.table.commands.dealing import undoable
+from tablemgr.table.commands.keying import rekeyable
 from tablemgr.table.commands.mishaps import drawn_hits
 from tablemgr.table.menus.seat import buy_in
 from tablemgr.table.prompts import MISSED_TAP, prompt
@@ -180,7 +181,7 @@ def _seat(
         stack=None if banked or who is None else seats.stack(state, number),
         dealer_bet=staked.for_dealer,
         cards=first.cards,
-        note=first.note if state.procedure.has_rounds else rail.note(state, number),
+        note=first.note if state.procedure.has_rounds else no_rounds.note(state, number),
         live=live,
         button=button,
         sitting_out=sitting_out,
@@ -270,6 +271,6 @@ def _warnings(state: State) -> tuple[str, ...]:
     warnings += [
         f"{slip.request.slip.capitalize()} {serial} waits for the table's signatures"
         for serial, slip in books.open_slips.items()
-        if {"dealer", "supervisor"} & set(slip.due)
+        if slip.waits_for_the_table
     ]
     return tuple(warnings)

@@ -10,7 +10,7 @@ import pytest
 from tablemgr.cards import DECK
 from tablemgr.journal.entries import lifecycle, play
 from tablemgr.table.apply import apply
-from tablemgr.table.flow import matches_record
+from tablemgr.table.reconciling import matches_record
 from tablemgr.table.screen import View
 from tablemgr.table.state import State
 from tests.helpers.monkey import Monkey

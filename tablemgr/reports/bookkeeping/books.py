@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tablemgr.journal.entries import Data, Entry, pit, pit_corrections, play
 from tablemgr.money import money
-from tablemgr.pit.wording import correction_line, standing
+from tablemgr.pit.wording import correction_line, over_or_short
 from tablemgr.reports.bookkeeping import boxes
 from tablemgr.reports.bookkeeping.figures import Figures, Line, of_exchange, summed
 from tablemgr.reports.bookkeeping.intervals import ADJUSTMENT, Interval, holding, intervals, within
@@ -206,7 +206,7 @@ class Books:
             over = data.counted - boxes.recorded(
                 self.source, narrowed(pulled, pulled.data), entry.seq
             )
-            what = f"Box {data.box} was counted {standing(over)}"
+            what = f"Box {data.box} was counted {over_or_short(over)}"
             if box:
                 box.counted = narrowed(entry, data)
         self._box_changed(narrowed(pulled, pulled.data), entry, what)

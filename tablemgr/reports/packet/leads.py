@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.journal.wagers import Wager
 from tablemgr.money import money
-from tablemgr.pit.wording import standing
+from tablemgr.pit.wording import over_or_short
 from tablemgr.reports.bookkeeping.books import Books
 from tablemgr.reports.bookkeeping.intervals import Interval, within
 from tablemgr.reports.reading.played import Played
@@ -82,7 +82,8 @@ def differences(books: Books, rounds: list[Played], people: Players) -> Iterator
         yield Lead(
             "tray",
             source.table,
-            f"The tray was {standing(amount)} at {_when(source, end)} ({end.data.count} count)",
+            f"The tray was {over_or_short(amount)} at {_when(source, end)} "
+            f"({end.data.count} count)",
             report_link("rounds" if first_and_last else "unexplained", terms),
             amount,
             _staff(source, dealers, span.start),
@@ -97,7 +98,7 @@ def differences(books: Books, rounds: list[Played], people: Players) -> Iterator
             yield Lead("open", source.table, f"{name} is not counted", link)
         elif box.figures and _is_raised(source, box.pulled, amount := box.figures.unexplained):
             counters = _staff(source, box.counted.data.counters, box.counted)
-            what = f"{name} was {standing(amount)}, as counted by {counters}"
+            what = f"{name} was {over_or_short(amount)}, as counted by {counters}"
             dealt = _staff(source, box.dealers, box.pulled)
             status = answers.get(box.counted.seq, "Not answered")
             yield Lead("box", source.table, what, link, amount, dealt, status=status)

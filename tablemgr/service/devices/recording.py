@@ -8,7 +8,7 @@ from drivers.shoe.reports import Position, Report, Result
 from tablemgr.cards import Card
 from tablemgr.games.protocol import Draw, Ending, Game, Lineup
 from tablemgr.service.devices.shoe_reports import shoes_ending
-from tablemgr.table.following import agree
+from tablemgr.table.shoe_checks import agree
 
 HANDS = ("player", "banker")
 

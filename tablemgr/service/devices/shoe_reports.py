@@ -2,8 +2,8 @@
 
 from drivers.shoe.reports import Report, Result
 from tablemgr.games.protocol import Ending
-from tablemgr.table.followed import ABANDONED, Position
 from tablemgr.table.inputs import ShoeReport
+from tablemgr.table.shoe_says import ABANDONED, Position
 
 
 def shoe_report(device: str, report: Report) -> ShoeReport:

@@ -97,6 +97,12 @@ def check_open(state: State) -> None:
         raise Refusal(f"The table is {state.books.status}: count the tray to open it")
 
 
+def check_not_closed(state: State) -> None:
+    """Unlike `check_open`, this lets a table pass that plays without the system."""
+    if state.books.status == "closed":
+        raise Refusal("The table is closed: count the tray to open it")
+
+
 def check_between_rounds(state: State) -> None:
     if state.round:
         raise Refusal("Finish the round first")
@@ -105,3 +111,18 @@ def check_between_rounds(state: State) -> None:
 def check_bets_tracked(state: State) -> None:
     if not state.procedure.tracks_bets:
         raise Refusal("This table does not track bets: a supervisor rates its players instead")
+
+
+class PlayCommand(Command, frozen=True, kw_only=True):
+    """It names the prompt that it answers, so a double tap changes nothing."""
+
+    prompt: Seq
+
+    def run(self, draft: Draft) -> None:
+        check_prompt(draft.state, self.prompt)
+        check_open(draft.state)
+        check_running(draft.state)
+        self.answer(draft)
+
+    def answer(self, draft: Draft) -> None:
+        raise NotImplementedError

@@ -1,40 +1,34 @@
-"""Corrections: each inserts, strikes or replaces a card, a bet or a decision.
+"""Corrections: each inserts, strikes or replaces a card or a decision, or voids the round.
 
 The round is then worked out again, and the differences in money are new transfers.
 """
 
-from typing import Annotated, ClassVar, Literal
+from typing import ClassVar, Literal
 
-from msgspec import Meta
 from msgspec.structs import replace
 
 from tablemgr.cards import card_name
 from tablemgr.games.protocol import VOID, Move
 from tablemgr.games.wording import describe
 from tablemgr.journal.entries import play
-from tablemgr.journal.wagers import MAIN, Wager
-from tablemgr.money import money
 from tablemgr.refusal import Refusal
-from tablemgr.table import bets, flow, seats, settle, stops
+from tablemgr.table import flow, reconciling, settle, stops
 from tablemgr.table.amendments import conclude_amendment
+from tablemgr.table.automatic_stand import keep_standing
 from tablemgr.table.commands.base import (
     AmountOrZero,
     CardValue,
     Command,
-    SeatNumber,
     SeatOrDealer,
     Seq,
     Text,
     Word,
-    check_bets_tracked,
     check_prompt,
 )
 from tablemgr.table.draft import Draft
-from tablemgr.table.rules import clear_bets_not_allowed
 from tablemgr.table.script import Dealt
-from tablemgr.table.stands import keep_standing
 from tablemgr.table.state import Round
-from tablemgr.table.wording import card_label, wager_name
+from tablemgr.table.wording import card_label
 from tablemgr.table.work_out import betting_waits, tried, work_out
 
 
@@ -81,11 +75,11 @@ class Correction(Command, frozen=True, kw_only=True):
         state = draft.state
         if not state.game.banked and state.round:
             raise Refusal("Finish the hand in play first: this would change its stacks")
-        reopened = draft.aside(replace(state, round=past, held=(), stops={}))
+        reopened = draft.on_state(replace(state, round=past, held=(), stops={}))
         self.correct(reopened)
-        flow.reconcile(reopened)
+        reconciling.reconcile(reopened)
         amended = reopened.round
-        if not (amended.voided or work_out(amended.script).over):
+        if not amended.is_over:
             raise Refusal(
                 "The round could not have ended that way with the cards that were shown: "
                 "void the seat or the round instead"
@@ -106,7 +100,7 @@ def in_play(draft: Draft) -> Round:
 
 def _keep_betting(draft: Draft) -> None:
     if not draft.state.game.banked:
-        flow.keep_betting(draft)
+        reconciling.keep_betting(draft)
 
 
 def _find(draft: Draft, card_id: int) -> tuple[Dealt, int | None]:
@@ -119,85 +113,6 @@ def _find(draft: Draft, card_id: int) -> tuple[Dealt, int | None]:
         if dealt.id == card_id:
             return dealt, round_.number
     raise Refusal(f"Card {card_id} is neither on the felt nor held", "not-found")
-
-
-class CorrectBet(Correction, frozen=True, kw_only=True):
-    """Make a bet what it is on the felt. 0 on the main spot takes a missed seat out."""
-
-    name = "correct-bet"
-    later_fields = ("spot", "no_bet")
-    seat: SeatNumber
-    amount: AmountOrZero
-    for_dealer: bool = False
-    spot: Word = MAIN
-    no_bet: Annotated[bool, Meta(description="The seat had no bet, so none repeats")] = False
-
-    def correct(self, draft: Draft) -> str | None:
-        round_, wager = in_play(draft), Wager(self.seat, self.spot, self.for_dealer)
-        seats.check_seat(draft.state, self.seat)
-        if wager == Wager(self.seat) and not self.amount:
-            self._take_out(draft, round_)
-            return None
-        self._change(draft, round_, wager)
-        if self.round is not None or self.for_dealer:
-            return None
-        draft.set_bet(wager, self.amount)
-        clear_bets_not_allowed(draft)
-        if self.amount and wager not in draft.state.bets:
-            return f"Seat {self.seat} needs a new bet: this one is outside the next round's limits."
-        return None
-
-    def _take_out(self, draft: Draft, round_: Round) -> None:
-        if self.seat not in round_.seats:
-            raise Refusal(f"Seat {self.seat} is not in the round")
-        if len(round_.seats) <= draft.state.game.fewest_seats:
-            raise Refusal("Too few seats would be left: void the round instead")
-        self.rule(draft, f"Seat {self.seat} is out of the round", self.seat)
-        # In reverse, so that each bet goes before the one on which it rides.
-        for wager, old in sorted(round_.script.lineup.amounts, key=_rides, reverse=True):
-            if wager.seat == self.seat:
-                _correct_bet(draft, wager, old, 0, ruled=True)
-        if self.round is None and self.no_bet:
-            for wager in draft.state.bets_of(self.seat):
-                draft.set_bet(wager, 0)
-
-    def _change(self, draft: Draft, round_: Round, wager: Wager) -> None:
-        state, game, amounts = draft.state, draft.state.game, dict(round_.script.lineup.amounts)
-        if not game.banked:
-            raise Refusal("A stack is corrected between hands, or by an all-in for its amount")
-        check_bets_tracked(state)
-        old, joins = amounts.get(wager, 0), self.seat not in round_.seats
-        if self.amount == old:
-            raise Refusal(f"The bet is already {money(old)}")
-        if joins and self.for_dealer:
-            raise Refusal(f"Seat {self.seat} is not in the round")
-        bets.check_fits(game, wager, self.amount, amounts)
-        bets.check_chips(state.house, self.amount)
-        within = not self.amount or bets.within_limits(game, wager, self.amount)
-        text = f"{wager_name(game, wager)} is {money(self.amount)}, not {money(old)}"
-        if not within:
-            text += ". It is outside the limits, and is settled in full"
-        # The rise is measured from what was last approved, so small steps do not add up to more.
-        rise = self.amount - round_.approved_bets.get(wager, 0)
-        changes_a_bet = self.for_dealer or bool(old and self.amount)
-        routine = within and changes_a_bet and rise <= state.house.bet_rise
-        self.rule(draft, text, self.seat, alone=routine, category=None if within else "override")
-        player = seats.player_at(draft, self.seat) if joins else None
-        _correct_bet(draft, wager, old, self.amount, ruled=not routine, player=player)
-
-
-def _rides(bet: tuple[Wager, int]) -> tuple[bool, bool]:
-    wager, _ = bet
-    return wager.for_dealer, wager.spot != MAIN
-
-
-def _correct_bet(
-    draft: Draft, wager: Wager, old: int, new: int, *, ruled: bool, player: str | None = None
-) -> None:
-    seat, spot, for_dealer = wager
-    draft.add(
-        play.BetCorrected(draft.round.number, seat, old, new, for_dealer, player, ruled, spot)
-    )
 
 
 class ReplaceCard(Correction, frozen=True, kw_only=True):

@@ -21,7 +21,7 @@ from tablemgr.pit.roles import (
     SUPERVISORS,
     SURVEILLANCE,
 )
-from tablemgr.pit.wording import COUNT_NAMES, correction_line, standing
+from tablemgr.pit.wording import COUNT_NAMES, correction_line, over_or_short
 from tablemgr.refusal import Refusal
 from tablemgr.table import register, seats
 from tablemgr.table.cash_flags import flag_cash, today
@@ -36,7 +36,7 @@ from tablemgr.table.commands.base import (
     Text,
     Word,
 )
-from tablemgr.table.commands.players import check_exchange
+from tablemgr.table.commands.exchanges import check_exchange
 from tablemgr.table.commands.slips import cashier_and_witness
 from tablemgr.table.commands.tray import check_other, chips_total, in_order, second_counter
 from tablemgr.table.draft import Draft
@@ -211,7 +211,7 @@ class CorrectCount(Countersigned, frozen=True, kw_only=True):
         draft.add(pit_corrections.CountCorrected(item.seq, *figures, **signed))
         told = f"{COUNT_NAMES[count.count]}: {money(total)}, not {money(count.total)}."
         if count.is_compared:
-            told += f" It is {standing(total - (count.expected or 0))}."
+            told += f" It is {over_or_short(total - (count.expected or 0))}."
         more = Movement(difference_account(count), TRAY, total - count.total, "count")
         return [told, *post_as_of(draft, item.seq, [more])]
 
@@ -236,7 +236,7 @@ class RecountBox(Countersigned, frozen=True, kw_only=True):
         figures = (item.data.box, item.counted, self.amount, item.data.cash)
         told = recorded(draft, pit_corrections.BoxRecounted(item.seq, *figures, **signed))
         draft.transfer(UNEXPLAINED, COUNT_ROOM, self.amount - item.counted, "box-count")
-        return [*told, f"It is {standing(self.amount - item.data.cash)}."]
+        return [*told, f"It is {over_or_short(self.amount - item.data.cash)}."]
 
 
 class RenumberBox(Countersigned, frozen=True, kw_only=True):

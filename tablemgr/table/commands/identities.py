@@ -10,7 +10,7 @@ from tablemgr.pit import entered
 from tablemgr.pit.people import Join, Visit, is_unnamed, player_label
 from tablemgr.pit.roles import DEALERS
 from tablemgr.refusal import Refusal
-from tablemgr.table import doubts, seats
+from tablemgr.table import seats, typos
 from tablemgr.table.cash_flags import flag_cash
 from tablemgr.table.commands.base import Ask, Command, Name, Seq, Text
 from tablemgr.table.commands.entered import Countersigned, Signed
@@ -71,7 +71,7 @@ class JoinPlayers(Command, frozen=True, kw_only=True):
         if not (is_unnamed(one) or is_unnamed(other)):
             raise Refusal(f"{self.unnamed} is already {people.label(one)}: undo that first")
         if self.ask and not is_unnamed(into):
-            doubts.ask(doubts.about_card(draft, into))
+            typos.ask(typos.about_card(draft, into))
         name = "" if is_unnamed(into) else name_for(draft, into, self.player_name)
         draft.add(pit.PlayersMerged(self.unnamed, into, name, reason, draft.acting_supervisor()))
         told = f"{people.label(self.unnamed)} is {player_label(into, name or people.name(into))}."
@@ -124,7 +124,7 @@ class CorrectPlayer(Countersigned, frozen=True, kw_only=True):
         if (new, name) == (visit.player, visit.name):
             raise Refusal(f"That is what is recorded already: {player_label(new, name)}")
         if self.ask and self.player and new != visit.player:
-            doubts.ask(doubts.about_card(draft, new))
+            typos.ask(typos.about_card(draft, new))
         signed = self.signed(draft)
         if visit.unnamed_as and new != visit.player:
             if visit.player != visit.unnamed_as:

@@ -1,15 +1,17 @@
-"""Setting some of a table's limits, now or for a shift."""
+"""Changing a table's rules, or some of its limits, now or for a shift."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
+from tablemgr.files import Section
 from tablemgr.journal.entries import lifecycle
-from tablemgr.refusal import Refusal
+from tablemgr.refusal import BadInput, Refusal
 from tablemgr.table import limits
 from tablemgr.table.commands.base import Amount, AmountOrZero, Command, Name
 from tablemgr.table.draft import Draft
 from tablemgr.table.rules import set_rules
+from tablemgr.table.script import game_under
 
 
 class LimitChange(Command, frozen=True, kw_only=True):
@@ -66,3 +68,22 @@ class SetLimits(LimitChange, frozen=True, kw_only=True):
             set_rules(draft, game, supervisor)
             told.append(f"From the next round: {game.limits()}.")
         return " ".join(told)
+
+
+class ChangeRules(Command, frozen=True, kw_only=True):
+    """A supervisor changes limits or rules, from the next round on."""
+
+    name = "change-rules"
+    by_dealer = False
+    rules: Annotated[
+        dict[str, Any],
+        Meta(max_length=40, description="All of table.toml's [rules], amounts in major units"),
+    ]
+
+    def run(self, draft: Draft) -> str:
+        try:
+            game = game_under(draft.state.rules).from_settings(Section(self.rules, "Rules"))
+        except BadInput as error:
+            raise Refusal(str(error), "invalid") from None
+        set_rules(draft, game, draft.acting_supervisor())
+        return f"From the next round: {game.limits()}."

@@ -4,7 +4,7 @@ from tablemgr.games.protocol import DEALER, Choice, Move
 from tablemgr.games.wording import describe
 from tablemgr.journal.entries import play
 from tablemgr.refusal import Refusal
-from tablemgr.table import flow
+from tablemgr.table import flow, reconciling
 from tablemgr.table.commands.base import (
     AmountOrZero,
     Command,
@@ -143,7 +143,7 @@ class ExposedCard(TableRuling, frozen=True, kw_only=True):
         self.rule(draft, f"{card_label(state, dealt)} was one too many, and was seen: it {fate}")
         if was_hit:
             draft.add(play.DecisionStruck(round_.number, round_.script.decisions[-1].id))
-            flow.reconcile(draft)
+            reconciling.reconcile(draft)
         if plays:
             draft.add(play.CardExposed(round_.number, dealt.id))
         else:

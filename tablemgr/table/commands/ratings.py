@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tablemgr.journal.entries import pit, play
 from tablemgr.money import money
+from tablemgr.pit.people import is_unnamed
 from tablemgr.refusal import Refusal
 from tablemgr.table import bets, ratings, seats
 from tablemgr.table.commands.base import (
@@ -17,6 +18,7 @@ from tablemgr.table.commands.base import (
     Seq,
     Text,
     Word,
+    check_not_closed,
 )
 from tablemgr.table.commands.players import PlayerId
 from tablemgr.table.draft import Draft
@@ -24,7 +26,7 @@ from tablemgr.table.state import State
 
 
 def rating_line(rated: pit.Rated) -> str:
-    who = rated.name or ("An unnamed player" if rated.player.startswith("~") else rated.player)
+    who = rated.name or ("An unnamed player" if is_unnamed(rated.player) else rated.player)
     line = f"{who}: average bet {money(rated.average_bet)}"
     if not rated.average_bet:
         return f"{who}: struck"
@@ -53,8 +55,7 @@ class OpenRating(Command, frozen=True, kw_only=True):
         state, supervisor = draft.state, draft.acting_supervisor()
         if not ratings.by_hand(state):
             raise Refusal("This table knows every bet, and rates its players by itself")
-        if state.books.status == "closed":
-            raise Refusal("The table is closed: count the tray to open it")
+        check_not_closed(state)
         player, name = self._who(draft)
         if ratings.open_for(draft.state, player):
             raise Refusal("This player already has an open rating: update it")

@@ -10,7 +10,6 @@ from tablemgr.table.commands.corrections import Correction, in_play
 from tablemgr.table.commands.dealing import open_stop
 from tablemgr.table.draft import Draft
 from tablemgr.table.state import State
-from tablemgr.table.work_out import work_out
 
 
 class TableRuling(Correction, frozen=True, kw_only=True):
@@ -24,7 +23,7 @@ def can_carry(state: State) -> bool:
         round_ is not None
         and bool(state.held)
         and not stops.of(state, "must-void")
-        and (round_.voided is not None or work_out(round_.script).over)
+        and round_.is_over
         and not state.procedure.fresh_each_round
         and not state.shoe.must_shuffle
         and not any(dealt.id in round_.placed for dealt in state.held)

@@ -6,7 +6,7 @@ from tablemgr.money import money
 from tablemgr.pit.roles import AUDITORS, EVERYONE, SURVEILLANCE, Person
 from tablemgr.pit.slips import SIGNERS, Slip
 from tablemgr.refusal import Refusal
-from tablemgr.table import doubts
+from tablemgr.table import typos
 from tablemgr.table.commands.base import Ask, Chips, Command, Text, Word
 from tablemgr.table.commands.tray import chips_total, in_order
 from tablemgr.table.draft import Draft
@@ -32,7 +32,7 @@ class RequestSlip(Command, frozen=True, kw_only=True):
         if self.slip == "credit" and state.knows_tray and total > books.balance(TRAY):
             raise Refusal("The tray does not hold that much")
         if self.ask:
-            doubts.ask(doubts.about_slip(state, self.slip, total))
+            typos.ask(typos.about_slip(state, self.slip, total))
         serial = f"{state.table}-{state.epoch}-{books.slips_issued + 1}"
         chips = in_order(self.chips)
         when = (books.last_count.day, books.last_count.shift)

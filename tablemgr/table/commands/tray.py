@@ -7,7 +7,7 @@ from tablemgr.pit.books import Status
 from tablemgr.pit.gaming_day import gaming_day, shift_at
 from tablemgr.pit.roles import COUNT_TEAM
 from tablemgr.refusal import Refusal
-from tablemgr.table import commission, doubts, limits, ratings
+from tablemgr.table import commission, limits, ratings, typos
 from tablemgr.table.commands.base import (
     AmountOrZero,
     Ask,
@@ -73,7 +73,7 @@ class Count(Command, frozen=True, kw_only=True):
         self._check(draft)
         total = chips_total(state, self.chips) + self.other
         if self.ask:
-            doubts.ask(doubts.about_count(state, total))
+            typos.ask(typos.about_count(state, total))
         last = books.last_count
         if last and self.count not in ("opener", "shift"):
             day, shift = last.day, last.shift
@@ -97,13 +97,13 @@ class Count(Command, frozen=True, kw_only=True):
             *signers,
             day,
             shift,
-            not state.knows_tray,
+            untracked=not state.knows_tray,
         )
         draft.add(counted)
         draft.transfer(difference_account(counted), TRAY, total - (expected or 0), "count")
         if self.box.strip():
             draft.add(pit.BoxMounted(self.box.strip()))
-        self._follow(draft)
+        self._open_or_close(draft)
         told = [self._verdict(state, total, expected)]
         if self.count in ("opener", "shift"):
             told.append(limits.start_shift(draft, shift, draft.supervisor()))
@@ -127,7 +127,7 @@ class Count(Command, frozen=True, kw_only=True):
             if slip.half_signed_at_table and status != "closed":
                 raise Refusal(f"Slip {serial} is half signed: finish or void it first")
 
-    def _follow(self, draft: Draft) -> None:
+    def _open_or_close(self, draft: Draft) -> None:
         state = draft.state
         if self.count == "opener":
             draft.add(pit.DealerChanged(draft.actor, draft.person.name))
@@ -175,7 +175,7 @@ class CountBox(Command, frozen=True, kw_only=True):
             raise Refusal("That box is not waiting to be counted", "not-found")
         counters = (draft.actor, second_counter(draft))
         if self.ask:
-            doubts.ask(doubts.about_box(draft.state, self.amount))
+            typos.ask(typos.about_box(draft.state, self.amount))
         draft.add(pit.BoxCounted(self.pulled, box.box, self.amount, box.cash, counters))
         difference = self.amount - box.cash
         draft.transfer(UNEXPLAINED, COUNT_ROOM, difference, "box-count")

@@ -11,7 +11,7 @@ from tablemgr.pit.cash import CASH, TENDER_NAMES
 from tablemgr.pit.gaming_day import local_time
 from tablemgr.pit.people import Visit, is_unnamed, player_label
 from tablemgr.pit.roles import AUDITORS, COUNT_TEAM, Person
-from tablemgr.pit.wording import CHIPS_NAMES, COUNT_NAMES, exchange_line, standing
+from tablemgr.pit.wording import CHIPS_NAMES, COUNT_NAMES, exchange_line, over_or_short
 from tablemgr.table import forms
 from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
 from tablemgr.table.state import State
@@ -159,7 +159,9 @@ def _exchange(state: State, item: entered.Exchange) -> Panel:
             for tender, label in TENDER_NAMES.items()
             if not tender.startswith("cash-out" if game.banked else "money-play")
         ]
-        number = Field("reference", "text", "Marker or coupon number", True, data.reference)
+        number = Field(
+            "reference", "text", "Marker or coupon number", optional=True, value=data.reference
+        )
         actions += (
             correction("Wrong seat", "correct-exchange", at, forms.pick("Whose was it?", seats)),
             correction(
@@ -182,7 +184,7 @@ def _count(state: State, item: entered.Count) -> Panel:
     count = item.data
     lines = [chips_line(count.chips), *_changed(item, count.total)]
     if count.is_compared:
-        lines.append(f"It is {standing(count.unexplained)}.")
+        lines.append(f"It is {over_or_short(count.unexplained)}.")
     fields = [
         replace(one, label="What the tray really held then") if one.name == "chips" else one
         for one in forms.count(state, count.count).fields
@@ -203,7 +205,9 @@ def _box(state: State, person: Person, item: entered.Box) -> Panel:
     actions = [_renumber({"pulled": item.seq})]
     if item.counted is None:
         return Panel(title, ("It is not counted yet.",), tuple(actions))
-    line = f"Counted {money(item.counted)}, which is {standing(item.counted - item.data.cash)}."
+    line = (
+        f"Counted {money(item.counted)}, which is {over_or_short(item.counted - item.data.cash)}."
+    )
     actions += [recount(item.seq, item.data.box)] if person.role in COUNT_TEAM else []
     return Panel(title, (line, *_changed(item, item.counted)), tuple(actions))
 

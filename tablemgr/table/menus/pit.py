@@ -11,7 +11,7 @@ from tablemgr.money import money
 from tablemgr.pit import entered
 from tablemgr.pit.roles import AUDITORS, SUPERVISORS, Person
 from tablemgr.pit.slips import Slip
-from tablemgr.pit.wording import standing
+from tablemgr.pit.wording import over_or_short
 from tablemgr.table import forms
 from tablemgr.table.commands.sign_off import signable_days
 from tablemgr.table.commands.tray import COUNTS
@@ -140,7 +140,7 @@ def counted_boxes(state: State) -> list[CountedBox]:
 
 
 def counted_box(box: CountedBox) -> Panel:
-    lines = (f"It is {standing(box.counted - box.recorded)}.",)
+    lines = (f"It is {over_or_short(box.counted - box.recorded)}.",)
     title = f"Box {box.box} was counted: {money(box.counted)}"
     return Panel(title, lines, (recount(box.pulled, box.box),))
 

@@ -12,7 +12,7 @@ from tablemgr.money import money
 from tablemgr.table import flow, forms, settle, stops
 from tablemgr.table.commands.mispay import outstanding
 from tablemgr.table.commands.rulings import can_carry
-from tablemgr.table.menus import layout
+from tablemgr.table.menus import shared_hands
 from tablemgr.table.menus.mishaps import exposures, fate_of_exposed
 from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
 from tablemgr.table.script import Dealt, game_under
@@ -28,7 +28,7 @@ def rulings_menu(state: State) -> Menu:
     on, round_ = {"prompt": state.prompt}, state.round
     live = round_ and not (round_.voided or stops.of(state, "must-void"))
     panels = [Panel("Held cards", actions=tuple(_held(state, on)))]
-    panels.append(Panel("A card seen too soon", actions=tuple(layout.free_round(state, on))))
+    panels.append(Panel("A card seen too soon", actions=tuple(shared_hands.free_round(state, on))))
     if round_ and live:
         panels += _round_panels(state, round_, on)
         if state.game.banked:
@@ -84,8 +84,9 @@ def _mispays(past: Round, on: Body) -> Panel:
     for seat in past.players:
         if over := outstanding(past, seat):
             label, what = ("Recover", "recovered") if over > 0 else ("Make up", "made-up")
-            amount = Field("amount", "amount", "How much?", False, abs(over), 1, abs(over), 1)
-            body, note = on | {"seat": seat, "what": what}, f"Seat {seat}: {money(abs(over))}"
+            most = abs(over)
+            amount = Field("amount", "amount", "How much?", value=most, least=1, most=most, step=1)
+            body, note = on | {"seat": seat, "what": what}, f"Seat {seat}: {money(most)}"
             actions.append(forms.ruling(label, "mispay", body, amount, note=note))
     return Panel("Wrong amounts paid", tuple(lines), tuple(actions))
 
@@ -115,7 +116,7 @@ def _held(state: State, on: Body) -> Iterator[Action]:
     if can_carry(state):
         yield forms.ruling("Left over, unseen", "carry-cards", on, note="The next round's first")
     label, round_ = "Drawn in error and exposed", state.round
-    in_play = round_ and not (round_.voided or work_out(round_.script).over)
+    in_play = round_ and not round_.is_over
     if in_play and state.procedure.exposed_card_plays:
         yield forms.ruling(label, "exposed-card", on, which, note=fate_of_exposed(state))
     else:
@@ -164,7 +165,7 @@ def _missed_card(state: State, on_felt: tuple[Dealt, ...], on: Body) -> Action:
 def _bets(state: State, round_: Round, on: Body) -> Iterator[Action]:
     game = state.game
     playing = _which_seat(round_.seats)
-    yield from layout.wrong_side(state, round_, on)
+    yield from shared_hands.wrong_side(state, round_, on)
     if game.banked and state.procedure.tracks_bets:
         spots = [Pick(spot.label, {"spot": spot.name}) for spot in game.spots]
         spot = (forms.pick("Which bet?", spots),) if len(spots) > 1 else ()

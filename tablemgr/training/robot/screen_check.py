@@ -1,7 +1,7 @@
 """The robot dealer checks the screen against what really left the shoe, and mends it."""
 
 from tablemgr.games.protocol import Peek
-from tablemgr.table import flow, following
+from tablemgr.table import flow, shoe_checks
 from tablemgr.table.commands.rulings import can_carry
 from tablemgr.table.work_out import work_out
 from tablemgr.training.rig.base import Rig
@@ -60,7 +60,7 @@ def mend(rig: Rig) -> bool:
 
 def _wants_a_key(rig: Rig) -> bool:
     """No more than six values are ever withheld, so a seventh card means that they were lost."""
-    overdue = following.waits_for_values(rig.state) and len(rig.state.cards) > MOST_WITHHELD
+    overdue = shoe_checks.waits_for_values(rig.state) and len(rig.state.cards) > MOST_WITHHELD
     return overdue or rig.view.prompt.kind == "key-in"
 
 
@@ -77,7 +77,7 @@ def _lift_stop(rig: Rig) -> None:
             command = "carry-cards" if can_carry(rig.state) else "burn-held"
             rig.rule(command, reason="Drawn in error")
         case "exposed":
-            dead = following.dead_card(rig.state)
+            dead = shoe_checks.dead_card(rig.state)
             rig.rule("remove-card", reason="It was seen", card_id=dead and dead.id, how="burned")
         case "must-void":
             rig.rule("void-round", reason="No way to go on")

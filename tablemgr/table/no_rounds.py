@@ -18,7 +18,7 @@ def prompt(state: State) -> Prompt:
         "Tap a seat for a buy-in. Markers, tips and names are under More.",
     )
     for serial, slip in books.open_slips.items():
-        if {"dealer", "supervisor"} & set(slip.due):
+        if slip.waits_for_the_table:
             text = f"Check {slip.request.slip} {serial}: {money(slip.request.total)}"
             detail = "Count its chips before you sign."
             actions.insert(0, forms.open_menu("Sign the slip", "table"))

@@ -6,6 +6,7 @@ from tablemgr.money import money
 from tablemgr.refusal import Refusal
 from tablemgr.table import bets, flow
 from tablemgr.table.commands.base import (
+    PlayCommand,
     SeatNumber,
     Word,
     check_between_rounds,
@@ -13,13 +14,11 @@ from tablemgr.table.commands.base import (
     check_running,
 )
 from tablemgr.table.commands.corrections import Correction, VoidRound, in_play
-from tablemgr.table.commands.dealing import Answer
 from tablemgr.table.commands.rulings import TableRuling
 from tablemgr.table.draft import Draft
 from tablemgr.table.rules import clear_bets_not_allowed
 from tablemgr.table.state import State
 from tablemgr.table.wording import wager_name
-from tablemgr.table.work_out import work_out
 
 
 def _across(state: State, wager: Wager) -> Wager:
@@ -36,7 +35,7 @@ def _check_can_move(state: State, amounts: dict[Wager, int], wager: Wager) -> No
         raise Refusal(f"{wager_name(state.game, across)} is in the way")
 
 
-class MoveBet(Answer, frozen=True, kw_only=True):
+class MoveBet(PlayCommand, frozen=True, kw_only=True):
     """Move a seat's bet from this spot to the one opposite, for the next round."""
 
     name = "move-bet"
@@ -87,7 +86,7 @@ def can_be_free(state: State) -> bool:
         or state.books.status != "open"
     ):
         return False
-    if (round_ := state.round) and not (round_.voided or work_out(round_.script).over):
+    if (round_ := state.round) and not round_.is_over:
         return bool(round_.seats)
     return bool(state.held and state.bets) and not (state.shoe.must_shuffle or state.shoe.burns_due)
 
@@ -104,7 +103,7 @@ class FreeRound(TableRuling, frozen=True, kw_only=True):
         if not can_be_free(state):
             raise Refusal("No card is out that could start a round with no bets")
         self.rule(draft, "A card was seen too soon, and its round has no bets")
-        if round_ and not (round_.voided or work_out(round_.script).over):
+        if round_ and not round_.is_over:
             for wager, old in sorted(
                 round_.script.lineup.amounts, key=lambda bet: not bet[0].for_dealer
             ):

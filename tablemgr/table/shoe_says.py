@@ -22,7 +22,7 @@ NO_HANDS = (FIRST_CARD, BURN, OUTSIDE, WITHDRAWN)
 ABANDONED = Ending("")
 
 
-class Followed(Struct, frozen=True):
+class ShoeSays(Struct, frozen=True):
     """By card id. It is secret, as an ending may tell of cards that are face down."""
 
     positions: dict[int, Position] = field(default_factory=dict)
@@ -38,7 +38,7 @@ class Followed(Struct, frozen=True):
     def is_for_a_hand(self, card_id: int) -> bool:
         return self.hand(card_id) not in ("", *NO_HANDS)
 
-    def placed(self, data: play.ShoePlaced, *, has_value: bool) -> "Followed":
+    def placed(self, data: play.ShoePlaced, *, has_value: bool) -> "ShoeSays":
         position, card_id = Position(data.hand, data.number), data.card_id
         now = replace(self, positions=self.positions | {card_id: position})
         if position == OPENS_A_ROUND or position.hand == FIRST_CARD:
@@ -50,11 +50,11 @@ class Followed(Struct, frozen=True):
             now, in_round=(*now.in_round, card_id), withheld=withheld, gives_values=has_value
         )
 
-    def ended(self, data: play.ShoeEnded) -> "Followed":
+    def ended(self, data: play.ShoeEnded) -> "ShoeSays":
         endings = self.endings | {data.card_id: Ending(data.winner, data.marks)}
         return replace(self, endings=endings, in_round=(), withheld=frozenset())
 
-    def only(self, card_ids: set[int]) -> "Followed":
+    def only(self, card_ids: set[int]) -> "ShoeSays":
         """Once a round is finished, only the cards that are held matter."""
         return replace(
             self,

@@ -5,11 +5,10 @@ from typing import Any
 
 from tablemgr.money import money
 from tablemgr.table import forms
-from tablemgr.table.commands.layout import can_be_free
+from tablemgr.table.commands.shared_hands import can_be_free
 from tablemgr.table.screen import Action, Pick
 from tablemgr.table.state import Round, State
 from tablemgr.table.wording import wager_name
-from tablemgr.table.work_out import work_out
 
 
 def wrong_side(state: State, round_: Round, on: dict[str, Any]) -> Iterator[Action]:
@@ -33,6 +32,6 @@ def wrong_side(state: State, round_: Round, on: dict[str, Any]) -> Iterator[Acti
 def free_round(state: State, on: dict[str, Any]) -> Iterator[Action]:
     if can_be_free(state):
         round_ = state.round
-        over = round_ and (round_.voided or work_out(round_.script).over)
+        over = round_ and round_.is_over
         note = "Pay this round first: this ends it" if over else "The bets stand in the round after"
         yield forms.ruling("Its round has no bets", "free-round", on, note=note)
