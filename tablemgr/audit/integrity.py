@@ -46,8 +46,15 @@ class Position(NamedTuple):
 
 
 class Integrity:
-    def __init__(self, log: Log, heads: Collection[Head], fingerprints: Collection[str]) -> None:
+    def __init__(
+        self,
+        log: Log,
+        heads: Collection[Head],
+        fingerprints: Collection[str],
+        is_signed: chain.IsSigned = chain.is_signed,
+    ) -> None:
         self.log = log
+        self.is_signed = is_signed
         self.heads = set(heads)  # Those not met yet.
         self.fingerprints = fingerprints
         self.key = ""
@@ -103,7 +110,7 @@ class Integrity:
 
     def _seal(self, entry: Entry[Any], body: bytes, previous: str, time: str) -> None:
         signature = entry.data.signature
-        good = chain.is_signed(self.key, previous, signature)
+        good = self.is_signed(self.key, previous, signature)
         # A chain that was made again fails at every seal from there on: the first says it all.
         if not (good or self._seals_fail):
             span = f"{max(self.sealed, 1)} to {entry.seq}"

@@ -15,6 +15,7 @@ from tablemgr.audit.shoe import Shoe
 from tablemgr.audit.signers import Signers
 from tablemgr.audit.slips import Slips
 from tablemgr.audit.tray import Tray
+from tablemgr.journal import chain
 from tablemgr.journal.entries import KINDS, Entry, decode, lifecycle
 from tablemgr.journal.record import LAST, Record
 from tablemgr.refusal import BadInput
@@ -29,6 +30,7 @@ def audit(
     fingerprints: Collection[str] = (),
     marks: Iterable[Mark] | None = None,
     progress: Callable[[int], object] = lambda seq: None,
+    is_signed: chain.IsSigned = chain.is_signed,
 ) -> Verdict:
     """Check a table's record. Raises BadInput if it is no journal, or cannot be read through.
 
@@ -36,7 +38,7 @@ def audit(
     """
     try:
         log = Log(blank_verdict(record))
-        integrity, table = Integrity(log, heads, fingerprints), Table(log, record)
+        integrity, table = Integrity(log, heads, fingerprints, is_signed), Table(log, record)
         # While this query is open, the index is read as of the same moment.
         rows = record.rows(-LAST)
         index = Marks(log, stored_marks(record, log) if marks is None else marks)

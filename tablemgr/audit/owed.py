@@ -31,8 +31,9 @@ class Owed:
     def move(
         self, staked: WagerOnHand, source: str, destination: str, amount: int, purpose: str = ""
     ) -> None:
-        self.money[Item(*staked, source, purpose)] -= amount
-        self.money[Item(*staked, destination, purpose)] += amount
+        wager, hand = staked
+        self.money[Item(wager, hand, source, purpose)] -= amount
+        self.money[Item(wager, hand, destination, purpose)] += amount
 
     def against_the_house(
         self,

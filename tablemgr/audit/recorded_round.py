@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from tablemgr.cards import Card
 from tablemgr.journal.entries import Entry, lifecycle, play
@@ -12,14 +14,14 @@ from tablemgr.journal.wagers import ONLY_HAND, Wager, WagerOnHand
 PURPOSES = ("tip", "drift", "rake")  # Chips that move for any other reason are the wager's own.
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True):
     to: str
     seat: int
     face_up: bool
     hand: str = ONLY_HAND
 
 
-class Item(NamedTuple):
+class Item(Struct, frozen=True, order=True):
     """Money is compared item by item, so that errors on two wagers cannot cancel."""
 
     wager: Wager

@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from tablemgr.audit.recorded_round import Place, Round
 from tablemgr.cards import DECK, Card
 from tablemgr.journal.entries.play import Decided
@@ -44,7 +46,7 @@ class Script:
 
     def move(self, position: int, hand: str) -> None:
         """To another hand of the same seat."""
-        self.places[position] = self.places[position]._replace(hand=hand)
+        self.places[position] = replace(self.places[position], hand=hand)
 
     def peek(self, position: int, ranks: str) -> bool:
         card_id = self._round.order[position]

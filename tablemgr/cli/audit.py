@@ -26,6 +26,7 @@ from tablemgr.journal.reader import FILE_NAME, Journal
 from tablemgr.journal.record import LAST, Record
 from tablemgr.money import MINOR, money, parse_amount
 from tablemgr.refusal import BadInput
+from tablemgr.service.workers.seal_process import with_seals_aside
 
 MOST_PRINTED = 200
 LONG = 50_000  # Entries. Below this, a second process takes longer to start than it saves.
@@ -178,11 +179,15 @@ def _audit_journal(
     with ExitStack() as stack:
         journal, beside = stack.enter_context(Journal(path)), None
         length = _length(journal)
-        if warn and (length or 0) > LONG:
+        is_long = (length or 0) > LONG
+        if warn and is_long:
             pool = stack.enter_context(multiprocessing.get_context("spawn").Pool(1))
             beside = pool.apply_async(_warnings_in, (path,))
         with _bar("Auditing", length) as done:
-            verdict = second_opinion.audit(journal, heads=heads, fingerprints=keys, progress=done)
+            check = partial(
+                second_opinion.audit, journal, heads=heads, fingerprints=keys, progress=done
+            )
+            verdict = with_seals_aside(lambda seals: check(is_signed=seals)) if is_long else check()
         if journal.summaries and journal.summaries.years():
             # Reports load the games, which the audit of the entries never does.
             from tablemgr.reports.bookkeeping.summaries import check_summaries

@@ -1,12 +1,14 @@
 """The hash chain and the seals on it."""
 
 import hashlib
+from collections.abc import Callable
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 GENESIS = "0" * 64
 _SEAL = b"tablemgr seal\n"  # Keeps a seal apart from anything else that the key signs.
+IsSigned = Callable[[str, str, str], bool]  # As `is_signed`.
 
 
 def link(previous: str, body: bytes) -> str:

@@ -25,8 +25,9 @@ def start_child(
     child = subprocess.Popen(
         command, stdin=pipe, stdout=pipe, pass_fds=pass_fds, start_new_session=True
     )
-    with suppress(OSError):  # It is refused where the parent runs at a lower priority still.
-        os.setpriority(os.PRIO_PROCESS, child.pid, niceness)
+    if niceness:  # Windows has no such call, and the audit runs there.
+        with suppress(OSError):  # It is refused where the parent runs at a lower priority still.
+            os.setpriority(os.PRIO_PROCESS, child.pid, niceness)
     return child
 
 
