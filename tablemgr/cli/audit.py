@@ -1,13 +1,10 @@
 """`tablemgr audit`."""
 
-import multiprocessing
-import signal
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 import msgspec
@@ -20,17 +17,16 @@ from tablemgr.audit.evidence.excerpt import Excerpt
 from tablemgr.audit.evidence.file import looks_like_evidence, read_evidence
 from tablemgr.audit.evidence.verify import verify
 from tablemgr.audit.games.registry import hand_histories
-from tablemgr.audit.journal import PROGRESS_EVERY
 from tablemgr.cli._shared import json_option, print_json, some
 from tablemgr.journal.reader import FILE_NAME, Journal
-from tablemgr.journal.record import LAST, Record
+from tablemgr.journal.record import Record
 from tablemgr.money import MINOR, money, parse_amount
 from tablemgr.refusal import BadInput
 from tablemgr.service.workers.seal_process import with_seals_aside
+from tablemgr.service.workers.warnings_process import Warnings, look, looking_beside
 
 MOST_PRINTED = 200
 LONG = 50_000  # Entries. Below this, a second process takes longer to start than it saves.
-Warnings = list[dict[str, Any]]
 
 no_warnings_option = click.option(
     "--no-warnings", is_flag=True, help="Do not run the fraud detectors."
@@ -181,8 +177,7 @@ def _audit_journal(
         length = _length(journal)
         is_long = (length or 0) > LONG
         if warn and is_long:
-            pool = stack.enter_context(multiprocessing.get_context("spawn").Pool(1))
-            beside = pool.apply_async(_warnings_in, (path,))
+            beside = stack.enter_context(looking_beside(path))
         with _bar("Auditing", length) as done:
             check = partial(
                 second_opinion.audit, journal, heads=heads, fingerprints=keys, progress=done
@@ -196,9 +191,9 @@ def _audit_journal(
             check_summaries(journal, verdict)
         if not warn or verdict.altered:
             return verdict, []
-        if beside is None:
+        if beside is None or (found := beside()) is None:
             return verdict, fraud_warnings(journal, verdict)
-        warnings, notes = beside.get()
+    warnings, notes = found
     verdict.notes += notes
     return verdict, [one for one in warnings if one["at"] <= verdict.entries]
 
@@ -206,28 +201,9 @@ def _audit_journal(
 def fraud_warnings(record: Record, verdict: Verdict) -> Warnings:
     """For a record that has been audited already."""
     with _bar("Looking for fraud", verdict.entries) as done:
-        warnings, notes = _look(record, verdict.entries, done)
+        warnings, notes = look(record, verdict.entries, done)
     verdict.notes += notes
     return warnings
-
-
-def _warnings_in(path: Path) -> tuple[Warnings, list[str]]:
-    """On another core, while a long journal is audited."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The audit ends this process.
-    with Journal(path) as journal:
-        return _look(journal, LAST, lambda _: None)
-
-
-def _look(record: Record, last: int, done: Callable[[int], object]) -> tuple[Warnings, list[str]]:
-    # The detectors load the table's own rules, which the audit itself never does.
-    from tablemgr.protection.audit_warnings import AuditWarnings
-
-    audit_warnings = AuditWarnings()
-    for entry in record.entries(1, last):
-        audit_warnings.see(entry)
-        if not entry.seq % PROGRESS_EVERY:
-            done(entry.seq)
-    return audit_warnings.warnings, audit_warnings.notes()
 
 
 def _length(journal: Journal) -> int | None:

@@ -234,6 +234,8 @@ def test_the_real_tables_corrections_are_weighed(bare, late):
 @pytest.mark.parametrize("long", [0, 10**9], ids=["beside", "afterwards"])
 def test_the_audit_lists_warnings_apart_and_still_passes(bare, monkeypatch, long):
     monkeypatch.setattr("tablemgr.cli.audit.LONG", long)
+    if not long:  # Or a child that fails would go unnoticed.
+        monkeypatch.delattr("tablemgr.cli.audit.fraud_warnings")
     table = bare().open({1: 500})
     for card in NEW_DECK[:15]:
         while table.view.prompt.kind in ("choice", "pay"):
