@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 from hw_sim.shoe import SimShoe
 from tablemgr.staff import pins
 from tablemgr.training.rig.full_table import training_settings, training_table
-from tests.helpers import postgres
+from tests.helpers import postgres, reference
 from tests.helpers.bare import BareTable
 
 settings.register_profile(
@@ -35,9 +35,13 @@ def pytest_collection_finish():
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
-    """In CI a skip is a failure: everything that the tests need is installed there."""
+    """In CI a skip is a failure: everything that the tests need is installed there.
+
+    The reference material cannot be installed, so a clone with none beside it does without.
+    """
     report = yield
-    if report.skipped and os.environ.get("CI") == "true":
+    in_ci = os.environ.get("CI") == "true"
+    if report.skipped and in_ci and reference.NO_FOLDER not in report.longrepr[-1]:
         report.outcome = "failed"
         report.longrepr = f"Skipped under CI=true: {report.longrepr[-1]}"
     return report

@@ -84,7 +84,10 @@ class JournalWriter(Journal):
         try:
             try:
                 self._reindex(partial(schema.forget_derived, self.db))
-            except StorageError:  # The list of free pages may be what is damaged.
+            except StorageError as error:
+                if not is_damage(error.__cause__):
+                    raise
+                # The list of free pages may be what is damaged.
                 schema.forget_derived(self.db)
                 self.db.execute("VACUUM")
                 self._reindex(self._drop_derived)

@@ -74,6 +74,14 @@ _FLAWS = r"""(width) => {
 }"""
 
 
+_MIDDLE = """target => {
+    if (!target.isConnected) return null;
+    target.scrollIntoView({block: "center"});
+    const box = target.getBoundingClientRect();
+    return [box.x + box.width / 2, box.y + box.height / 2];
+}"""
+
+
 class Handheld(Screen):
     def sign_in(self, staff: str) -> "Handheld":
         answer = self.page.request.post(
@@ -94,13 +102,9 @@ class Handheld(Screen):
         """Scrolls up or down as a thumb would, then touches whatever lies at that point."""
         expect(target).to_be_visible()
         expect(self.page.locator(".sheet.busy")).to_have_count(0)
-        x, y = target.evaluate(
-            """target => {
-                target.scrollIntoView({block: "center"});
-                const box = target.getBoundingClientRect();
-                return [box.x + box.width / 2, box.y + box.height / 2];
-            }"""
-        )
+        while not (middle := target.evaluate(_MIDDLE)):
+            pass  # The page drew the target anew in between.
+        x, y = middle
         size = self.page.viewport_size
         assert 0 < x < size["width"]
         assert 0 < y < size["height"]

@@ -11,7 +11,7 @@ import pytest
 from cryptography.exceptions import InvalidSignature
 
 from tablemgr.audit.evidence.gather import gather
-from tablemgr.games.registry import GAMES
+from tablemgr.games.registry import games_with_rounds
 from tablemgr.journal.entries import pit, play
 from tablemgr.journal.reader import Journal
 from tablemgr.refusal import BadInput
@@ -25,7 +25,7 @@ ROUNDS = 6
 RELEASED = Path(__file__).parents[1] / "released"
 
 
-@pytest.fixture(scope="module", params=GAMES)
+@pytest.fixture(scope="module", params=games_with_rounds())
 def table(request, tmp_path_factory):
     """A robot's day, and then a void of round 2."""
     with closing(BareTable(tmp_path_factory.mktemp("evidence"), request.param)) as table:

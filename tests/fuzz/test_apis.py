@@ -4,25 +4,33 @@ import secrets
 from collections import Counter
 from contextlib import suppress
 
+import pytest
 import schemathesis
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
+from tablemgr.floor.feed import tokens as feed_tokens
+from tablemgr.floor.register.reports import REPORTS as REGISTER_REPORTS
+from tablemgr.games.registry import GAMES, games_with_rounds
 from tablemgr.refusal import Refusal
 from tablemgr.reports.catalogue import REPORTS
-from tablemgr.training.rig.staff import DEALER, PIN, STAFF, SUPERVISOR
+from tablemgr.training.rig.staff import DEALER, MANAGER, PIN, STAFF, SUPERVISOR
 from tablemgr.training.robot.dealer import Robot
 from tests.floor.conftest import backend, floor, postgresql_floor, sqlite_floor  # noqa: F401
+from tests.helpers.bare import TRAY
 
 CHECKS = (content_type_conformance, response_schema_conformance)
+MORE_NAMES = ("missed-tap", "entered", "entered-9", "cash-log", *REGISTER_REPORTS)
 # Made-up names would get no further than a 404.
 KNOWN = {
     "table": ["T1"],
     "number": [1, 2],
     "serial": ["T1-1-1"],
-    "name": [*REPORTS, "rulings", "table", "seat-1", "round-1"],
+    "name": [*REPORTS, "rulings", "table", "seat-1", "round-1", *MORE_NAMES],
 }
+# Each takes some seconds, so only a long run has them all.
+GAMES_TRIED = GAMES if settings.default.max_examples > 50 else ["blackjack"]
 
 
 def fuzz(app, tokens, prepare=lambda body: None):
@@ -51,18 +59,23 @@ def fuzz(app, tokens, prepare=lambda body: None):
             assert response.status_code < 500, (case.path, case.body, response.text)
             case.validate_response(response, checks=CHECKS)
 
-        send(tokens[staff])
+        send(tokens["feed" if operation.path.endswith("/feed") else staff])
     return statuses
 
 
-def test_a_tables_api(training):
-    table = training(seed=1)
-    robot = Robot(table, 1, lambda _: None)
-    robot.play_round()
+@pytest.mark.parametrize("game", GAMES_TRIED)
+def test_a_tables_api(training, game):
+    table, robot = training(game, seed=1), None
+    if game in games_with_rounds():
+        robot = Robot(table, 1, lambda _: None)
+        robot.play_round()
+    else:
+        table.send("count", approver=SUPERVISOR, count="opener", chips=TRAY, box="1")
 
     def in_turn(body):
         with suppress(Refusal):  # The requests may have left the table in any state.
-            robot.step()
+            if robot:
+                robot.step()
         if "prompt" in body:
             body["prompt"] = table.state.prompt
         if "approval" in body:
@@ -75,4 +88,6 @@ def test_a_tables_api(training):
 
 def test_the_floors_api(floor):  # noqa: F811
     floor.box("T1").open().play().sync()
-    assert {200, 400, 403} <= set(fuzz(floor.app, floor.tokens))
+    with floor.database.writing() as db:
+        tokens = floor.tokens | {"feed": feed_tokens.issue(db, "video", MANAGER)}
+    assert {200, 400, 403} <= set(fuzz(floor.app, tokens))

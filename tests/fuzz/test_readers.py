@@ -1,8 +1,10 @@
 """Good input, mangled: each reader gives a result or its own refusal, and nothing else."""
 
+import json
 import random
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,9 +15,12 @@ from drivers.shoe.protocols import PROTOCOLS, make_codec
 from hw_sim.codes import CODE_MAP
 from hw_sim.deck import NEW_DECK
 from hw_sim.encoders import ENCODERS
+from tablemgr.audit.evidence.file import parse_evidence
+from tablemgr.audit.evidence.verify import verify
 from tablemgr.audit.games.stud.phh import audit_histories
 from tablemgr.files import MAX_FILE_BYTES, read_toml
-from tablemgr.floor.people.players import read_list
+from tablemgr.floor.people.imports import read_players, read_staff
+from tablemgr.games.registry import GAMES, games_with_rounds
 from tablemgr.link.client import read_link
 from tablemgr.refusal import BadInput
 from tablemgr.service.devices.shoe_settings import load_code_map
@@ -23,6 +28,8 @@ from tablemgr.service.folder import settings_text
 from tablemgr.service.settings import read_settings
 from tablemgr.training.rehearse.runner import rehearse
 from tablemgr.training.rehearse.script import read_rehearsal
+from tests.audit.records import play
+from tests.evidence.making import made, redigested
 
 REHEARSALS = Path(__file__).parents[2] / "rehearsals"
 HANDS = Path(__file__).parents[1] / "released" / "stud.phhs"
@@ -33,6 +40,8 @@ VALUES = (
     *(b"[]", b"[[]]", b"[0]", b'[""]', b"[1, 2]", b"[[1, 2]]", b"[{}]", b"{}", b"{ 1 = [] }"),
     *(b"[" * 2000, b"[" * 300 + b"]" * 300, b'"' + b"a" * 200_000 + b'"'),
 )
+PLAYERS = 'card,name,tier,credit limit,excluded\nP1,"Ng, Zoe",Gold,"5,000",no\n007,Guest,,,yes\n'
+STAFF = "id,name,role,pin\n11,Zoe Ng,dealer,4821\n021,Guest,supervisor,\n"
 WORD = re.compile(rb"[\w.?-]+")
 
 
@@ -59,8 +68,14 @@ def mangled(good, luck):
 def table_toml(game):
     """With its examples switched on."""
     text = re.sub(r"^# (?=\w+ = |\[\[)", "", settings_text(game, "T1"), flags=re.M)
-    text = re.sub('"(hit|stand)"', '"fold"', text) if game == "stud" else text
+    if "hit" not in GAMES[game].actions:
+        text = re.sub('"(hit|stand)"', '"fold"' if game == "stud" else '"call-floor"', text)
+        text = text if game == "stud" else text.replace("seat = 3\n", "")
     return re.sub(r"^(#.*)?\n", "", re.sub("code_map|spread", "#", text), flags=re.M)
+
+
+def read_table_toml(path):
+    return read_settings(path.parent)
 
 
 def first_rounds(game):
@@ -73,12 +88,11 @@ READERS = {
     "quick-seven.toml": (lambda: first_rounds("quick-seven"), read_rehearsal),
     "stud.toml": (lambda: first_rounds("stud"), read_rehearsal),
     "codes.csv": (lambda: format_code_map(CODE_MAP), load_code_map),
-    "players.csv": (lambda: 'card,name\nP1,"Ng, Zoe"\n007,Guest\n', read_list),
-    "quick-seven/table.toml": (
-        lambda: table_toml("quick-seven"),
-        lambda p: read_settings(p.parent),
-    ),
-    "stud/table.toml": (lambda: table_toml("stud"), lambda path: read_settings(path.parent)),
+    "baccarat.toml": (lambda: first_rounds("baccarat"), read_rehearsal),
+    "blackjack.toml": (lambda: first_rounds("blackjack"), read_rehearsal),
+    "players.csv": (lambda: PLAYERS, read_players),
+    "staff.csv": (lambda: STAFF, read_staff),
+    **{f"{game}/table.toml": (partial(table_toml, game), read_table_toml) for game in GAMES},
     "floor.toml": (
         lambda: 'url = "https://a.pit:1"\nca_file = ""\n',
         lambda p: read_link(p.parent),
@@ -145,7 +159,7 @@ def test_encoding_and_line_ends_change_nothing(reader, encoding, line_end):
     assert repr(read(saved)) == repr(read(good))
 
 
-@pytest.mark.parametrize("game", ["quick-seven", "stud"])
+@pytest.mark.parametrize("game", games_with_rounds())
 def test_a_mangled_rehearsal_that_can_be_read_is_played_to_a_result(tmp_path, game):
     good, luck, path, rounds = first_rounds(game).encode(), random.Random(2), tmp_path / "r", []
     while len(rounds) < settings.default.max_examples // 2:
@@ -153,6 +167,21 @@ def test_a_mangled_rehearsal_that_can_be_read_is_played_to_a_result(tmp_path, ga
         with suppress(BadInput):
             rounds += read_rehearsal(path)
     assert [result.name for result in rehearse(rounds)] == [one.name for one in rounds]
+
+
+@pytest.mark.parametrize("game", games_with_rounds())
+def test_mangled_evidence_gets_a_verdict_or_a_refusal(bare, game):
+    """Its digest is made again where it still parses, so that the entries are reached."""
+    table, luck, verdicts = play(bare(game), 2), random.Random(4), 0
+    good = json.dumps(made(table.journal, 2, signed=False), indent=1).encode()
+    for _ in range(settings.default.max_examples):
+        content = mangled(good, luck)
+        with suppress(ValueError, LookupError, TypeError, RecursionError):
+            content = json.dumps(redigested(json.loads(content))).encode()
+        with suppress(BadInput):
+            verify(parse_evidence(content, "file"), "file")
+            verdicts += 1
+    assert verdicts
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)

@@ -5,11 +5,12 @@ from pathlib import Path
 import pytest
 
 FOLDER = Path(__file__).resolve().parents[3] / "shared"
+NO_FOLDER = "No reference material is beside this clone, so there is no"
 
 
 def reference(name):
     """The path of a reference file or folder. Skips the test where it is missing."""
     path = FOLDER / name
     if not path.exists():
-        pytest.skip(f"needs the reference material {path}")
+        pytest.skip(f"{NO_FOLDER if not FOLDER.exists() else 'The reference lacks'} {path}")
     return path

@@ -7,7 +7,7 @@ import pytest
 
 from tablemgr.journal import chain
 from tablemgr.journal.entries import lifecycle, play
-from tablemgr.journal.writer import StorageError
+from tablemgr.journal.writer import StorageError, rebuild_file
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.service.folder import KEY_NAME, create_key
 from tablemgr.training.robot.dealer import Robot
@@ -98,6 +98,15 @@ def test_on_a_full_disk_no_part_of_a_commit_is_stored(table):
             table.send("exchange", seat=1, amount=100)
     assert table.state == before
     assert table.journal.head()[0] == before.seq
+
+
+def test_a_rebuild_that_meets_a_full_disk_is_finished_once_there_is_room(table):
+    table.journal.db.execute("PRAGMA max_page_count = 1")
+    with pytest.raises(StorageError, match="full"):
+        table.journal.rebuild()
+    table.journal.db.execute("PRAGMA max_page_count = 100000")
+    table.send("exchange", seat=1, amount=100)
+    assert not rebuild_file(table.journal.path).exists()
 
 
 def test_a_retry_gets_the_first_answer_and_a_reused_id_is_refused(bare):

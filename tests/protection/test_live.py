@@ -175,7 +175,8 @@ def test_a_child_that_dies_is_started_again(tmp_path, monkeypatch):
 def test_the_child_ends_when_its_parent_goes(bare):
     command = [sys.executable, "-m", detector_process.__name__, bare().folder]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
-        assert msgspec.json.decode(child.stdout.readline(), type=follow.Progress).seq > 0
+        told = (msgspec.json.decode(line, type=follow.Progress) for line in child.stdout)
+        assert any(progress.seq > 0 for progress in told)
         child.stdin.close()
         assert child.wait(PATIENCE_S) == 0
 

@@ -9,12 +9,13 @@ from datetime import date
 import msgspec
 import pytest
 
-from tablemgr.journal.entries import pit
+from tablemgr.journal.entries import lifecycle, pit
 from tablemgr.pit import entered
 from tablemgr.reports.bookkeeping import summaries
 from tablemgr.reports.catalogue import run_report
 from tablemgr.reports.query import Query
-from tablemgr.training.rig.staff import AUDITOR, CASHIER
+from tablemgr.table.inputs import Note
+from tablemgr.training.rig.staff import AUDITOR, CASHIER, STAFF
 from tests.helpers.books import correct, last, sign_day
 from tests.helpers.casino import tablemgr
 from tests.helpers.pit_work import chips, collect, count, exchange, report, request, sign
@@ -181,6 +182,8 @@ def test_a_days_report_reads_no_more_as_the_days_around_it_grow(table, name, mon
             run_report(name, [table.journal], Query(day, day), blind=True)
         return len(read)
 
+    for person in STAFF.values():
+        table.happen(Note(lifecycle.StaffEvent("added", person.id, person.name, person.role)))
     work(7)
     read = entries_read(date(2026, 3, 8))
     work(12)

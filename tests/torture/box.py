@@ -34,7 +34,9 @@ class Disk:
         if sql.startswith("BEGIN") and (self.full or self.luck.has("failed-write")):
             self.full, self._fails_at = True, self.luck.choice(("BEGIN", "INSERT", "COMMIT"))
         if self.full and sql.startswith((self._fails_at, "COMMIT")):
-            raise sqlite3.OperationalError("database or disk is full")
+            error = sqlite3.OperationalError("database or disk is full")
+            error.sqlite_errorcode = sqlite3.SQLITE_FULL
+            raise error
         if sql == "COMMIT" and self.luck.has("crash-before"):
             raise Crash
         cursor = self.db.execute(sql, *values)

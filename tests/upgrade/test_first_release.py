@@ -112,7 +112,8 @@ def test_its_table_ships_to_this_floor(first_release, old_table, shoe, tmp_path)
         assert (verdict["ok"], verdict["rounds"]) == (True, ROUNDS + 1)
 
 
-def test_it_refuses_a_new_journal_by_its_format(first_release, new_table):
+def test_it_refuses_a_new_journal_by_its_format(first_release, old_table, new_table):
+    shutil.copy(old_table / "table.toml", new_table)  # It would refuse newer settings first.
     for words in (["audit"], ["report"], ["serve", "--port", "0"]):
         done = first_release.attempt(*words, new_table)
         assert done.returncode == 2

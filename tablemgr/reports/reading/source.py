@@ -156,9 +156,13 @@ class Source:
 
     @cached_property
     def _namings(self) -> Iterator[tuple[str, str]]:
-        for event in self.record.onwards(lifecycle.StaffEvent, first=1):
-            if event.data.name:
-                yield event.data.staff, event.data.name
+        """From both ends: the first staff were added early, and today's signed in lately."""
+        oldest = self.record.onwards(lifecycle.StaffEvent, first=1)
+        newest = self.record.backwards(lifecycle.StaffEvent, last=self._last_seq)
+        for early, late in zip(oldest, newest, strict=False):
+            if early.seq > late.seq:
+                break
+            yield from ((one.data.staff, one.data.name) for one in (early, late) if one.data.name)
         for change in self.record.onwards(pit.DealerChanged, first=1):
             yield change.data.dealer, change.data.name
 

@@ -11,6 +11,7 @@ from tablemgr.journal.entries import play
 from tablemgr.table.apply import apply
 from tablemgr.table.menus.mishaps import missed_tap_menu
 from tablemgr.table.reconciling import matches_record
+from tablemgr.table.menus.rulings import rulings_menu
 from tablemgr.table.state import State
 from tests.audit.records import play as play_by_robot
 from tests.games.blackjack.felt import any_rules
@@ -18,13 +19,14 @@ from tests.helpers.monkey import Monkey
 
 # Rich in pairs and blackjacks.
 STACKED = [card for card in DECK if card[0] in "A38TK"]
+PASSED = "A seat was passed over"
 
 
 class BlackjackMonkey(Monkey):
     def menu_actions(self):
         fixes = [one for panel in missed_tap_menu(self.table.state).panels for one in panel.actions]
         usual = super().menu_actions()
-        rare = [*fixes, *(one for one in usual if one.label == "A seat was passed over")]
+        rare = [*fixes, *(one for one in usual if one.label == PASSED)]
         return rare if rare and self.rng.random() < 0.5 else usual
 
     def _press(self, actions):
@@ -32,6 +34,9 @@ class BlackjackMonkey(Monkey):
         if may_hit and self.table.game.draw_hits and self.rng.random() < 0.4:
             self._card()
             actions = self.menu_actions() if self.rng.random() < 0.5 else ()
+        rulings = (one for panel in rulings_menu(self.table.state).panels for one in panel.actions)
+        if (passed := [one for one in rulings if one.label == PASSED]) and self.rng.random() < 0.1:
+            actions = passed
         super()._press(actions)
 
     def _card(self):
