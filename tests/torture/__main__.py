@@ -10,10 +10,16 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import accumulate, count, repeat, takewhile
 from pathlib import Path
 
-from tests.torture.run import ROUNDS, game_of, hurried_luck, torture
+from tests.torture.run import ROUNDS, hurried_luck, torture
+
+
+def game_in_turn(seed):
+    """Eight seeds in a row have every protocol."""
+    return list(ROUNDS)[seed // 8 % len(ROUNDS)]
 
 
 def one(seed, hurried, game):
+    game = game or game_in_turn(seed)
     logging.disable()
     tally = Counter()
     with tempfile.TemporaryDirectory() as scratch:
@@ -31,9 +37,9 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--jobs", type=int, help="processes; one for each core")
     parser.add_argument("--hurried", action="store_true", help="late or ahead, with no errors")
-    parser.add_argument("--game", choices=ROUNDS, help="else Quick Seven and stud, in turn")
+    parser.add_argument("--game", choices=ROUNDS, help="else all four, in turn")
     given = parser.parse_args()
-    games = (given.game or game_of(seed) for seed in count(given.seed))
+    games = (given.game or game_in_turn(seed) for seed in count(given.seed))
     before_each = accumulate((ROUNDS[game] for game in games), initial=0)
     runs = len(list(takewhile(lambda played: played < given.rounds, before_each)))
     seeds = range(given.seed, given.seed + runs)

@@ -10,8 +10,8 @@ from tablemgr.cards import DECK
 from tablemgr.journal.entries import play
 from tablemgr.table.apply import apply
 from tablemgr.table.menus.mishaps import missed_tap_menu
-from tablemgr.table.reconciling import matches_record
 from tablemgr.table.menus.rulings import rulings_menu
+from tablemgr.table.reconciling import matches_record
 from tablemgr.table.state import State
 from tests.audit.records import play as play_by_robot
 from tests.games.blackjack.felt import any_rules
