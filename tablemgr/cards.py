@@ -7,6 +7,7 @@ from tablemgr.refusal import BadInput
 Card = str
 
 RANKS = "23456789TJQKA"
+ACE_TO_KING = "A23456789TJQK"
 SUITS = "cdhs"  # Lowest first, where a tie goes by suit.
 DECK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
 CARD_PATTERN = "^[2-9TJQKA][cdhs]$"

@@ -129,6 +129,13 @@ class Section:
             raise self.wrong(key, f"must be at least {money(least)}, not {money(amount)}")
         return amount
 
+    def in_chips(self, key: str, amount: int, chip: int) -> int:
+        """An amount that was read at `key`, if it is a whole number of chips."""
+        if amount % chip:
+            problem = f"must be a multiple of the chip, {money(chip)}, not {money(amount)}"
+            raise self.wrong(key, problem)
+        return amount
+
     def basis_points(self, key: str, most: int, default: int | None = None) -> int:
         """A percentage in the file; its hundredths in `most`, `default` and the result."""
         if key not in self and default is not None:

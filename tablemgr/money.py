@@ -13,6 +13,7 @@ from tablemgr.refusal import BadInput
 MINOR = 100
 # Ten trays of a million million. In minor units it is below 2**53, so a browser holds it exactly.
 MAX_AMOUNT = 10**13 * MINOR
+HUNDRED_PERCENT = 10_000  # In basis points.
 
 _AMOUNT = re.compile(r"([-+−]?)([0-9]{1,18})(?:[.,]([0-9]{1,2}))?")
 

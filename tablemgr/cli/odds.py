@@ -10,7 +10,7 @@ from rich.progress import track
 
 from tablemgr.odds.calculator import ShoeQuestion
 from tablemgr.odds.registry import CALCULATORS, DEFAULT_GAME, odds_for
-from tablemgr.odds.rules_file import game_from_file, usual_game
+from tablemgr.odds.rules_file import game_from_file, game_with_usual_rules
 from tablemgr.odds.strategy_page import strategy_page
 from tablemgr.refusal import BadInput
 
@@ -70,7 +70,7 @@ def odds(
     if rules_file:
         game = game_from_file(rules_file, game_name)
     else:
-        game = usual_game(game_name or DEFAULT_GAME, decks)
+        game = game_with_usual_rules(game_name or DEFAULT_GAME, decks)
     calculator = CALCULATORS[game.name]
     counting = counting or chart_file is not None
     if (counting or card_file) and (seen or counts):

@@ -1,9 +1,19 @@
 """What every banked game shares: from its stakes and their results to the movements of chips."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from tablemgr.games.protocol import VOID, Payment, Payout, Play, Result, Stake
+from tablemgr.games.protocol import (
+    VOID,
+    Interruption,
+    Move,
+    Option,
+    Payment,
+    Payout,
+    Play,
+    Result,
+    Stake,
+)
 from tablemgr.journal.accounts import (
     PLAYERS,
     TIPS,
@@ -13,7 +23,14 @@ from tablemgr.journal.accounts import (
     seat_account,
 )
 
+LONGEST_ODDS = 1000  # To 1, for any spot.
 VOIDED = Result(0, "Void", at_once=True, void=True)
+
+
+def seat_voids(seats: Iterable[int]) -> tuple[Interruption, ...]:
+    """The ruling that voids one of these seats, if there are any."""
+    options = tuple(Option(f"Seat {seat}", Move(seat, VOID)) for seat in seats)
+    return (Interruption("Void a seat", options, needs_supervisor=True),) if options else ()
 
 
 class BankedPlay(Play):

@@ -1,4 +1,4 @@
-"""Moves and seats, in words."""
+"""Moves, limits and seats, in words."""
 
 from collections.abc import Mapping, Sequence
 
@@ -22,6 +22,10 @@ def describe(phrases: Mapping[str, str], move: Move, hand: str = ONLY_HAND) -> s
         amount=amount,
         for_amount=f" for {amount}" if amount else "",
     )
+
+
+def bet_limits(least: int, most: int) -> str:
+    return f"Bets {money(least)} to {money(most)}"
 
 
 def seat_numbers(seats: Sequence[int]) -> str:

@@ -34,7 +34,7 @@ class Departure(NamedTuple):
 
 
 class Watched(NamedTuple):
-    """A count that a player might keep, and the spot on which it tells when to bet."""
+    """A count that a player might keep, and the spot whose bets it would guide."""
 
     spot: str
     by: Count

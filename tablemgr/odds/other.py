@@ -5,6 +5,7 @@ from typing import cast
 
 from tablemgr.games.other import OtherGame
 from tablemgr.games.protocol import Game
+from tablemgr.money import HUNDRED_PERCENT
 from tablemgr.odds.base import Odds
 
 
@@ -12,7 +13,7 @@ class StatedOdds(Odds):
     def __init__(self, game: Game) -> None:
         rules = cast(OtherGame, game)
         self.pace = rules.pace
-        self._edge = Fraction(rules.edge_basis_points, 10_000)
+        self._edge = Fraction(rules.edge_basis_points, HUNDRED_PERCENT)
 
     def house_edge(self, spot: str) -> Fraction:
         return self._edge

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tablemgr.cards import DECK, SUITS, Card, card_name, parse_card
+from tablemgr.cards import ACE_TO_KING, DECK, SUITS, Card, card_name, parse_card
 from tablemgr.refusal import BadInput
 
-ACE_TO_KING = "A23456789TJQK"
 TENS = "TJQK"
 
 

@@ -15,7 +15,7 @@ AMOUNTS = ("min_bet", "max_bet", "side_min", "side_max", "chip")
 ANY_LIMITS = {"min_bet": 10, "max_bet": 10}
 
 
-def usual_game(name: str, decks: int | None) -> Game:
+def game_with_usual_rules(name: str, decks: int | None) -> Game:
     rules = {**CALCULATORS[name].usual_rules, **({"decks": decks} if decks else {})}
     return _game(name, rules, "the usual rules")
 

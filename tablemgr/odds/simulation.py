@@ -24,7 +24,7 @@ class Trial:
     low: float
     high: float
 
-    def holds(self, house_edge: float) -> bool:
+    def bears_out(self, house_edge: float) -> bool:
         return self.low <= house_edge <= self.high
 
 
@@ -92,6 +92,12 @@ def reshuffled(copies: Mapping[Card, int], rounds: int, seed: int) -> Iterator[I
 
 
 def spot_trials(
-    wins: Mapping[str, Counter[int]], variances: Mapping[str, float]
+    game: Game, variances: Mapping[str, float], shoes: Iterable[Iterator[Card]], choose: Chooser
 ) -> dict[str, Trial]:
+    """A trial of each spot that `variances` names, over the same rounds."""
+    wins = house_wins_by_spot(game, list(variances), shoes, choose)
     return {spot: trial(wins[spot], variances[spot], BET, len(wins)) for spot in wins}
+
+
+def all_agree(trials: Mapping[str, Trial] | None, edges: Mapping[str, float]) -> bool:
+    return all(played.bears_out(edges[spot]) for spot, played in (trials or {}).items())

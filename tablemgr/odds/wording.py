@@ -19,7 +19,7 @@ def trials_text(trials: Mapping[str, Trial], edges: Mapping[str, float]) -> str:
         (
             spot,
             *(f"{edge:.4%}" for edge in (played.house_edge, played.low, played.high)),
-            "agrees" if played.holds(edges[spot]) else "DISAGREES",
+            "agrees" if played.bears_out(edges[spot]) else "DISAGREES",
         )
         for spot, played in trials.items()
     ]

@@ -13,8 +13,8 @@ from tablemgr.games.baccarat.coup import VALUES
 from tablemgr.games.baccarat.play import BaccaratPlay
 from tablemgr.games.baccarat.rules import LABELS, Rules, SideBet
 from tablemgr.games.protocol import VOID, Lineup, Procedure, Spot
+from tablemgr.games.wording import bet_limits
 from tablemgr.journal.entries.lifecycle import House
-from tablemgr.money import money
 
 # The cut card ends a shoe. If it is missed, this leaves enough for the coup in play and one more.
 RESERVE = 12
@@ -109,7 +109,7 @@ class Baccarat(msgspec.Struct, frozen=True, dict=True):
         )
 
     def limits(self) -> str:
-        return f"Bets {money(self.rules.min_bet)} to {money(self.rules.max_bet)}"
+        return bet_limits(self.rules.min_bet, self.rules.max_bet)
 
     def notices(self) -> Sequence[str]:
         rules = self.rules

@@ -7,7 +7,7 @@ from tablemgr.games.baccarat import coup
 from tablemgr.games.baccarat.coup import LOWEST_NATURAL, SIDES, Coup, Side, Total
 from tablemgr.games.baccarat.rules import LABELS, Rules
 from tablemgr.games.baccarat.settle import settle
-from tablemgr.games.banked import VOIDED, BankedPlay, payouts
+from tablemgr.games.banked import VOIDED, BankedPlay, payouts, seat_voids
 from tablemgr.games.protocol import (
     DEALER,
     VOID,
@@ -59,7 +59,7 @@ class BaccaratPlay(BankedPlay):
         self._go_on()
 
     def move(self, move: Move) -> None:
-        if move.action == VOID and move in [option.move for option in self._voids()]:
+        if move == Move(move.seat, VOID) and move.seat in self._playing:
             self._playing.remove(move.seat)
             self._stakes = None
         elif move not in [option.move for option in self.options()]:
@@ -152,12 +152,8 @@ class BaccaratPlay(BankedPlay):
             return (*shows, Option("Card to Banker first", DRAW_UNSEEN))
         return shows
 
-    def _voids(self) -> tuple[Option, ...]:
-        return tuple(Option(f"Seat {seat}", Move(seat, VOID)) for seat in self._playing)
-
     def interruptions(self) -> Sequence[Interruption]:
-        voids = self._voids()
-        return (Interruption("Void a seat", voids, needs_supervisor=True),) if voids else ()
+        return seat_voids(self._playing)
 
     def felt(self) -> Felt:
         hands = tuple(self._hand(side) for side in SIDES)

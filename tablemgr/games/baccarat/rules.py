@@ -7,9 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 from tablemgr.games.baccarat.coup import Coup
+from tablemgr.money import HUNDRED_PERCENT
 
 BankerPays = Literal["commission", "six-pays-half", "seven-pushes"]
-ALL_OF_IT = 10_000  # Basis points.
 LOSES, PUSHES, EVEN_MONEY = Fraction(-1), Fraction(0), Fraction(1)
 
 LABELS = {
@@ -71,7 +71,7 @@ class Rules(Struct, frozen=True):
                 return Fraction(1, 2) if coup.banker.points == 6 else EVEN_MONEY
             case "seven-pushes":
                 return PUSHES if _side_bet_wins("banker-seven", coup) else EVEN_MONEY
-        return 1 - Fraction(self.commission_basis_points, ALL_OF_IT)
+        return 1 - Fraction(self.commission_basis_points, HUNDRED_PERCENT)
 
 
 def _side_bet_wins(spot: str, coup: Coup) -> bool:

@@ -5,12 +5,12 @@ from typing import Any
 from msgspec.structs import asdict
 
 from tablemgr.files import Section
-from tablemgr.games.baccarat.rules import ALL_OF_IT, SIDE_BETS, BankerPays, Rules, SideBet
-from tablemgr.money import money, typed_amount
+from tablemgr.games.baccarat.rules import SIDE_BETS, BankerPays, Rules, SideBet
+from tablemgr.games.banked import LONGEST_ODDS
+from tablemgr.money import HUNDRED_PERCENT, money, typed_amount
 
 HIGHEST_SEAT, MOST_SEATS = 14, 9
 USUAL_SEATS = (1, 2, 3, 4, 5, 6, 7)
-LONGEST_ODDS = 1000
 USUAL_CHIP, USUAL_COMMISSION_PERCENT, USUAL_TIE_PAYS = 25, 5, 8
 
 _BANKER_PAYS: tuple[BankerPays, ...] = ("commission", "six-pays-half", "seven-pushes")
@@ -46,12 +46,7 @@ def read_rules(section: Section) -> Rules:
     chip = section.amount("chip", least=1, default=USUAL_CHIP)
 
     def limit(key: str, least: int, default: int | None = None) -> int:
-        amount = section.amount(key, least, default)
-        if amount % chip:
-            raise section.wrong(
-                key, f"must be a multiple of the chip, {money(chip)}, not {money(amount)}"
-            )
-        return amount
+        return section.in_chips(key, section.amount(key, least, default), chip)
 
     min_bet = limit("min_bet", chip)
     max_bet = limit("max_bet", min_bet)
@@ -69,7 +64,7 @@ def read_rules(section: Section) -> Rules:
         side_max=side_max,
         banker_pays=section.choice("banker_pays", _BANKER_PAYS, "commission"),
         commission_basis_points=section.basis_points(
-            "commission_percent", ALL_OF_IT // 2, USUAL_COMMISSION_PERCENT * 100
+            "commission_percent", HUNDRED_PERCENT // 2, USUAL_COMMISSION_PERCENT * 100
         ),
         commission_due=section.choice("commission_due", ("at-once", "shoe-end"), "at-once"),
         tie_pays=section.integer("tie_pays", 1, LONGEST_ODDS, USUAL_TIE_PAYS),

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from tablemgr.games.banked import seat_voids
 from tablemgr.games.blackjack.hand import Hand, Seat, Status, legal_actions
 from tablemgr.games.blackjack.layout import Layout
 from tablemgr.games.blackjack.rules import Rules
 from tablemgr.games.blackjack.usual import usual_action
-from tablemgr.games.protocol import DEALER, VOID, Amounts, Interruption, Move, Option
+from tablemgr.games.protocol import DEALER, Amounts, Interruption, Move, Option
 from tablemgr.money import money
 
 PASSED_OVER = "passed-over"
@@ -50,9 +51,7 @@ def for_insurance(layout: Layout) -> Iterator[Option]:
 
 
 def rulings(layout: Layout) -> Iterator[Interruption]:
-    voids = tuple(Option(f"Seat {seat.number}", Move(seat.number, VOID)) for seat in layout.playing)
-    if voids:
-        yield Interruption("Void a seat", voids, needs_supervisor=True)
+    yield from seat_voids(seat.number for seat in layout.playing)
     dealer_drew = len(layout.dealer.cards) > (2 if layout.rules.hole_card else 1)
     passed = tuple(
         Option(f"Seat {seat.number}", Move(seat.number, PASSED_OVER))

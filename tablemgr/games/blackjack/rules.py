@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 import msgspec
 
 from tablemgr.files import Section
+from tablemgr.games.banked import LONGEST_ODDS
 from tablemgr.games.blackjack.side_bets import SIDE_BETS
 from tablemgr.money import money, typed_amount
 
@@ -21,7 +22,6 @@ DOUBLING_TOTALS: Mapping[DoubleOn, range] = {
 }
 AMOUNTS = ("min_bet", "max_bet", "side_min", "side_max", "chip")
 USUAL_CHIP = 50
-LONGEST_ODDS = 1000
 
 TEMPLATE = """\
 # Decks in the shoe: 1 to 8.

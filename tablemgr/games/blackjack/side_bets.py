@@ -43,3 +43,4 @@ SIDE_BETS = {
         three_card_line,
     ),
 }
+USUAL_ODDS = {"pair": [6, 12, 25], "three-card": [5, 10, 30, 40, 100]}

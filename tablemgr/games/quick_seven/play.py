@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tablemgr.cards import Card, card_name
-from tablemgr.games.banked import VOIDED, BankedPlay, payouts
+from tablemgr.games.banked import VOIDED, BankedPlay, payouts, seat_voids
 from tablemgr.games.protocol import (
     DEALER,
     VOID,
@@ -132,8 +132,8 @@ class QuickSevenPlay(BankedPlay):
                 return "Card to the dealer" if face_up else "Hole card to the dealer, face down"
             case Choice(seat=seat) if seat != DEALER:
                 hand = self.hands[seat]
-                asked = "which discard" if hand.phase is Phase.OVER else ""
-                asked = asked or " or ".join(CHOICES[hand.phase])
+                over = hand.phase is Phase.OVER
+                asked = "which discard" if over else " or ".join(CHOICES[hand.phase])
                 return f"Seat {seat}, {NOTES.get(hand.phase, hand.total)}: {asked}?"
             case None:
                 return "The round is over"
@@ -153,20 +153,18 @@ class QuickSevenPlay(BankedPlay):
         return list(options.values())
 
     def interruptions(self) -> Sequence[Interruption]:
-        seats = [seat for seat, hand in self.hands.items() if hand.phase is not Phase.VOID]
-        options = tuple(Option(f"Seat {seat}", Move(seat, VOID)) for seat in seats)
-        return [Interruption("Void a seat", options, needs_supervisor=True)] if options else []
+        return seat_voids(seat for seat, hand in self.hands.items() if hand.phase is not Phase.VOID)
 
     def _result(self, hand: Cards, bet: int) -> Result | None:
         if hand.phase is Phase.VOID:
             return VOIDED
         if hand.phase in AT_ONCE:
-            ending = AT_ONCE[hand.phase]
-            return Result(ending.net * bet, ending.why, at_once=True)
+            settlement = AT_ONCE[hand.phase]
+            return Result(settlement.net * bet, settlement.why, at_once=True)
         if self.need is not None:
             return None
-        ending = against_dealer(hand, self.dealer)
-        return Result(ending.net * bet, ending.why)
+        settlement = against_dealer(hand, self.dealer)
+        return Result(settlement.net * bet, settlement.why)
 
     def stakes(self) -> tuple[Stake, ...]:
         """A bet for the dealer rides on its seat's hand, through a Hazard too."""

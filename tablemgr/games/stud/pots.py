@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from tablemgr.games.stud.player import Player
-from tablemgr.games.stud.rules import ALL_OF_IT, Rules
+from tablemgr.games.stud.rules import Rules
+from tablemgr.money import HUNDRED_PERCENT
 
 
 class Layer(Struct, frozen=True):
@@ -47,7 +48,7 @@ def layers(put_in: Mapping[Player, int]) -> list[Layer]:
 
 def rake(rules: Rules, amount: int) -> int:
     """On all the pots so far, which hold `amount` between them."""
-    taken = amount * rules.rake_basis_points // ALL_OF_IT // rules.chip * rules.chip
+    taken = amount * rules.rake_basis_points // HUNDRED_PERCENT // rules.chip * rules.chip
     return taken if rules.rake_cap is None else min(taken, rules.rake_cap)
 
 

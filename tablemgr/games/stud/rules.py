@@ -13,7 +13,6 @@ STREET_NAMES = {
     SEVENTH: "Seventh street",
 }
 
-ALL_OF_IT = 100 * 100  # In basis points.
 
 Tie = Literal["position", "suit"]
 

@@ -5,9 +5,8 @@ from typing import Any
 from msgspec.structs import asdict
 
 from tablemgr.files import Section
-from tablemgr.games.stud.rules import ALL_OF_IT, Rules, Tie
-from tablemgr.money import MINOR, money, parse_amount, typed_amount
-from tablemgr.refusal import BadInput
+from tablemgr.games.stud.rules import Rules, Tie
+from tablemgr.money import HUNDRED_PERCENT, MINOR, money, typed_amount
 
 _PRESETS = ("classic", "cardroom", "tournament")
 _BY_PRESET: dict[str, tuple[Any, Any, Any]] = {
@@ -49,7 +48,7 @@ def read_rules(section: Section) -> Rules:
     chip = section.amount("chip", least=1, default=MINOR)
 
     def chips(key: str, least: int, default: int | None = None) -> int:
-        return _in_chips(section, key, section.amount(key, least, default), chip)
+        return section.in_chips(key, section.amount(key, least, default), chip)
 
     spread = _spread(section, chip)
     small_bet = 0 if spread else chips("small_bet", chip)
@@ -72,7 +71,7 @@ def read_rules(section: Section) -> Rules:
         small_bet=small_bet,
         big_bet=big_bet,
         spread=spread,
-        rake_basis_points=_basis_points(section),
+        rake_basis_points=section.basis_points("rake_percent", HUNDRED_PERCENT, default=0),
         rake_cap=chips("rake_cap", 0) if "rake_cap" in section else None,
         rotating_button=section.flag("rotating_button", preset["rotating_button"]),
         burns=section.flag("burns", preset["burns"]),
@@ -104,14 +103,6 @@ def write_rules(rules: Rules) -> dict[str, Any]:
     }
 
 
-def _in_chips(section: Section, key: str, amount: int, chip: int) -> int:
-    if amount % chip:
-        raise section.wrong(
-            key, f"must be a multiple of the chip, {money(chip)}, not {money(amount)}"
-        )
-    return amount
-
-
 def _spread(section: Section, chip: int) -> tuple[tuple[int, int], ...]:
     if "spread" not in section:
         return ()
@@ -124,7 +115,7 @@ def _spread(section: Section, chip: int) -> tuple[tuple[int, int], ...]:
     spread = []
     for pair in pairs:
         least, most = (
-            _in_chips(section, "spread", section.to_amount("spread", value, chip), chip)
+            section.in_chips("spread", section.to_amount("spread", value, chip), chip)
             for value in pair
         )
         if least > most:
@@ -133,18 +124,3 @@ def _spread(section: Section, chip: int) -> tuple[tuple[int, int], ...]:
             )
         spread.append((least, most))
     return tuple(spread)
-
-
-def _basis_points(section: Section) -> int:
-    value = section.values.get("rake_percent", 0)
-    wrong = section.wrong(
-        "rake_percent", f"must be from 0 to 100, with two decimals at most, not {str(value)[:30]}"
-    )
-    try:
-        # A percentage is written as money is, so this gives its hundredths.
-        points = parse_amount(value)
-    except BadInput:
-        raise wrong from None
-    if not 0 <= points <= ALL_OF_IT:
-        raise wrong
-    return points

@@ -13,8 +13,8 @@ from tablemgr.odds.calculator import Answer, Calculator, ShoeQuestion, ShowProgr
 from tablemgr.odds.remaining import read_remaining
 from tablemgr.odds.simulation import (
     Trial,
+    all_agree,
     first_option,
-    house_wins_by_spot,
     reshuffled,
     spot_trials,
 )
@@ -68,14 +68,12 @@ class BaccaratCalculator(Calculator):
             parts.append(
                 "The pairs are left out: they need 13 numbers for --shoe, one for each rank."
             )
-        trials = {}
         if rounds := question.simulate:
             shoes = progress(reshuffled(left.copies, rounds, question.seed), rounds, "Coups")
-            won = house_wins_by_spot(game, list(paid), shoes, first_option)
-            trials = spot_trials(won, {spot: one.variance() for spot, one in paid.items()})
-            found.simulation = trials
-            parts.append(trials_text(trials, found.edges))
-        agrees = all(played.holds(found.edges[spot]) for spot, played in trials.items())
+            variances = {spot: one.variance() for spot, one in paid.items()}
+            found.simulation = spot_trials(game, variances, shoes, first_option)
+            parts.append(trials_text(found.simulation, found.edges))
+        agrees = all_agree(found.simulation, found.edges)
         return Answer("\n\n".join(parts), msgspec.json.encode(found), agrees=agrees)
 
 

@@ -41,7 +41,7 @@ class Analysis:
         plays = self.plays(now)
         return max(plays, key=plays.__getitem__)
 
-    def holds(self, cards: Values) -> bool:
+    def can_deal(self, cards: Values) -> bool:
         return all(cards.count(value) <= self.shoe[value - 1] for value in cards)
 
     def dealer_blackjack(self, now: Situation) -> float:

@@ -8,6 +8,7 @@ import msgspec
 
 from tablemgr.games.blackjack import Blackjack
 from tablemgr.games.blackjack.play import BlackjackPlay
+from tablemgr.games.blackjack.side_bets import USUAL_ODDS
 from tablemgr.games.protocol import Move, Play
 from tablemgr.journal.wagers import MAIN
 from tablemgr.odds.blackjack import side_bets
@@ -26,8 +27,8 @@ from tablemgr.odds.calculator import Answer, Calculator, ShoeQuestion, ShowProgr
 from tablemgr.odds.remaining import read_remaining
 from tablemgr.odds.simulation import (
     Trial,
+    all_agree,
     first_option,
-    house_wins_by_spot,
     reshuffled,
     spot_trials,
 )
@@ -49,9 +50,7 @@ class Figures(msgspec.Struct, omit_defaults=True):
 
 
 class BlackjackCalculator(Calculator):
-    usual_rules: ClassVar[Mapping[str, Any]] = {
-        "side_bets": {"pair": [6, 12, 25], "three-card": [5, 10, 30, 40, 100]}
-    }
+    usual_rules: ClassVar[Mapping[str, Any]] = {"side_bets": USUAL_ODDS}
 
     def shoe(self, question: ShoeQuestion, progress: ShowProgress) -> Answer:
         game = cast(Blackjack, question.game)
@@ -70,14 +69,14 @@ class BlackjackCalculator(Calculator):
         parts = _text(found)
         if len(offers) < len(game.side_bets):
             parts.append("The side bets are left out: they need --seen, with a suit for each card.")
-        trials, edges = {}, {MAIN: found.house_edge} | found.edges
+        edges = {MAIN: found.house_edge} | found.edges
         if rounds := question.simulate:
             shoes = progress(reshuffled(left.copies, rounds, question.seed), rounds, "Rounds")
-            won = house_wins_by_spot(game, list(edges), shoes, partial(best_move, analysis))
-            variances = {spot: paid.variance() for spot, paid in sides.items()}
-            found.simulation = trials = spot_trials(won, variances | {MAIN: sum(VARIANCE)})
-            parts.append(trials_text(trials, edges))
-        agrees = all(played.holds(edges[spot]) for spot, played in trials.items())
+            variances = {MAIN: VARIANCE.own + VARIANCE.shared}
+            variances |= {spot: paid.variance() for spot, paid in sides.items()}
+            found.simulation = spot_trials(game, variances, shoes, partial(best_move, analysis))
+            parts.append(trials_text(found.simulation, edges))
+        agrees = all_agree(found.simulation, edges)
         return Answer("\n\n".join(parts), msgspec.json.encode(found), agrees=agrees)
 
 

@@ -67,7 +67,7 @@ def codes_used(found: Chart) -> dict[str, str]:
 
 def _column(analysis: Analysis, upcard: int) -> dict[Row, str]:
     worths: dict[Row, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for hand in analysis.first_hands(upcard) if analysis.holds((upcard,)) else ():
+    for hand in analysis.first_hands(upcard) if analysis.can_deal((upcard,)) else ():
         if total(hand.cards) < 21:
             for action, worth in analysis.plays(Situation(hand.cards, upcard)).items():
                 worths[_row(hand.cards)][action] += hand.chance * worth

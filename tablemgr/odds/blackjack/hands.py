@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from tablemgr.cards import DECK, Card
+from tablemgr.cards import ACE_TO_KING, DECK, Card
 
 ACE, TEN = 1, 10
 VALUES = range(ACE, TEN + 1)
-VALUE_OF: dict[Card, int] = {card: min("A23456789TJQK".index(card[0]) + 1, TEN) for card in DECK}
+VALUE_OF: dict[Card, int] = {card: min(ACE_TO_KING.index(card[0]) + 1, TEN) for card in DECK}
 
 HIT, STAND, DOUBLE, SPLIT, SURRENDER = "hit", "stand", "double", "split", "surrender"
-INSURE, EVEN_MONEY = "insure", "even-money"
+EVEN_MONEY = "even-money"
 
 Shoe = tuple[int, ...]  # How many aces, twos ... tens.
 Values = tuple[int, ...]

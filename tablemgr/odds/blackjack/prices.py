@@ -42,7 +42,7 @@ def price(analysis: Analysis, turn: Turn, bet: int) -> Price | None:
     """None for a hand with more of one value than the decks hold."""
     now = turn.now
     aside = now.cards[:1] if now.hands > 1 else ()
-    if not analysis.holds((*now.cards, *aside, now.upcard)):
+    if not analysis.can_deal((*now.cards, *aside, now.upcard)):
         return None
     plays, best = analysis.plays(now), analysis.best(now)
     chosen = plays[turn.action]

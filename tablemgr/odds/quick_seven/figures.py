@@ -39,7 +39,7 @@ class Figures(Struct, omit_defaults=True):
     def agrees(self) -> bool:
         """Whether the simulation, if there was one, bears out the exact edge."""
         played = self.simulation
-        return played is None or played.holds(self.house_edge)
+        return played is None or played.bears_out(self.house_edge)
 
 
 def figures(shoe: Shoe) -> Figures:

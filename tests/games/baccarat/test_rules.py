@@ -121,7 +121,7 @@ def swap_the_pairs(monkeypatch):
 
 
 def take_four_percent(monkeypatch):
-    monkeypatch.setattr("tablemgr.games.baccarat.rules.ALL_OF_IT", 12_500)
+    monkeypatch.setattr("tablemgr.games.baccarat.rules.HUNDRED_PERCENT", 12_500)
 
 
 def stand_on_six(monkeypatch):
