@@ -21,6 +21,9 @@ from tablemgr.service import settings
 
 KEY_NAME = "table.key"
 STAMP_NAME = "last-backup"  # Empty. Its time is that of the last backup.
+# For the examples in a new table.toml. A seat gets the first pair that its game has.
+_SEAT_ACTIONS = (("hit", "stand"), ("check or call", "fold"))
+_ROUND_KEYS = 'KEY_KPENTER = "paid or shuffled or deal", KEY_KPMINUS = "undo", '
 
 
 def create_folder(
@@ -51,13 +54,26 @@ def table_id_for(folder: Path) -> str:
 
 
 def settings_text(game: str, table: str) -> str:
+    has_rounds = game in games_with_rounds()
     return Template(_template("table.toml.in")).substitute(
         table=table,
         game=game,
         rules=GAMES[game].template,
-        shoe=_template("shoe.toml.in") if game in games_with_rounds() else "",
+        shoe=_template("shoe.toml.in") if has_rounds else "",
+        seat_buttons=_seat_buttons_example(game),
+        round_keys=_ROUND_KEYS if has_rounds else "",
         shuffle_at_percent=lifecycle.House().shuffle_at_percent,
     )
+
+
+def _seat_buttons_example(game: str) -> str:
+    """Empty for a game in which players decide nothing."""
+    for first, second in _SEAT_ACTIONS:
+        if {*first.split(" or "), second} <= set(GAMES[game].actions):
+            return Template(_template("seat_buttons.toml.in")).substitute(
+                first=first, second=second
+            )
+    return ""
 
 
 def _template(name: str) -> str:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from drivers.input.touch import Mounting, Zone
+from tablemgr.games.registry import GAMES
 from tablemgr.refusal import BadInput
 from tablemgr.service.folder import settings_text
 from tablemgr.service.settings import read_settings
@@ -23,13 +24,15 @@ def read(folder, text):
     return read_settings(folder)
 
 
-def test_the_templates_examples_work_once_uncommented(tmp_path):
-    text = settings_text("quick-seven", "T1")
+@pytest.mark.parametrize("game", GAMES)
+def test_the_templates_examples_work_once_uncommented(tmp_path, game):
+    text = settings_text(game, "T1")
     assert read(tmp_path, text).inputs == ()
     keys = "name|kind|device|phys|seat|keys|reads"
     inputs = read(tmp_path, re.sub(rf"(?m)^# (\[\[input|(?:{keys}) = )", r"\1", text)).inputs
+    seats = [] if game in ("baccarat", "other") else [("buttons", 3)]
     assert [(one.kind, one.seat) for one in inputs] == [
-        ("buttons", 3),
+        *seats,
         ("buttons", None),
         ("scanner", None),
     ]
