@@ -1,4 +1,4 @@
-"""The `tablemgr` command. Each module here without a leading underscore is one subcommand."""
+"""The `tablemgr` command. Each name here without a leading underscore is one subcommand."""
 
 import importlib
 import io

@@ -32,7 +32,7 @@ USUAL_PORT = 8000
 def demo(auto: bool, port: int | None, seed: int | None, tables: int | None) -> None:
     """Run a training table of each game on simulated hardware, ready to deal."""
     if tables:
-        from tablemgr.cli.floor import need_extra
+        from tablemgr.cli.floor.database import need_extra
 
         need_extra()
     log_to_stderr()

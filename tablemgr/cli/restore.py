@@ -12,6 +12,7 @@ from tablemgr.cli._shared import folder_argument, json_option, print_json, some
 from tablemgr.cli.audit import describe
 from tablemgr.journal.reader import Journal
 from tablemgr.ops import backup
+from tablemgr.ops.restore import NotVerified, restore_folder
 from tablemgr.refusal import BadInput
 from tablemgr.service import settings
 from tablemgr.service.folder import KEY_NAME, write_private
@@ -52,7 +53,7 @@ def restore(
     with Journal(source) as journal:
         files = _files(source, journal)
         try:
-            done = backup.restore(
+            done = restore_folder(
                 journal,
                 folder,
                 manager=_checked_manager(manager, files),
@@ -63,7 +64,7 @@ def restore(
                 epoch=epoch,
                 role_is_checked=staff.FILE_NAME in files,
             )
-        except backup.NotVerified as refused:
+        except NotVerified as refused:
             if as_json:
                 print_json({"ok": False, "findings": refused.verdict.findings})
             click.echo(f"{source}: does not verify, so nothing was restored.", err=True)

@@ -10,12 +10,12 @@ from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import FILE_NAME, Journal
 from tablemgr.link import wire
 from tablemgr.link.client import Connection, FloorAddress, enrol
-from tablemgr.ops import backup
+from tablemgr.ops.restore import NotVerified, Restored, restore_folder
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.service import settings
 
 
-def replace_box(folder: Path, link: FloorAddress, code: str, reason: str) -> backup.Restored:
+def replace_box(folder: Path, link: FloorAddress, code: str, reason: str) -> Restored:
     """Fetch, audit, start an epoch under a new key, and enrol that key in place of the old."""
     try:
         if folder.exists() and any(folder.iterdir()):
@@ -26,7 +26,7 @@ def replace_box(folder: Path, link: FloorAddress, code: str, reason: str) -> bac
             files = {settings.FILE_NAME: last.settings.encode()} if last.settings else {}
             with Journal(Path(scratch)) as copy:
                 copy.name = f"The floor's copy of {last.table}"
-                done = backup.restore(
+                done = restore_folder(
                     copy,
                     folder,
                     manager=last.manager,
@@ -38,7 +38,7 @@ def replace_box(folder: Path, link: FloorAddress, code: str, reason: str) -> bac
                 )
     except (OSError, sqlite3.Error) as error:
         raise BadInput(f"{folder}: was not made: {error}") from None
-    except backup.NotVerified as error:
+    except NotVerified as error:
         raise BadInput(f"The floor's copy does not verify: {error}") from None
     try:
         enrol(folder, link, code)

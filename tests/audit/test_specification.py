@@ -18,7 +18,7 @@ from tablemgr.games.registry import GAMES
 from tablemgr.journal import accounts
 from tablemgr.journal.entries import KINDS, play
 from tablemgr.journal.reader import Journal
-from tablemgr.ops.backup import restore
+from tablemgr.ops.restore import restore_folder
 from tests.audit.records import chained, played_folder
 
 DOC = (Path(__file__).parents[2] / "docs/journal.md").read_text("utf-8")
@@ -71,7 +71,7 @@ def restored(tmp_path_factory):
     """A journal in its second epoch, under its second key."""
     folder = tmp_path_factory.mktemp("specified")
     with Journal(played_folder(folder / "old", "quick-seven", 3)) as journal:
-        restore(journal, folder / "new", manager="61", reason="Défaut de disque", files={})
+        restore_folder(journal, folder / "new", manager="61", reason="Défaut de disque", files={})
     return folder / "new/journal.db"
 
 

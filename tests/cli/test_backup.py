@@ -9,7 +9,7 @@ from tablemgr.audit import audit
 from tablemgr.cli import main
 from tablemgr.journal.entries import lifecycle, pit
 from tablemgr.journal.reader import Journal
-from tablemgr.ops import backup
+from tablemgr.ops.restore import restore_folder
 from tablemgr.staff.database import Staff
 from tablemgr.training.rig.staff import DEALER, MANAGER, PIN, STAFF
 from tests.audit.records import Rows, play
@@ -147,7 +147,7 @@ def test_an_altered_backup_is_not_restored(saved, tmp_path, sql, status):
 
 def test_any_record_can_be_restored(table, tmp_path):
     record = Rows(list(table.journal.rows()))
-    done = backup.restore(record, tmp_path / "new", manager=MANAGER, reason="Dead box", files={})
+    done = restore_folder(record, tmp_path / "new", manager=MANAGER, reason="Dead box", files={})
     with Journal(tmp_path / "new") as journal:
         verdict = audit(journal, fingerprints=[done.fingerprint])
     assert (verdict.findings, verdict.rounds, verdict.unsealed) == ([], 1, 0)

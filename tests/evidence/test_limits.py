@@ -11,7 +11,7 @@ from tablemgr.journal import chain
 from tablemgr.journal.entries import Entry, lifecycle, play
 from tablemgr.journal.reader import Journal
 from tablemgr.journal.writer import JournalWriter
-from tablemgr.ops.backup import restore
+from tablemgr.ops.restore import restore_folder
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.service.folder import load_key
 from tablemgr.training.rig.staff import SUPERVISOR
@@ -118,7 +118,7 @@ def test_a_day_ends_at_the_next_days_count_and_says_so(table):
 
 def test_every_key_must_be_trusted_after_a_restore(table, tmp_path):
     with Journal(table.folder) as journal:
-        restore(journal, tmp_path / "new", manager="61", reason="Défaut de disque", files={})
+        restore_folder(journal, tmp_path / "new", manager="61", reason="Défaut de disque", files={})
     with closing(JournalWriter(tmp_path / "new", load_key(tmp_path / "new"))) as journal:
         file = made(journal, 1)
         keys = fingerprint(journal), chain.fingerprint(chain.public_hex(journal.key))
