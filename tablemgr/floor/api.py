@@ -15,7 +15,7 @@ from tablemgr.floor.copies import loose_ends
 from tablemgr.floor.current import current_database
 from tablemgr.floor.link import orders
 from tablemgr.floor.people import staff
-from tablemgr.floor.pit import board, desks, sign_off
+from tablemgr.floor.pit import board, desks, sign_off, table_sheet
 from tablemgr.link import wire
 from tablemgr.pit import roles
 from tablemgr.refusal import Refusal
@@ -28,7 +28,7 @@ from tablemgr.web.shared import openapi
 from tablemgr.web.shared.app import STATUS, current_person
 from tablemgr.web.shared.routes import API, OPEN, Route, Routes
 
-ANSWER_S, LOOK_S = 4.0, 0.1
+ANSWER_S, POLL_S = 4.0, 0.1
 # At a table, a dealer's tablet also sends these. Here they are for the desks that they belong to.
 SENDERS = {
     "request-slip": roles.SUPERVISORS,
@@ -42,7 +42,7 @@ SENDERS = {
 }
 
 routes = Routes()
-_patient = threading.BoundedSemaphore(3)  # The other threads stay free for the tables' calls.
+_waiting_slots = threading.BoundedSemaphore(3)  # The other threads stay free for the tables' calls.
 
 
 # It reads nothing, but waits for a lock on any of them.
@@ -88,7 +88,7 @@ def pit_board() -> board.Board:
 def table_menu(table: str) -> Menu:
     """More of one table, and what can be done about it from here."""
     with current_database().reading() as db:
-        return desks.table_menu(db, current_person(), table)
+        return table_sheet.table_menu(db, current_person(), table)
 
 
 @routes.add(
@@ -104,7 +104,7 @@ def _menu(desk: desks.Desk) -> Menu:
     if len(words) > 80 or not words.isprintable():
         raise Refusal("Search for up to 80 printable characters", "invalid")
     with current_database().reading() as db:
-        return desk(db, current_person(), words)
+        return desk.menu(db, current_person(), words)
 
 
 def _command(body: FloorCommand | StaffCommand) -> Done:
@@ -113,7 +113,7 @@ def _command(body: FloorCommand | StaffCommand) -> Done:
 
 def _order(table: str, body: Command) -> orders.Outcome:
     database, person = current_database(), current_person()
-    wire.check_from_afar(body)
+    wire.check_orderable(body)
 
     def look() -> orders.Outcome | None:
         with database.reading() as db:
@@ -130,13 +130,13 @@ def _order(table: str, body: Command) -> orders.Outcome:
                 orders.place(db, table, body, person, approver)
     with database.reading() as db:
         in_touch = orders.in_touch(db, table)
-    if in_touch and _patient.acquire(blocking=False):
+    if in_touch and _waiting_slots.acquire(blocking=False):
         try:
             ends_s = time.monotonic() + ANSWER_S
             while (now := look()) and now.state in orders.OPEN and time.monotonic() < ends_s:
-                time.sleep(LOOK_S)
+                time.sleep(POLL_S)
         finally:
-            _patient.release()
+            _waiting_slots.release()
     if (outcome := look()) is None:
         raise Refusal("The command was lost: send it again", "busy")
     if outcome.state not in orders.OPEN:
@@ -148,16 +148,18 @@ def _order(table: str, body: Command) -> orders.Outcome:
     return outcome
 
 
-for _name, (_label, _allowed, _desk) in desks.DESKS.items():
-    _summary = f"The desk called {_label}. `?find=WORDS` narrows it."
+for _name, _desk in desks.DESKS.items():
+    _summary = f"The desk called {_desk.label}. `?find=WORDS` narrows it."
     _path, _handler = f"{API}/menus/{_name}", partial(_menu, _desk)
-    routes.append(Route("GET", _path, _allowed, _handler, _summary, answer=Menu, query=("find",)))
+    routes.append(
+        Route("GET", _path, _desk.roles, _handler, _summary, answer=Menu, query=("find",))
+    )
 for _name, _own in commands.COMMANDS.items():
     _summary = inspect.getdoc(_own) or ""
     routes.append(
         Route("POST", f"{API}/commands/{_name}", _own.roles, _command, _summary, _own, Done)
     )
-for _name, _kind in wire.FROM_AFAR.items():
+for _name, _kind in wire.ORDERABLE.items():
     _summary = (
         f"{inspect.getdoc(_kind)}\n\nThe table runs it. While `state` is `queued` or `sent` it is "
         "not done: send it again, with the same id, to learn more."

@@ -18,7 +18,7 @@ class FloorCommand(Command, frozen=True, kw_only=True):
         return self.act(db, by)
 
 
-def needed(text: str, otherwise: str) -> str:
+def required(text: str, otherwise: str) -> str:
     if not text.strip():
         raise Refusal(otherwise, "invalid")
     return text.strip()

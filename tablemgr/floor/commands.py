@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from tablemgr.floor import logbook
-from tablemgr.floor.command_base import FloorCommand, needed
+from tablemgr.floor.command_base import FloorCommand, required
 from tablemgr.floor.database import Database
 from tablemgr.floor.link import enrolment, orders, versions
 from tablemgr.floor.people import players
@@ -46,7 +46,7 @@ class RevokeTable(FloorCommand, frozen=True, kw_only=True):
     reason: Text
 
     def act(self, db: Connection, by: str) -> None:
-        enrolment.revoke(db, self.table, by, needed(self.reason, "Revoking needs a reason"))
+        enrolment.revoke(db, self.table, by, required(self.reason, "Revoking needs a reason"))
 
 
 class ClearAlarm(FloorCommand, frozen=True, kw_only=True):
@@ -58,8 +58,8 @@ class ClearAlarm(FloorCommand, frozen=True, kw_only=True):
     note: Text
 
     def act(self, db: Connection, by: str) -> None:
-        finding = needed(self.note, "An alarm is cleared with a note of what was found")
-        logbook.clear(db, self.table, self.kind, by, finding)
+        finding = required(self.note, "An alarm is cleared with a note of what was found")
+        logbook.clear_alarm(db, self.table, self.kind, by, finding)
 
 
 class SetPlayer(FloorCommand, frozen=True, kw_only=True):
@@ -89,7 +89,7 @@ class AddPlayer(FloorCommand, frozen=True, kw_only=True):
     player_name: Name
 
     def act(self, db: Connection, by: str) -> str:
-        player = players.checked(self.player, needed(self.player_name, "A player needs a name"))
+        player = players.checked(self.player, required(self.player_name, "A player needs a name"))
         versions.advance(db, "players_version", 0)  # Locks the list against another like this.
         if holder := players.name_of(db, player.card):
             raise Refusal(f"Card {player.card} is {holder}'s: check the number")
@@ -107,8 +107,8 @@ class RenamePlayer(FloorCommand, frozen=True, kw_only=True):
     reason: Text
 
     def act_signed(self, db: Connection, by: str, approver: Person | None) -> str:
-        player = players.checked(self.player, needed(self.player_name, "A player needs a name"))
-        reason = needed(self.reason, "A correction needs a reason")
+        player = players.checked(self.player, required(self.player_name, "A player needs a name"))
+        reason = required(self.reason, "A correction needs a reason")
         if not (old := players.name_of(db, player.card)):
             raise Refusal(f"Card {player.card} is not on the list", "not-found")
         if old == player.name:
@@ -126,7 +126,7 @@ class JoinWaiting(FloorCommand, frozen=True, kw_only=True):
     wants: Name = ""
 
     def act(self, db: Connection, by: str) -> str:
-        who = needed(self.who, "The waiting list needs a name or a card number")
+        who = required(self.who, "The waiting list needs a name or a card number")
         if db.execute(select(func.count(waiting.c.id))).scalar_one() >= MOST_WAITING:
             raise Refusal(f"The waiting list is full, at {MOST_WAITING}")
         row = {"id": self.id, "name": players.name_of(db, who) or who, "wants": self.wants.strip()}

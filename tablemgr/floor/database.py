@@ -53,13 +53,13 @@ _STATES = {
 }
 
 
-class Limits(NamedTuple):
+class Timeouts(NamedTuple):
     lock_s: float
     statement_s: float
 
 
-SERVICE = Limits(lock_s=3, statement_s=5)  # People and tables wait for it.
-COMMAND_LINE = Limits(lock_s=15, statement_s=300)
+SERVICE = Timeouts(lock_s=3, statement_s=5)  # People and tables wait for it.
+COMMAND_LINE = Timeouts(lock_s=15, statement_s=300)
 
 
 class Unavailable(Refusal):
@@ -72,16 +72,16 @@ class Unavailable(Refusal):
 
 
 class Database:
-    def __init__(self, where: str, limits: Limits = SERVICE) -> None:
+    def __init__(self, where: str, timeouts: Timeouts = SERVICE) -> None:
         url = _url(where)
         # For messages. The query is left out, as it may hold a password too.
         plain = url.set(drivername=url.get_backend_name(), query={})
         self.name = plain.render_as_string() if "://" in where else where
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.engine = _sqlite(url, limits) if self.is_sqlite else _postgresql(url, limits)
-        self._limits = limits
+        self.engine = _sqlite(url, timeouts) if self.is_sqlite else _postgresql(url, timeouts)
+        self._timeouts = timeouts
         self._side = SideFile(Path(url.database or "")) if self.is_sqlite else None
-        self._places = threading.BoundedSemaphore(POOL)
+        self._slots = threading.BoundedSemaphore(POOL)
         self._holding = threading.local()
         self._state, self._failed_s = SILENT, -math.inf
 
@@ -90,7 +90,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._place(), self.engine.connect() as db:
+        with self._slot(), self.engine.connect() as db:
             yield db
             db.commit()  # After a rollback psycopg forgets its prepared statements.
 
@@ -98,10 +98,10 @@ class Database:
     def writing(self) -> Iterator[Connection]:
         """One transaction. Never open another inside it."""
         if self._side is None:
-            with self._place(), self.engine.begin() as db:
+            with self._slot(), self.engine.begin() as db:
                 yield db
             return
-        with self._place(), self._side.turn(self._limits.lock_s):
+        with self._slot(), self._side.turn(self._timeouts.lock_s):
             with self.engine.begin() as db:
                 db.exec_driver_sql("BEGIN IMMEDIATE")
                 yield db
@@ -118,35 +118,40 @@ class Database:
         return literal("a file" if self._side.read() is not None else "a file that has just come")
 
     def went_back(self, db: Connection) -> bool:
-        """Whether an earlier copy took a file's place. Each change of rights is in the log."""
+        """Whether an earlier copy has replaced the file: its log is shorter than was noted.
+
+        Every change of rights is logged, so a copy that lacks one is always noticed.
+        """
         noted = self._side.read() if self._side else None
         return noted is not None and noted > db.execute(_LOG_LENGTH).scalar_one()
 
-    def settle(self, db: Connection) -> None:
-        """In a transaction that writes: the database is at home as it is now."""
+    def mark_in_place(self, db: Connection) -> None:
+        """In a transaction that writes: note that the file as it is now is the current one."""
         if self._side:
             self._side.write(db.execute(_LOG_LENGTH).scalar_one())
 
     @contextmanager
-    def _place(self) -> Iterator[None]:
+    def _slot(self) -> Iterator[None]:
         """While the database fails nobody queues for it, so threads stay free for other work."""
-        # A thread that has a place must not wait for a second: all of them might.
-        nested = getattr(self._holding, "place", False)
-        failing = time.monotonic() - self._failed_s < self._limits.statement_s * 2
-        if not (nested or self._places.acquire(timeout=0 if failing else self._limits.statement_s)):
+        # A thread that has a slot must not wait for a second: all of them might.
+        nested = getattr(self._holding, "slot", False)
+        failing = time.monotonic() - self._failed_s < self._timeouts.statement_s * 2
+        if not (
+            nested or self._slots.acquire(timeout=0 if failing else self._timeouts.statement_s)
+        ):
             state = self._state if failing else "is locked or overloaded"
             raise Unavailable(state, "every connection is in use")
-        self._holding.place = True
+        self._holding.slot = True
         try:
-            with _explained():
+            with _errors_as_refusals():
                 yield
         except Unavailable as error:
             self._state, self._failed_s = error.state, time.monotonic()
             raise
         finally:
-            self._holding.place = nested
+            self._holding.slot = nested
             if not nested:
-                self._places.release()
+                self._slots.release()
 
     def upgrade(self) -> None:
         """Create or migrate the tables. Several hosts may start at once."""
@@ -176,17 +181,17 @@ class Database:
         try:
             with self.writing() as db:
                 if not self.is_sqlite:
-                    _lift_limits(db)
+                    _lift_timeouts(db)
                     db.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('tablemgr floor'))")
                 config.attributes["connection"] = db
                 command.upgrade(config, "head")
         except CommandError:
             raise BadInput(f"{self.name}: is a later release's, or another program's") from None
         finally:
-            self.engine.dispose()  # The connection without limits is not used again.
+            self.engine.dispose()  # The connection without timeouts is not used again.
 
 
-class Within:
+class InTransaction:
     """Stands in for the database, so that a record reads what this transaction has written."""
 
     def __init__(self, db: Connection) -> None:
@@ -223,14 +228,14 @@ def _url(where: str) -> URL:
     raise BadInput("The database is a file's path, or a URL like postgresql://USER@HOST/NAME")
 
 
-def _sqlite(url: URL, limits: Limits) -> Engine:
+def _sqlite(url: URL, timeouts: Timeouts) -> Engine:
     path = Path(url.database or "")
     try:
         if not path.exists():
             path.touch(mode=0o600)
     except OSError as error:
         raise BadInput(f"{path}: cannot be created: {error.strerror}") from None
-    options = {"timeout": limits.lock_s, "isolation_level": None}
+    options = {"timeout": timeouts.lock_s, "isolation_level": None}
     engine = create_engine(url, connect_args=options, pool_size=POOL, hide_parameters=True)
 
     @event.listens_for(engine, "connect")
@@ -241,26 +246,26 @@ def _sqlite(url: URL, limits: Limits) -> Engine:
     return engine
 
 
-def _postgresql(url: URL, limits: Limits) -> Engine:
+def _postgresql(url: URL, timeouts: Timeouts) -> Engine:
     from tablemgr.floor.timed_connection import TimedConnection  # psycopg is slow to load.
 
     usual = {
-        "connect_timeout": str(math.ceil(limits.lock_s)),
+        "connect_timeout": str(math.ceil(timeouts.lock_s)),
         "tcp_user_timeout": "15000",
         "client_encoding": "utf8",
     }
     options = (
         # A host that dies in mid-transaction must not keep a table's row locked.
         "-c idle_in_transaction_session_timeout=60s",
-        f"-c lock_timeout={limits.lock_s * 1000:.0f}",
-        f"-c statement_timeout={limits.statement_s * 1000:.0f}",
+        f"-c lock_timeout={timeouts.lock_s * 1000:.0f}",
+        f"-c statement_timeout={timeouts.statement_s * 1000:.0f}",
         *url.normalized_query.get("options", ()),
     )
     engine = create_engine(
         url.set(query={**usual, **url.query, "options": " ".join(options)}),
         pool_size=POOL,
         max_overflow=POOL,  # For a thread that reads while it holds a connection.
-        pool_timeout=limits.statement_s,
+        pool_timeout=timeouts.statement_s,
         pool_pre_ping=True,
         hide_parameters=True,
     )
@@ -268,13 +273,13 @@ def _postgresql(url: URL, limits: Limits) -> Engine:
     @event.listens_for(engine, "do_connect")
     def connect(_: object, __: object, args: list[Any], params: dict[str, Any]) -> TimedConnection:
         connection = TimedConnection.connect(*args, **params)
-        connection.limit_s = limits.statement_s + 1  # The server's own answer says more.
+        connection.limit_s = timeouts.statement_s + 1  # The server's own answer says more.
         return connection
 
     return engine
 
 
-def _lift_limits(db: Connection) -> None:
+def _lift_timeouts(db: Connection) -> None:
     """A migration takes as long as it takes, and so does the wait for another host's."""
     cast(Any, db.connection.driver_connection).limit_s = math.inf
     db.exec_driver_sql("SET LOCAL lock_timeout = 0")
@@ -282,7 +287,7 @@ def _lift_limits(db: Connection) -> None:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _errors_as_refusals() -> Iterator[None]:
     try:
         yield
     except (exc.DataError, OverflowError):

@@ -15,7 +15,7 @@ AlarmKind = Literal["fork", "shrunk", "key", "damaged", "revoked", "restored", "
 
 
 class Alarm(Refusal):
-    """A refusal that the pit must hear of. Whoever catches it calls `sound`."""
+    """A refusal that the pit must hear of. Whoever catches it calls `raise_alarm`."""
 
     def __init__(self, kind: AlarmKind, message: str) -> None:
         shut_out = kind in ("key", "revoked", "restored")
@@ -30,10 +30,10 @@ def note(db: Connection, actor: str, text: str) -> None:
 def latest(db: Connection, words: str = "") -> list[str]:
     found = (log.c.actor + ": " + log.c.text).icontains(words, autoescape=True)
     rows = db.execute(select(log).where(found).order_by(log.c.id.desc()).limit(MOST_SHOWN))
-    return [f"{clock(row.time)}  {row.actor}: {row.text}" for row in rows]
+    return [f"{utc_text(row.time)}  {row.actor}: {row.text}" for row in rows]
 
 
-def sound(db: Connection, table: str, alarm: Alarm) -> None:
+def raise_alarm(db: Connection, table: str, alarm: Alarm) -> None:
     """Once for each table and kind, until it is cleared. The table's row must be locked."""
     same = (alarms.c.table_id == table) & (alarms.c.kind == alarm.kind)
     if db.execute(select(alarms.c.kind).where(same)).first() is None:
@@ -42,18 +42,18 @@ def sound(db: Connection, table: str, alarm: Alarm) -> None:
         note(db, ACTOR, f"Alarm at table {table}. {alarm.message}")
 
 
-def clear(db: Connection, table: str, kind: str, by: str, finding: str) -> None:
+def clear_alarm(db: Connection, table: str, kind: str, by: str, finding: str) -> None:
     same = (alarms.c.table_id == table) & (alarms.c.kind == kind)
     if not db.execute(delete(alarms).where(same)).rowcount:
         raise Refusal(f"Table {table} has no such alarm", "not-found")
     note(db, by, f"Cleared the {kind} alarm of table {table}: {finding}")
 
 
-def lift(db: Connection, table: str, kind: AlarmKind, why: str) -> None:
+def end_alarm(db: Connection, table: str, kind: AlarmKind, why: str) -> None:
     """Take an alarm away, if it is there, because its cause has gone."""
     if db.execute(delete(alarms).filter_by(table_id=table, kind=kind)).rowcount:
         note(db, ACTOR, f"The {kind} alarm of table {table} has ended: {why}")
 
 
-def clock(seconds: float) -> str:
+def utc_text(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S} UTC"

@@ -14,7 +14,7 @@ from tablemgr.web.shared.routes import OPEN, Route, Routes
 STATIC = Path(__file__).with_name("static")
 NAVIGATION: list[tuple[Link, Roles]] = [
     (Link("Pit", "/pit"), WATCHERS),
-    *((Link(label, f"/{name}"), allowed) for name, (label, allowed, _) in DESKS.items()),
+    *((Link(desk.label, f"/{name}"), desk.roles) for name, desk in DESKS.items()),
     (Link("Reports", "/reports"), READERS),
     (Link("Ratings", "/reports/ratings"), SUPERVISORS - READERS),
 ]

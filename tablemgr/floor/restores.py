@@ -20,25 +20,25 @@ HELD = (
 )
 
 
-def is_settled(database: Database, db: Connection) -> bool:
-    """False if `notice` has something to do."""
+def is_in_place(database: Database, db: Connection) -> bool:
+    """False if the database is new, restored or moved since that was last noted."""
     noted, home = db.execute(select(floor.c.home, database.home)).one()
     return noted == home and not database.went_back(db)
 
 
-def notice(database: Database) -> None:
+def hold_if_restored(database: Database) -> None:
     """Hold every table if the database is not the one that it was."""
     with database.reading() as db:
-        if is_settled(database, db):
+        if is_in_place(database, db):
             return
     with database.writing() as db:
         noted = db.scalar(select(floor.c.home).with_for_update())
-        if is_settled(database, db):
+        if is_in_place(database, db):
             return
         # A new floor, and one from the first release, has never said where it is.
         if noted is not None or database.went_back(db):
             hold(db, logbook.ACTOR)
-        database.settle(db)
+        database.mark_in_place(db)
         db.execute(update(floor).values(home=database.home))
 
 
@@ -50,7 +50,7 @@ def hold(db: Connection, by: str) -> None:
     db.execute(delete(feed_tokens))
     logbook.note(db, by, "The floor was restored or moved: each table waits to be confirmed")
     for table in db.scalars(select(tables.c.id).filter_by(revoked=False).with_for_update()).all():
-        logbook.sound(db, table, Alarm("restored", HELD))
+        logbook.raise_alarm(db, table, Alarm("restored", HELD))
         orders.abandon(db, table, "The floor was restored", unsure=True)
 
 
@@ -60,4 +60,4 @@ def held(db: Connection) -> list[str]:
 
 def confirm(db: Connection, named: Sequence[str], by: str) -> None:
     for table in dict.fromkeys(named):
-        logbook.clear(db, table, "restored", by, "Confirmed from the command line")
+        logbook.clear_alarm(db, table, "restored", by, "Confirmed from the command line")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-LOOK_S = 0.01
+POLL_S = 0.01
 DIGITS = 20
 
 
@@ -40,7 +40,7 @@ class SideFile:
                     except BlockingIOError:
                         if time.monotonic() > ends_s:
                             raise TimeoutError from None
-                        time.sleep(LOOK_S)
+                        time.sleep(POLL_S)
                 yield
         finally:
             self._threads.release()

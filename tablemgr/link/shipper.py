@@ -184,10 +184,10 @@ class Shipper:
     def _obey(self, order: wire.Order) -> wire.Answer | None:
         """None if it must be tried again. The command's id makes that safe."""
         try:
-            if order.command not in wire.FROM_AFAR:
+            if order.command not in wire.ORDERABLE:
                 raise Refusal("The table does not take this command from the floor", "forbidden")
-            command = msgspec.json.decode(order.body, type=wire.FROM_AFAR[order.command])
-            wire.check_from_afar(command)
+            command = msgspec.json.decode(order.body, type=wire.ORDERABLE[order.command])
+            wire.check_orderable(command)
             request = self._table.informed(Request(command, order.person, order.approver))
             receipt = self._table.writer.command(request)
         except msgspec.DecodeError as error:

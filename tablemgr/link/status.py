@@ -93,6 +93,10 @@ class Status(Struct, frozen=True):
     unsealed: tuple[Unsealed, ...] = ()
     player_cards: tuple[str, ...] = ()  # Of those who are seated.
 
+    @property
+    def tray_is_low(self) -> bool:
+        return self.banked and not self.untracked and self.tray < self.house.low_tray
+
 
 def status(state: State, sealed: int, storage_problem: str = "") -> Status:
     game, kept, count = state.game, state.books, state.books.last_count

@@ -29,8 +29,8 @@ _PREFIX = b"tablemgr floor request\n"  # So that no request passes for a seal, n
 Hex = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 TableId = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*(?!\n)$", max_length=24)]
 
-# Nothing that needs a sight of the felt.
-FROM_AFAR: dict[str, type[Command]] = {
+# What the floor may order a table to do: nothing that needs a sight of the felt.
+ORDERABLE: dict[str, type[Command]] = {
     command.name: command
     for command in (
         slips.RequestSlip,
@@ -52,7 +52,7 @@ FROM_AFAR: dict[str, type[Command]] = {
 }
 
 
-def check_from_afar(command: Command) -> None:
+def check_orderable(command: Command) -> None:
     if isinstance(command, slips.SignSlip) and command.capacity not in ("cashier", "runner"):
         raise Refusal(f"The {command.capacity} signs at the table, with the chips in sight")
     if isinstance(command, duty.CallFloor) and command.calling:

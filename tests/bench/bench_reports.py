@@ -19,7 +19,7 @@ from sqlalchemy import insert, literal, select, text
 
 from tablemgr.floor import schema
 from tablemgr.floor.copies.archive import records
-from tablemgr.floor.database import Database, Limits, insert_many
+from tablemgr.floor.database import Database, Timeouts, insert_many
 from tablemgr.floor.link.intake import new_branch
 from tablemgr.journal.entries import pit
 from tablemgr.journal.reader import Journal
@@ -32,7 +32,7 @@ from tests.helpers.casino import found_floor
 from tests.helpers.postgres import cluster
 
 MOST_FOR_HISTORY, MOST_FOR_DAYS, MOST_TO_DATE_S = 1.5, 12, 3
-PATIENT = Limits(lock_s=60, statement_s=3600)
+PATIENT = Timeouts(lock_s=60, statement_s=3600)
 missed = []
 
 

@@ -59,5 +59,5 @@ def floor(request, backend, monkeypatch):
         casino = Casino(*shared, scratch, stack)
         load(casino.database, founded)
         with casino.database.writing() as db:
-            casino.database.settle(db)  # Or it would know that it has been put back.
+            casino.database.mark_in_place(db)  # Or it would know that it has been put back.
         yield casino

@@ -14,14 +14,14 @@ import psycopg
 import pytest
 from sqlalchemy import text
 
-from tablemgr.floor.database import POOL, Database, Limits, Unavailable
+from tablemgr.floor.database import POOL, Database, Timeouts, Unavailable
 from tablemgr.floor.server import floor_app
 from tablemgr.floor.side_file import SideFile
 from tablemgr.refusal import Refusal
 from tablemgr.training.rig.client import Client
 from tablemgr.training.rig.staff import MANAGER, PIN
 
-QUICK = Limits(lock_s=0.2, statement_s=0.4)
+QUICK = Timeouts(lock_s=0.2, statement_s=0.4)
 on_postgresql = pytest.mark.parametrize("backend", ["postgresql"])
 
 
@@ -86,7 +86,7 @@ def test_a_server_that_hangs_is_given_up(quick):
 
 @on_postgresql
 def test_while_it_fails_nobody_queues_for_a_connection(floor):
-    with closing(Database(floor.where, Limits(lock_s=0.1, statement_s=600))) as database:
+    with closing(Database(floor.where, Timeouts(lock_s=0.1, statement_s=600))) as database:
         floor.app, taken, done = floor_app(database), threading.Barrier(POOL + 1), threading.Event()
 
         def hang():

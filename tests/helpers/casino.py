@@ -35,7 +35,7 @@ def found_floor(database):
     """A live floor with the training staff. Returns a session's token for each."""
     database.upgrade()
     with database.writing() as db:
-        staff.found(db, STAFF[MANAGER], PIN, training=False)
+        staff.set_up_floor(db, STAFF[MANAGER], PIN, training=False)
         for person in STAFF.values():
             if person.id != MANAGER:
                 staff.roster(db).add(person, PIN, MANAGER)

@@ -27,7 +27,7 @@ def main():
                 floor = Casino(*shared, scratch, stack)
                 load(floor.database, founded)
                 with floor.database.writing() as db:
-                    floor.database.settle(db)
+                    floor.database.mark_in_place(db)
                 try:
                     faults = torture(floor, seed, tally, corrects=not given.uncorrected)
                 except Exception:

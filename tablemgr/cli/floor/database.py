@@ -48,7 +48,7 @@ def opened(where: str, *, create: bool = False, serving: bool = False) -> Iterat
         raise BadInput(f"{where}: there is no floor here. Create one with tablemgr floor init")
     with closing(Database(where, SERVICE if serving else COMMAND_LINE)) as database:
         database.upgrade()
-        restores.notice(database)
+        restores.hold_if_restored(database)
         yield database
 
 

@@ -48,7 +48,7 @@ def list_tokens(where: str) -> None:
     """List the consumers that have a token."""
     with opened(where) as database, database.reading() as db:
         from tablemgr.floor.feed import tokens
-        from tablemgr.floor.logbook import clock
+        from tablemgr.floor.logbook import utc_text
 
-        lines = [f"{name:<20} issued {clock(at)}" for name, at in tokens.issued(db).items()]
+        lines = [f"{name:<20} issued {utc_text(at)}" for name, at in tokens.issued(db).items()]
     click.echo("\n".join(lines) or "No consumer has a token.")

@@ -33,7 +33,7 @@ def _create_floor(
     from tablemgr.floor.people import staff
 
     with database.writing() as db:
-        if not staff.found(db, manager, pin, training=training):
+        if not staff.set_up_floor(db, manager, pin, training=training):
             return False
     click.echo(f"Created a {'training' if training else 'live'} floor in {database.name}.")
     secret = f" with PIN {pin}, shown only now" if shown else ""

@@ -29,7 +29,9 @@ def audit_copy(copy: Copy) -> Verdict:
     declared = [one.data.public_key for one in copy.marked(lifecycle.TableCreated)]
     declared += [one.data.public_key for one in copy.marked(lifecycle.EpochStarted)]
     keys = [*map(chain.fingerprint, declared)]
-    verdict = audit(copy, heads=[parse_head(copy.taken)] if copy.taken else [], fingerprints=keys)
+    verdict = audit(
+        copy, heads=[parse_head(copy.noted_head)] if copy.noted_head else [], fingerprints=keys
+    )
     check_summaries(copy, verdict)
     if copy.own_from:
         verdict.rounds = sum(copy.owns(one.seq) for one in copy.marked(play.RoundFinished))

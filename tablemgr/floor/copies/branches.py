@@ -89,7 +89,9 @@ class Copy(Record):
         self.table = table
         self.own_from = own_from
         self.name = table if own_from is None else f"{table} (branch {lineage[-1].branch})"
-        self.taken = ""  # The head as intake noted it, SEQ:HASH, if this is the present journal.
+        self.noted_head = (
+            ""  # The head as intake noted it, SEQ:HASH, if this is the present journal.
+        )
         self._database = database
         self._lineage = lineage
         self._ends_s = ends_s
@@ -175,7 +177,7 @@ def copies(database: Database, table: str) -> list[Copy]:
     made = [
         Copy(database, table, lineage, fork) for lineage, fork in zip(found, forks, strict=True)
     ]
-    made[-1].taken = f"{head.seq}:{head.hash}" if head else ""
+    made[-1].noted_head = f"{head.seq}:{head.hash}" if head else ""
     return made
 
 

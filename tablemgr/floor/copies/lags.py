@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from tablemgr.floor.database import Database
-from tablemgr.floor.pit.table_status import Heard, table_statuses
+from tablemgr.floor.pit.table_status import EnrolledTable, table_statuses
 from tablemgr.games.registry import usual_game
 from tablemgr.journal.entries import timestamp
 from tablemgr.link.status import Status
@@ -19,7 +19,7 @@ def lags(database: Database, query: Query) -> list[Lag]:
     return [lag for table in heard if _is_asked(table, query) and (lag := lag_of(table))]
 
 
-def lag_of(table: Heard) -> Lag | None:
+def lag_of(table: EnrolledTable) -> Lag | None:
     row, status = table.row, table.status
     if status is None:
         return Lag(table.id, "has not called since it was enrolled")
@@ -38,7 +38,7 @@ def _plays(status: Status, game: str) -> bool:
     return status.title == usual_game(game).title
 
 
-def _is_asked(table: Heard, query: Query) -> bool:
+def _is_asked(table: EnrolledTable, query: Query) -> bool:
     if query.game and table.status and not _plays(table.status, query.game):
         return False
     return query.table.casefold() == table.id.casefold() if query.table else not table.apart

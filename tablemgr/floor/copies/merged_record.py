@@ -62,7 +62,7 @@ class MergedRecord(Record):
         self.name = table
         self._parts = list(enumerate(parts))
         self._starts = starts
-        self._givings: dict[str, int] = {}
+        self._times_given: dict[str, int] = {}
         self._unnamed = re.compile(rf"~{re.escape(table)}-([0-9]+)")
 
     def knows(self, at: int, seq: int) -> bool:
@@ -71,38 +71,40 @@ class MergedRecord(Record):
 
     def rows(self, first: int = 1, last: int = LAST) -> Iterator[Row]:
         for at, part in self._parts:
-            yield from self._told(at, part.rows(first - at * SEQ_STEP, last - at * SEQ_STEP))
+            yield from self._renumbered(at, part.rows(first - at * SEQ_STEP, last - at * SEQ_STEP))
 
     def newest_rows(self) -> Iterator[Row]:
         for at, part in reversed(self._parts):
-            yield from self._told(at, part.newest_rows())
+            yield from self._renumbered(at, part.newest_rows())
 
     def marked_rows(self, kinds: Sequence[str], since: str, until: str) -> Iterator[Row]:
         for at, part in self._parts:
-            yield from self._told(at, part.marked_rows(kinds, since, until))
+            yield from self._renumbered(at, part.marked_rows(kinds, since, until))
 
     def among_rows(self, kinds: Sequence[str], first: int, last: int) -> Iterator[Row]:
         for at, part in self._parts:
             own = first - at * SEQ_STEP, last - at * SEQ_STEP
-            yield from self._told(at, part.among_rows(kinds, *own))
+            yield from self._renumbered(at, part.among_rows(kinds, *own))
 
     def round_rows(self, number: int) -> Iterator[Row]:
         stored = number % ROUND_STEP
         for at, part in self._parts:
             if self._round(at, stored) == number:
-                yield from self._told(at, part.round_rows(stored))
+                yield from self._renumbered(at, part.round_rows(stored))
 
-    def _told(self, at: int, rows: Iterator[Row]) -> Iterator[Row]:
+    def _renumbered(self, at: int, rows: Iterator[Row]) -> Iterator[Row]:
         for seq, stored, digest in rows:
             body = msgspec.json.decode(stored)
-            body["data"] = {name: self._field(at, name, was) for name, was in body["data"].items()}
+            body["data"] = {
+                name: self._renumbered_field(at, name, was) for name, was in body["data"].items()
+            }
             yield seq + at * SEQ_STEP, msgspec.json.encode(body), digest
 
-    def _field(self, at: int, name: str, value: Any) -> Any:
+    def _renumbered_field(self, at: int, name: str, value: Any) -> Any:
         if name in _SEQS and isinstance(value, int):
             return value + self._owner(at, "seq", value) * SEQ_STEP
         if name in ("card_ids", "discarded"):
-            return [self._field(at, "card_id", one) for one in value]
+            return [self._renumbered_field(at, "card_id", one) for one in value]
         if name == "round" and value:
             return self._round(at, value)
         if name == "rounds" and isinstance(value, list):  # In `shuffle-due` it is a count.
@@ -110,7 +112,7 @@ class MergedRecord(Record):
         if name == "serial" and (lost := self._lost(at, "epoch", int(value.rsplit("-", 2)[1]))):
             return f"{value}b{lost}"
         if name in ("was", "now") and isinstance(value, dict):
-            return {key: self._field(at, key, inner) for key, inner in value.items()}
+            return {key: self._renumbered_field(at, key, inner) for key, inner in value.items()}
         if name == "players" and isinstance(value, dict):
             return {seat: self._player(at, player) for seat, player in value.items()}
         return self._player(at, value) if isinstance(value, str) else value
@@ -122,11 +124,11 @@ class MergedRecord(Record):
 
     def _reused(self, unnamed: re.Match[str]) -> bool:
         """Only the first release gave an id twice. Others stay as they are, as joins name them."""
-        if (player := unnamed[0]) not in self._givings:
+        if (player := unnamed[0]) not in self._times_given:
             seq = int(unnamed[1])
             found = (one.data for _, part in self._parts for one in part.entries(seq, seq))
-            self._givings[player] = sum(getattr(one, "player", None) == player for one in found)
-        return self._givings[player] > 1
+            self._times_given[player] = sum(getattr(one, "player", None) == player for one in found)
+        return self._times_given[player] > 1
 
     def _round(self, at: int, number: int) -> int:
         return number + self._lost(at, "round", number) * ROUND_STEP

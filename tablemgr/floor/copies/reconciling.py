@@ -105,7 +105,8 @@ class Reconciliation:
         kinds = [kind.kind for kind in _KINDS]
         for row in self._record.among_rows(kinds, first, self._last):
             entry = next(self._record.decoded([row]))
-            if not self._stands(entry, row[2]):
+            _, _, digest = row
+            if not self._stands(entry, digest):
                 self._drop_command(entry)
 
     def _restored(self, first: int) -> None:

@@ -1,11 +1,8 @@
 """Amendments and mispays that staff entered again after a restore, which count only once."""
 
-from typing import cast
-
 from sqlalchemy import Connection, update
 
-from tablemgr.floor.copies.true_record import Reconciled, true_record
-from tablemgr.floor.database import Database, Within
+from tablemgr.floor.copies.true_record import Reconciled, record_in_transaction
 from tablemgr.floor.schema import tables
 from tablemgr.journal.entries import Data, Entry, play
 
@@ -16,6 +13,6 @@ def without_repeats(db: Connection, table: str, new: list[Entry[Data]]) -> list[
         return new
     # A copy is read up to its head, which the caller has yet to move.
     db.execute(update(tables).filter_by(id=table).values(seq=new[-1].seq))
-    record = true_record(cast(Database, Within(db)), table)
+    record = record_in_transaction(db, table)
     repeats = record.repeats() if isinstance(record, Reconciled) else set()
     return [one for one in new if (one.seq, one.time) not in repeats]

@@ -3,15 +3,16 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import cast
 
 from msgspec.structs import replace
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from tablemgr.floor.copies.branches import Copy, copies, lineages_of
 from tablemgr.floor.copies.merged_record import SEQ_STEP, MergedRecord, merged_record
 from tablemgr.floor.copies.parts import parts
 from tablemgr.floor.copies.reconciling import Box, Reconciliation
-from tablemgr.floor.database import Database
+from tablemgr.floor.database import Database, InTransaction
 from tablemgr.floor.schema import loose_ends
 from tablemgr.journal import chain
 from tablemgr.journal.accounts import DROP, TRAY
@@ -42,6 +43,11 @@ def true_record(database: Database, table: str, ends_s: float | None = None) -> 
     return Reconciled(merged, Reconciliation(merged, in_order, made), copies(database, table))
 
 
+def record_in_transaction(db: Connection, table: str) -> Record:
+    """It includes what the transaction has written."""
+    return true_record(cast(Database, InTransaction(db)), table)
+
+
 class Reconciled(Record):
     """It is not for the audit, which reads each branch as its table wrote it."""
 
@@ -59,7 +65,7 @@ class Reconciled(Record):
 
     def rows(self, first: int = 1, last: int = LAST) -> Iterator[Row]:
         added = (one for one in self.found.added if first <= one.seq <= last)
-        return self._told(self._merged.rows(first, last), added)
+        return self._with_added(self._merged.rows(first, last), added)
 
     def newest_rows(self) -> Iterator[Row]:
         added = map(_row, reversed(self.found.added))
@@ -67,14 +73,14 @@ class Reconciled(Record):
 
     def marked_rows(self, kinds: Sequence[str], since: str, until: str) -> Iterator[Row]:
         added = (one for one in self._added(kinds) if since <= one.time < until)
-        return self._told(self._merged.marked_rows(kinds, since, until), added)
+        return self._with_added(self._merged.marked_rows(kinds, since, until), added)
 
     def among_rows(self, kinds: Sequence[str], first: int, last: int) -> Iterator[Row]:
         added = (one for one in self._added(kinds) if first <= one.seq <= last)
-        return self._told(self._merged.among_rows(kinds, first, last), added)
+        return self._with_added(self._merged.among_rows(kinds, first, last), added)
 
     def round_rows(self, number: int) -> Iterator[Row]:
-        return self._told(self._merged.round_rows(number), ())
+        return self._with_added(self._merged.round_rows(number), ())
 
     def repeats(self) -> set[tuple[int, str]]:
         """The seq in its own journal, and the time, of each entry that is left out."""
@@ -93,17 +99,17 @@ class Reconciled(Record):
     def _added(self, kinds: Sequence[str]) -> Iterator[Entry[Data]]:
         return (one for one in self.found.added if one.data.kind in kinds)
 
-    def _told(self, rows: Iterator[Row], added: Iterable[Entry[Data]]) -> Iterator[Row]:
+    def _with_added(self, rows: Iterator[Row], added: Iterable[Entry[Data]]) -> Iterator[Row]:
         return self._amended(heapq.merge(rows, map(_row, added)))
 
     def _amended(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
             if row[0] not in self.found.dropped:
                 entry = next(self.decoded([row]))
-                data = self._true(entry)
+                data = self._as_it_happened(entry)
                 yield row if data is entry.data else _row(replace(entry, data=data))
 
-    def _true(self, entry: Entry[Data]) -> Data:
+    def _as_it_happened(self, entry: Entry[Data]) -> Data:
         match data := entry.data:
             case pit.BoxPulled() if (box := self.found.boxes.get(entry.seq)) and box.misrecorded:
                 return self.pull_of(box)

@@ -35,7 +35,7 @@ def page() -> FeedPage:
 
 
 def _check_token(database: Database) -> None:
-    restores.notice(database)  # A backup may hold a token that was revoked since.
+    restores.hold_if_restored(database)  # A backup may hold a token that was revoked since.
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     with database.reading() as db:
         if scheme.lower() != "bearer" or not tokens.is_good(db, token):

@@ -11,7 +11,7 @@ from tablemgr.floor.feed.events import FeedEvent
 from tablemgr.floor.schema import feed
 
 
-class Told(NamedTuple):
+class Published(NamedTuple):
     event: FeedEvent
     gist: str  # Of its entry. It is alike for two that say the same, whoever signed them.
 
@@ -25,17 +25,19 @@ class History:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._new: dict[str, list[Told]] = {}
+        self._new: dict[str, list[Published]] = {}
 
-    def add(self, told: Told) -> None:
-        self._new.setdefault(told.event.subject, []).append(told)
+    def add(self, published: Published) -> None:
+        self._new.setdefault(published.event.subject, []).append(published)
 
-    def of(self, subject: str) -> list[Told]:
+    def of(self, subject: str) -> list[Published]:
         with self._database.reading() as db:
             rows = db.execute(select(feed).filter_by(subject=subject).order_by("position")).all()
-        stored = [Told(msgspec.json.decode(row.body, type=FeedEvent), row.gist) for row in rows]
+        stored = [
+            Published(msgspec.json.decode(row.body, type=FeedEvent), row.gist) for row in rows
+        ]
         return stored + self._new.get(subject, [])
 
     def last(self, subject: str) -> FeedEvent | None:
-        told = self.of(subject)
-        return told[-1].event if told else None
+        published = self.of(subject)
+        return published[-1].event if published else None

@@ -14,7 +14,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 
 from tablemgr.floor.copies.branches import lineages_of
 from tablemgr.floor.database import Database, insert_many
-from tablemgr.floor.feed.history import History, Told, digest
+from tablemgr.floor.feed.history import History, Published, digest
 from tablemgr.floor.feed.translator import Translator
 from tablemgr.floor.schema import branches, feed, feed_progress, floor, tables
 
@@ -36,7 +36,7 @@ class Due(NamedTuple):
 class Batch(NamedTuple):
     after: str  # The feed's last cursor when this was worked out.
     covered: list[Due]
-    events: list[Told]
+    events: list[Published]
     is_all: bool
 
 
@@ -69,7 +69,7 @@ def work_out(database: Database) -> Batch:
     with database.reading() as db:
         after, waiting = _last_cursor(db), [Due(*row) for row in db.execute(_DUE)]
     history, room, covered = History(database), MOST_ENTRIES, []
-    by_table: dict[str, list[Told]] = defaultdict(list)
+    by_table: dict[str, list[Published]] = defaultdict(list)
     for due in waiting[:MOST_BRANCHES]:
         if not room:
             break
@@ -82,7 +82,7 @@ def work_out(database: Database) -> Batch:
         lineage = [*shared, own._replace(last=last)]
         by_table[due.table] += Translator(database, history, due.table, lineage, due.done).events()
         covered.append(due._replace(last=last))
-    events = list(heapq.merge(*by_table.values(), key=lambda told: told.event.time))
+    events = list(heapq.merge(*by_table.values(), key=lambda published: published.event.time))
     return Batch(after, covered, events, is_all=covered == waiting)
 
 

@@ -23,7 +23,7 @@ from tablemgr.floor.feed.events import (
     FeedSeat,
     FeedWager,
 )
-from tablemgr.floor.feed.history import History, Told, digest
+from tablemgr.floor.feed.history import History, Published, digest
 from tablemgr.games.registry import GAMES
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, pit_corrections, play
 from tablemgr.odds.registry import odds_for
@@ -65,17 +65,17 @@ class Round(NamedTuple):
 
 
 class Translator:
-    """It reads the last stretch of `line`, after the seq `done`."""
+    """It reads the last stretch of `lineage`, after the seq `done`."""
 
     def __init__(
-        self, database: Database, history: History, table: str, line: list[Stretch], done: int
+        self, database: Database, history: History, table: str, lineage: list[Stretch], done: int
     ) -> None:
         self._database = database
         self._history = history
         self._table = table
-        self._line = line
+        self._lineage = lineage
         self._done = done
-        self._copy = Copy(database, table, line)
+        self._copy = Copy(database, table, lineage)
         self._corrections = self._corrections_at(done)
         self._edges: dict[tuple[int, str], float | None] = {}
         houses = [
@@ -83,28 +83,33 @@ class Translator:
         ]
         self._currency = (houses[-1] if houses else lifecycle.House()).currency
 
-    def events(self) -> Iterator[Told]:
+    def events(self) -> Iterator[Published]:
         """Without their cursors."""
-        last = self._line[-1].last
+        last = self._lineage[-1].last
         for row in self._copy.among_rows([kind.kind for kind in _KINDS], self._done + 1, last):
-            entry, source = next(self._copy.decoded([row])), row[2]
-            said = _gist(entry)
-            for kind, subject, now in self._changes(entry, source):
-                if isinstance(entry.data, _DONE_ONCE) and self._is_repeat(entry, subject, said):
+            _, _, entry_hash = row
+            entry = next(self._copy.decoded([row]))
+            gist_digest = _gist(entry)
+            for kind, subject, now in self._changes(entry, entry_hash):
+                if isinstance(entry.data, _DONE_ONCE) and self._is_repeat(
+                    entry, subject, gist_digest
+                ):
                     continue
                 whole: dict[str, Any] = {_FIELDS[type(now)]: now}
                 about = (kind, subject, self._table, entry.time, self._currency)
-                event = FeedEvent(digest(source, subject), "", *about, **whole)
-                self._history.add(told := Told(event, said))
-                yield told
+                event = FeedEvent(digest(entry_hash, subject), "", *about, **whole)
+                self._history.add(published := Published(event, gist_digest))
+                yield published
 
-    def _is_repeat(self, entry: Entry[Data], subject: str, said: str) -> bool:
+    def _is_repeat(self, entry: Entry[Data], subject: str, gist_digest: str) -> bool:
         """Whether the feed has had this more often than this journal, which must have lost it."""
-        told = sum(one.gist == said for one in self._history.of(subject))
-        earlier = self._copy.among(type(entry.data), first=1, last=entry.seq - 1) if told else ()
-        return told > sum(_gist(one) == said for one in earlier)
+        published = sum(one.gist == gist_digest for one in self._history.of(subject))
+        earlier = (
+            self._copy.among(type(entry.data), first=1, last=entry.seq - 1) if published else ()
+        )
+        return published > sum(_gist(one) == gist_digest for one in earlier)
 
-    def _changes(self, entry: Entry[Any], source: str) -> Iterator[Change]:
+    def _changes(self, entry: Entry[Any], entry_hash: str) -> Iterator[Change]:
         match data := entry.data:
             case play.RoundFinished():
                 yield from self._finished(entry)
@@ -113,7 +118,7 @@ class Translator:
             case play.Mispaid():
                 yield from self._mispaid(data)
             case pit.Exchanged():
-                yield Change("buy-in", digest(source), _buy_in(data))
+                yield Change("buy-in", digest(entry_hash), _buy_in(data))
             case pit_corrections.ExchangeCorrected(now=now):
                 player = self._corrections.player(now.player, now.seat, data.seated, data.seated)
                 kind: EventKind = "buy-in-corrected" if now.amount else "buy-in-voided"
@@ -264,7 +269,7 @@ class Translator:
         return self._subject(seq)
 
     def _subject(self, seq: int) -> str:
-        return digest(*(source for _, _, source in self._copy.rows(seq, seq)))
+        return digest(*(entry_hash for _, _, entry_hash in self._copy.rows(seq, seq)))
 
     def _round(self, number: int) -> Round | None:
         """None unless it is finished."""
@@ -273,9 +278,8 @@ class Translator:
         places = {type(one.data): at for at, one in enumerate(marks)}
         if play.RoundStarted not in places or play.RoundFinished not in places:
             return None
-        return Round(
-            digest(rows[places[play.RoundFinished]][2]), marks[places[play.RoundStarted]], marks
-        )
+        _, _, entry_hash = rows[places[play.RoundFinished]]
+        return Round(digest(entry_hash), marks[places[play.RoundStarted]], marks)
 
     def _last_round(self, found: Round) -> FeedRound | None:
         last = self._history.last(found.subject)
@@ -294,8 +298,8 @@ class Translator:
 
     def _corrections_at(self, seq: int) -> Corrections:
         """No later ones, so that an event is the same whenever it is worked out."""
-        line = [one._replace(last=min(one.last, seq)) for one in self._line]
-        return Corrections(Copy(self._database, self._table, line))
+        lineage = [one._replace(last=min(one.last, seq)) for one in self._lineage]
+        return Corrections(Copy(self._database, self._table, lineage))
 
 
 def _gist(entry: Entry[Data]) -> str:

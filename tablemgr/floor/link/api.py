@@ -33,14 +33,14 @@ def enrol(body: wire.Enrol) -> wire.Enrolled:
 def hear(body: wire.Sync) -> wire.Reply:
     """A table ships entries and its status, signed, and fetches what waits for it."""
     _check_signature(body)
-    return sync.hear(current_database(), body)
+    return sync.answer_sync(current_database(), body)
 
 
 @routes.add("POST", f"{wire.PATH}/trouble", OPEN, body=wire.Trouble, answer=wire.Reply)
 def trouble(body: wire.Trouble) -> wire.Reply:
     """A table says, signed, why it cannot ship. The pit gets an alarm."""
     _check_signature(body)
-    return sync.hear_trouble(current_database(), body)
+    return sync.answer_trouble(current_database(), body)
 
 
 @routes.add("POST", f"{wire.PATH}/copy", OPEN, body=wire.Fetch, answer=wire.Page)

@@ -43,7 +43,7 @@ def issue_code(db: Connection, table: str, by: str) -> str:
 def enrol(database: Database, request: wire.Enrol) -> wire.Enrolled:
     created = _created(request)
     first_hash = chain.link(chain.GENESIS, request.first.encode())
-    restores.notice(database)
+    restores.hold_if_restored(database)
     with database.writing() as db:
         training = db.execute(select(floor.c.training).with_for_update()).scalar_one()
         code = _code(db, request.code, request.public_key)
@@ -62,7 +62,7 @@ def enrol(database: Database, request: wire.Enrol) -> wire.Enrolled:
             logbook.note(db, code.manager, f"Enrolled table {request.table} with key {key}")
             return wire.Enrolled(table.seq if table else 0)
         if table:
-            logbook.sound(db, request.table, alarm)
+            logbook.raise_alarm(db, request.table, alarm)
     raise alarm
 
 
@@ -72,13 +72,13 @@ def revoke(db: Connection, table: str, by: str, reason: str) -> None:
         raise Refusal(f"No table {table} is enrolled", "not-found")
     db.execute(delete(codes).filter_by(table_id=table))
     orders.abandon(db, table, "The table was revoked")
-    logbook.lift(db, table, "restored", "it is revoked")
+    logbook.end_alarm(db, table, "restored", "it is revoked")
     logbook.note(db, by, f"Revoked table {table}: {reason}")
 
 
 def page(database: Database, fetch: wire.Fetch) -> wire.Page:
     """Part of the floor's copy, for the box that is to replace a dead one."""
-    restores.notice(database)
+    restores.hold_if_restored(database)
     with database.writing() as db:
         code = _code(db, fetch.code)
         text = db.scalar(select(settings.c.text).filter_by(table_id=code.table_id)) or ""
@@ -138,7 +138,7 @@ def _admit(
     values |= {"nonce": secrets.token_hex(16), "may_branch": True}
     if table:
         db.execute(update(tables).filter_by(id=table.id).values(values))
-        logbook.lift(db, table.id, "restored", "it is enrolled again")
+        logbook.end_alarm(db, table.id, "restored", "it is enrolled again")
         if (table.public_key, table.epoch_seq) != (request.public_key, request.epoch_seq):
             orders.abandon(db, table.id, "The table was restored")
         return

@@ -31,36 +31,36 @@ class Head:
     chain_key: str
 
 
-class Taken(NamedTuple):
+class Intake(NamedTuple):
     head: Head  # Of the copy, afterwards.
     ship_after: int
     new: list[Entry[Data]]
 
 
-class Met(NamedTuple):
+class CommonPoint(NamedTuple):
     """The last entry of a table's journal that the floor has, on any branch."""
 
     branch: int
     point: Point
 
 
-def take(db: Connection, table: Row[Any], sync: Sync) -> Taken:
+def take(db: Connection, table: Row[Any], sync: Sync) -> Intake:
     head = Head(table.branch, table.seq, table.hash, table.chain_key)
     after, bodies = sync.after, sync.entries
     if after != Point(head.seq, head.hash):
         lineages = lineages_of(db, table.id)
         if table.may_branch:
-            if (met := _met(db, lineages, sync)) is None:
-                return Taken(head, _next_to_try(db, lineages, sync), [])
-            bodies = bodies[met.point.seq - after.seq :]
-            if met.point != Point(head.seq, head.hash):
-                if not bodies and met.point.seq < sync.sealed.seq:
-                    return Taken(head, met.point.seq, [])
-                head = _branch(db, table, lineages, met, bodies)
+            if (common := _common_point(db, lineages, sync)) is None:
+                return Intake(head, _next_to_try(db, lineages, sync), [])
+            bodies = bodies[common.point.seq - after.seq :]
+            if common.point != Point(head.seq, head.hash):
+                if not bodies and common.point.seq < sync.sealed.seq:
+                    return Intake(head, common.point.seq, [])
+                head = _branch(db, table, lineages, common, bodies)
         elif restored := _restored_at(db, lineages[-1], sync):
             raise Alarm("fork", f"The table was restored to entry {restored - 1}: enrol it again")
         elif after.seq > head.seq:
-            return Taken(head, head.seq, [])
+            return Intake(head, head.seq, [])
         else:
             bodies = _beyond_copy(db, lineages[-1], sync)
     if sync.sealed.seq < head.seq + len(bodies):
@@ -68,10 +68,10 @@ def take(db: Connection, table: Row[Any], sync: Sync) -> Taken:
     new = _append(db, table, head, bodies)
     if head.seq >= table.epoch_seq and head.chain_key != table.public_key:
         raise Alarm("key", "The table's key is not the one that its journal declares")
-    return Taken(head, head.seq, new)
+    return Intake(head, head.seq, new)
 
 
-def _met(db: Connection, lineages: list[list[Stretch]], sync: Sync) -> Met | None:
+def _common_point(db: Connection, lineages: list[list[Stretch]], sync: Sync) -> CommonPoint | None:
     """As far as this shipment shows. None if the floor does not have the entry that it follows."""
     point = sync.after
     near = select(entries.c.hash, entries.c.branch).where(
@@ -86,7 +86,7 @@ def _met(db: Connection, lineages: list[list[Stretch]], sync: Sync) -> Met | Non
         if (digest := chain.link(point.hash, body.encode())) not in stored:
             break
         point = Point(point.seq + 1, digest)
-    return Met(stored[point.hash], point)
+    return CommonPoint(stored[point.hash], point)
 
 
 def _next_to_try(db: Connection, lineages: list[list[Stretch]], sync: Sync) -> int:
@@ -132,21 +132,21 @@ def _branch(
     db: Connection,
     table: Row[Any],
     lineages: list[list[Stretch]],
-    met: Met,
+    common: CommonPoint,
     bodies: list[str],
 ) -> Head:
     """Each branch needs a new enrolment, or a stolen box could branch the record at will."""
-    seq = met.point.seq
+    seq = common.point.seq
     if not bodies:
         raise Alarm("shrunk", f"The journal ends at entry {seq}, but the floor has {table.seq}")
     restored = isinstance(_decoded(seq + 1, bodies[0]).data, lifecycle.EpochStarted)
-    if not seq or not (restored or _was_never_shipped(db, lineages, met)):
+    if not seq or not (restored or _was_never_shipped(db, lineages, common)):
         raise Alarm("fork", f"The journal differs from the floor's copy at entry {seq + 1}")
     if table.epoch_seq <= seq:
         advice = "run tablemgr restore on its folder, and enrol it again"
         raise Alarm("fork", f"Another box went on from entry {seq}. To use this one, {advice}")
     db.execute(update(branches).where(branches.c.id == table.branch).values(last=table.seq))
-    branch = new_branch(db, table.id, seq + 1, parent=met.branch)
+    branch = new_branch(db, table.id, seq + 1, parent=common.branch)
     orders.abandon(db, table.id, "The table was restored")
     logbook.note(
         db,
@@ -154,25 +154,25 @@ def _branch(
         f"Table {table.id} was restored to entry {seq}. Its journal up to entry {table.seq} is "
         f"kept as branch {table.branch}",
     )
-    return Head(branch, seq, met.point.hash, _key_at(db, lineages, met))
+    return Head(branch, seq, common.point.hash, _key_at(db, lineages, common))
 
 
-def _was_never_shipped(db: Connection, lineages: list[list[Stretch]], met: Met) -> bool:
+def _was_never_shipped(db: Connection, lineages: list[list[Stretch]], common: CommonPoint) -> bool:
     """A box may have dealt on beyond the copy from which it was replaced."""
     following = select(entries.c.hash, entries.c.body, entries.c.kind).where(
         entries.c.branch.in_([lineage[-1].branch for lineage in lineages]),
-        entries.c.seq == met.point.seq + 1,
+        entries.c.seq == common.point.seq + 1,
     )
     return all(
         kind == lifecycle.EpochStarted.kind
         for digest, body, kind in db.execute(following).all()
-        if chain.link(met.point.hash, body.encode()) == bytes(digest).hex()
+        if chain.link(common.point.hash, body.encode()) == bytes(digest).hex()
     )
 
 
-def _key_at(db: Connection, lineages: list[list[Stretch]], met: Met) -> str:
-    lineage = next(lineage for lineage in lineages if lineage[-1].branch == met.branch)
-    if earlier := [one for one in epochs(db, lineage) if one.seq <= met.point.seq]:
+def _key_at(db: Connection, lineages: list[list[Stretch]], common: CommonPoint) -> str:
+    lineage = next(lineage for lineage in lineages if lineage[-1].branch == common.branch)
+    if earlier := [one for one in epochs(db, lineage) if one.seq <= common.point.seq]:
         return earlier[-1].data.public_key
     first = db.execute(
         select(entries.c.body).filter_by(branch=lineage[0].branch, seq=1)

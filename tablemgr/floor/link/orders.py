@@ -113,8 +113,8 @@ def exchange(
     _lapse(db, table)
     waiting = select(orders).filter_by(table_id=table).where(orders.c.state.in_(OPEN))
     for row in db.execute(waiting).all():
-        if bar := _bar(db, row, format_):
-            _refuse(db, row, bar)
+        if obstacle := _obstacle(db, row, format_):
+            _refuse(db, row, obstacle)
     sent = theirs.where(orders.c.state.in_(OPEN)).values(state="sent").returning(orders)
     return tuple(
         wire.Order(row.id, row.command, row.body, *_SIGNERS.decode(row.signers))
@@ -122,7 +122,7 @@ def exchange(
     )
 
 
-def _bar(db: Connection, row: Row[Any], format_: int) -> Refusal | None:
+def _obstacle(db: Connection, row: Row[Any], format_: int) -> Refusal | None:
     """Why an order may not go to its table, for the first time or again."""
     if row.message:
         return Refusal(row.message, "forbidden")
@@ -149,7 +149,7 @@ def _signers(row: Row[Any]) -> list[Person]:
 def note_accepted(db: Connection, table: str, new: list[Entry[Data]]) -> None:
     """The journal has the last word on an order whose answer was lost."""
     for entry in new:
-        if isinstance(done := entry.data, lifecycle.Accepted) and done.command in wire.FROM_AFAR:
+        if isinstance(done := entry.data, lifecycle.Accepted) and done.command in wire.ORDERABLE:
             ran = update(orders).filter_by(id=done.id, table_id=table, digest=done.digest)
             values = {"state": "done", "code": "done", "message": done.message, "seen": False}
             db.execute(ran.where(orders.c.state != "done").values(values))

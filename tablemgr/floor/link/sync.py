@@ -60,13 +60,13 @@ _LOCK = (
 _UPDATE = update(tables).where(tables.c.id == bindparam("table"))
 
 
-def hear(database: Database, sync: Sync) -> Reply:
+def answer_sync(database: Database, sync: Sync) -> Reply:
     """The signature is already checked against the key that the request names."""
-    return _answer(database, sync, partial(_hear, sync))
+    return _answer(database, sync, partial(_sync, sync))
 
 
-def hear_trouble(database: Database, trouble: Trouble) -> Reply:
-    return _answer(database, trouble, partial(_hear_trouble, trouble))
+def answer_trouble(database: Database, trouble: Trouble) -> Reply:
+    return _answer(database, trouble, partial(_trouble, trouble))
 
 
 def _answer(
@@ -78,15 +78,15 @@ def _answer(
 
     try:
         with database.writing() as db:
-            if restores.is_settled(database, db):
+            if restores.is_in_place(database, db):
                 return answer(db)
-        restores.notice(database)
+        restores.hold_if_restored(database)
         with database.writing() as db:
             return answer(db)
     except Alarm as alarm:
         with database.writing() as db:
             db.execute(_LOCK, {"table": call.table})
-            logbook.sound(db, call.table, alarm)
+            logbook.raise_alarm(db, call.table, alarm)
         raise
 
 
@@ -104,22 +104,24 @@ def _caller(db: Connection, call: Signed) -> Row[Any]:
     return table
 
 
-def _hear_trouble(trouble: Trouble, db: Connection, table: Row[Any]) -> Reply:
+def _trouble(trouble: Trouble, db: Connection, table: Row[Any]) -> Reply:
     """If the floor has raised an alarm of its own, that says why already."""
     if db.execute(select(alarms.c.kind).filter_by(table_id=table.id, text=trouble.problem)).first():
         return Reply(table.nonce, heard=True)
     words = "".join(filter(str.isprintable, trouble.problem)).rstrip(".")
-    logbook.sound(db, table.id, Alarm("stalled", f"The table cannot ship its journal: {words}"))
+    logbook.raise_alarm(
+        db, table.id, Alarm("stalled", f"The table cannot ship its journal: {words}")
+    )
     db.execute(_UPDATE, {"table": table.id, "nonce": (nonce := secrets.token_hex(16))})
     return Reply(nonce, heard=True)
 
 
-def _hear(sync: Sync, db: Connection, table: Row[Any]) -> Reply:
+def _sync(sync: Sync, db: Connection, table: Row[Any]) -> Reply:
     changes: dict[str, Any] = {"nonce": secrets.token_hex(16), "seen": time.time()}
     changes["sealed"] = sync.sealed.seq
     seq, held = _ship(db, table, sync, changes)
     if table.stalled and (changes.get("seq") or sync.sealed.hash == table.hash):
-        logbook.lift(db, table.id, "stalled", "it ships again")
+        logbook.end_alarm(db, table.id, "stalled", "it ships again")
     if sync.settings:
         db.execute(delete(settings).filter_by(table_id=table.id))
         db.execute(insert(settings).values(table_id=table.id, text=sync.settings))

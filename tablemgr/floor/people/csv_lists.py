@@ -17,7 +17,7 @@ Headings = Sequence[Sequence[str]]
 Cells = Mapping[str, str]
 
 
-class Read(NamedTuple, Generic[Item]):
+class CsvList(NamedTuple, Generic[Item]):
     items: list[Item]
     used: dict[str, str]  # Each column, and its heading in the file.
     ignored: list[str]
@@ -33,7 +33,7 @@ class Read(NamedTuple, Generic[Item]):
 
 def read_list(
     path: Path, required: Headings, optional: Headings, item: Callable[[Cells], Item]
-) -> Read[Item]:
+) -> CsvList[Item]:
     """`item` raises Refusal or BadInput for a row that is wrong."""
     text = read_text(path, "CSV")
     for separator in ",;\t|":
@@ -45,7 +45,7 @@ def read_list(
                 items = list(map(item, _cells(filter(any, rows), head, places)))
                 used = {column: head[at] for column, at in places.items()}
                 others = [one for at, one in enumerate(head) if one and at not in places.values()]
-                return Read(items, used, others)
+                return CsvList(items, used, others)
         except (Refusal, BadInput, csv.Error) as error:
             raise BadInput(f"{path}: line {lines.line_num}: {error}") from None
     *first, last = (headings[0] for headings in required)
@@ -81,8 +81,9 @@ def _places(head: Sequence[str], columns: Headings) -> dict[str, int]:
 def _cells(
     rows: Iterable[list[str]], head: list[str], places: Mapping[str, int]
 ) -> Iterator[Cells]:
+    second_column = sorted(places.values())[1]
     for cells in rows:
-        if len(cells) <= sorted(places.values())[1] or any(cells[len(head) :]):
+        if len(cells) <= second_column or any(cells[len(head) :]):
             raise Refusal(f"has {len(cells)} cells, not {len(head)}")
         # Some programs leave out the empty cells at the end of a row.
         cells += [""] * (len(head) - len(cells))

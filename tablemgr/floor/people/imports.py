@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tablemgr.floor.database import Database
 from tablemgr.floor.people import players, staff
-from tablemgr.floor.people.csv_lists import Cells, Read, as_typed, read_list
+from tablemgr.floor.people.csv_lists import Cells, CsvList, as_typed, read_list
 from tablemgr.floor.people.players import Listing
 from tablemgr.money import parse_amount
 from tablemgr.pit.roles import ROLES, Person
@@ -29,7 +29,7 @@ IMPORTED = "On an imported list"
 _GROUPED = re.compile(r"(\d{1,3}(?:([.,' \xa0\u202f])\d{3})(?:\2\d{3})*)((?!\2)[.,]\d{1,2})?")
 
 
-def read_players(path: Path) -> Read[Listing]:
+def read_players(path: Path) -> CsvList[Listing]:
     seen: dict[str, Listing] = {}
 
     def listing(cells: Cells) -> Listing:
@@ -58,13 +58,14 @@ def _limit(cell: str) -> int | None:
         return None
     figure = cell.strip("$€£¥₩₱ \xa0")
     if grouped := _GROUPED.fullmatch(figure):
-        figure = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
+        whole, separator, decimals = grouped.groups("")
+        figure = whole.replace(separator, "") + decimals
     if (limit := parse_amount(figure)) < 0:
         raise Refusal(f"a credit limit cannot be below 0, as {cell} is")
     return limit
 
 
-def import_players(database: Database, read: Read[Listing], by: str) -> Iterator[str]:
+def import_players(database: Database, read: CsvList[Listing], by: str) -> Iterator[str]:
     """An empty cell changes nothing, and no file lifts an exclusion."""
     with database.writing() as db:
         barred = players.excluded(db)
@@ -79,32 +80,34 @@ def import_players(database: Database, read: Read[Listing], by: str) -> Iterator
         yield f"Still excluded, until a manager lifts it on the Players page: {', '.join(kept)}."
 
 
-class Hired(NamedTuple):
+class NewStaff(NamedTuple):
     person: Person
     pin: str  # Empty if one is to be made.
 
 
-def read_staff(path: Path) -> Read[Hired]:
-    seen: dict[str, Hired] = {}
+def read_staff(path: Path) -> CsvList[NewStaff]:
+    seen: dict[str, NewStaff] = {}
 
-    def hired(cells: Cells) -> Hired:
+    def new_staff(cells: Cells) -> NewStaff:
         role = next((one for one in ROLES if one == cells["role"].lower()), None)
         if role is None:
             raise Refusal(f"{cells['role'][:30]!r} is not a role: use {', '.join(ROLES)}")
         name = " ".join(cells["name"].split())
-        one = Hired(roster.checked(Person(as_typed(cells["id"]), name, role)), cells.get("pin", ""))
+        one = NewStaff(
+            roster.checked(Person(as_typed(cells["id"]), name, role)), cells.get("pin", "")
+        )
         if one.pin:
             pins.check_form(one.pin)
         if seen.setdefault(one.person.id, one) != one:
             raise Refusal(f"id {one.person.id} has other details above")
         return one
 
-    read = read_list(path, (STAFF_ID, (*NAME, "staff name"), ROLE), (("pin",),), hired)
+    read = read_list(path, (STAFF_ID, (*NAME, "staff name"), ROLE), (("pin",),), new_staff)
     return read._replace(items=list(seen.values()))
 
 
 def import_staff(
-    database: Database, read: Read[Hired], by: str, new_pin: Callable[[], str]
+    database: Database, read: CsvList[NewStaff], by: str, new_pin: Callable[[], str]
 ) -> Iterator[str]:
     """It only adds. Hashing a PIN is slow, so each person has a transaction of their own."""
     with database.reading() as db:

@@ -45,7 +45,7 @@ def roster(db: Connection) -> Roster:
     return Roster(lambda: nullcontext(records), lambda: nullcontext(records))
 
 
-def found(db: Connection, manager: Person, pin: str, *, training: bool) -> bool:
+def set_up_floor(db: Connection, manager: Person, pin: str, *, training: bool) -> bool:
     """Start a floor, with its first manager. False if it has been started already."""
     if db.execute(select(floor.c.staff_version).with_for_update()).scalar_one():
         return False

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 from tablemgr.floor import schema
 from tablemgr.floor.pit import running_totals
 from tablemgr.floor.pit.notices import Level, Notice, notices
-from tablemgr.floor.pit.table_status import Heard, table_statuses
+from tablemgr.floor.pit.table_status import EnrolledTable, table_statuses
 from tablemgr.pit.roles import COUNT_TEAM, SUPERVISORS, Person
 from tablemgr.table.screen import Action, Device, Field, Pick
 
@@ -113,7 +113,9 @@ def board(db: Connection, person: Person) -> Board:
     return Board(tiles, totals, listed[:MOST_NOTICES], more, _waiting(db, running, person))
 
 
-def _tile(heard: Heard, person: Person, notice: Notice | None, rounds: int, win: int) -> Tile:
+def _tile(
+    heard: EnrolledTable, person: Person, notice: Notice | None, rounds: int, win: int
+) -> Tile:
     row, status = heard.row, heard.status
     behind = max(row.sealed - row.seq, 0)
     tile = Tile(heard.id, "new", heard.silent_s, heard.cut_off, heard.apart, row.seq, behind)
@@ -137,10 +139,7 @@ def _tile(heard: Heard, person: Person, notice: Notice | None, rounds: int, win:
         win=None if blind or hides_rake or status.untracked else win,
         currency=status.house.currency,
         tray=None if blind or status.untracked or status.status == "closed" else status.tray,
-        low_tray=dealing
-        and status.banked
-        and not status.untracked
-        and status.tray < status.house.low_tray,
+        low_tray=dealing and status.tray_is_low,
         devices=status.devices,
         chips=status.house.chips,
         seat_numbers=status.seat_numbers,

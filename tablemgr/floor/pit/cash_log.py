@@ -4,22 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import date, datetime, timedelta
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 from sqlalchemy import Connection, Row, Select, Table, delete, func, insert, select, update
 
 from tablemgr.floor import schema
-from tablemgr.floor.copies.true_record import true_record
-from tablemgr.floor.database import Database, Within
+from tablemgr.floor.copies.true_record import record_in_transaction
 from tablemgr.floor.pit.running_totals import add_to
-from tablemgr.floor.pit.table_status import Heard, table_statuses
+from tablemgr.floor.pit.table_status import EnrolledTable, table_statuses
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, pit_corrections, timestamp
-from tablemgr.journal.record import Record
 from tablemgr.pit.cash import CASH
 from tablemgr.pit.people import Join, player_label
 from tablemgr.reports.reading.corrections import Corrections
-from tablemgr.table.menus.cash_log import Cash, Log
+from tablemgr.table.menus.cash_log import CashAmount, CashLog
 from tablemgr.table.screen import Action, Panel
 
 DAYS_SHOWN = 2
@@ -29,6 +27,7 @@ _REWRITING = (
     pit_corrections.PlayerCorrected,
     lifecycle.EpochStarted,
 )
+_NEVER = "9"  # It sorts after every timestamp.
 _REWRITTEN = timedelta(days=14)
 _ABOUT_PEOPLE: tuple[type[Data], ...] = (
     pit.SeatChanged,
@@ -93,12 +92,8 @@ def _note_person(db: Connection, table: str, entry: Entry[Data]) -> None:
         db.execute(insert(schema.typed_names).values(**key, name=name, time=entry.time))
 
 
-def record_within(db: Connection, table: str) -> Record:
-    return true_record(cast(Database, Within(db)), table)
-
-
 def _work_out_again(db: Connection, table: str, start: datetime) -> None:
-    record = record_within(db, table)
+    record = record_in_transaction(db, table)
     # No gaming day begins as much as two days before its date in UTC.
     since, first_day = timestamp(start - timedelta(days=2)), start.date().isoformat()
     db.execute(delete(schema.cash).filter_by(table_id=table).where(schema.cash.c.day >= first_day))
@@ -124,7 +119,7 @@ def days_asked(db: Connection, words: str) -> list[str]:
     return days
 
 
-def logs(db: Connection, heard: Sequence[Heard], days: Collection[str]) -> list[Log]:
+def logs(db: Connection, heard: Sequence[EnrolledTable], days: Collection[str]) -> list[CashLog]:
     """One for each currency, and none until a table that counts has called."""
     houses = {one.id: one.status.house for one in heard if one.status and not one.apart}
     everywhere = db.execute(_CASH.where(schema.cash.c.day.in_(days))).all()
@@ -145,14 +140,21 @@ def logs(db: Connection, heard: Sequence[Heard], days: Collection[str]) -> list[
 
 
 def _log(
-    db: Connection, heard: Sequence[Heard], houses: set[lifecycle.House], rows: Sequence[Row[Any]]
-) -> Log:
+    db: Connection,
+    heard: Sequence[EnrolledTable],
+    houses: set[lifecycle.House],
+    rows: Sequence[Row[Any]],
+) -> CashLog:
     # Should tables disagree, the strictest thresholds hold.
     least_log = min(house.cash_log for house in houses)
     house = replace(min(houses, key=lambda one: one.cash_report), cash_log=least_log)
-    amounts = [Cash(row.day, row.table_id, row.player, row.direction, row.amount) for row in rows]
+    amounts = [
+        CashAmount(row.day, row.table_id, row.player, row.direction, row.amount) for row in rows
+    ]
     since = (
-        str(date.fromisoformat(min(row.day for row in rows)) - timedelta(days=2)) if rows else "9"
+        str(date.fromisoformat(min(row.day for row in rows)) - timedelta(days=2))
+        if rows
+        else _NEVER
     )
     joins = db.execute(_JOINS.where(schema.joins.c.time >= since)).all()
     typed = db.execute(_TYPED.where(schema.typed_names.c.time >= since))
@@ -160,22 +162,22 @@ def _log(
     names |= {row.player: row.name for row in rows if row.name}
     names |= {row.joined_to: row.name for row in joins if row.name}
 
-    def addressed(action: Action) -> Action | None:
+    def routed(action: Action) -> Action | None:
         table_id = action.body["unnamed"][1:].rpartition("-")[0]
         table = next((one for one in heard if one.id == table_id), None)
-        sent = table.from_afar(Panel("", actions=(action,))).actions if table else ()
+        sent = table.with_orders(Panel("", actions=(action,))).actions if table else ()
         return next(iter(sent), None)
 
-    return Log(
+    return CashLog(
         house,
         amounts,
         [Join(row.player, row.joined_to) for row in joins],
         lambda player: player_label(player, names.get(player, "")),
-        addressed,
+        routed,
     )
 
 
-def _that_count(kept: Table) -> Select[Any]:
+def _without_training(kept: Table) -> Select[Any]:
     """Without the training tables of a live floor."""
     return (
         select(kept)
@@ -185,10 +187,10 @@ def _that_count(kept: Table) -> Select[Any]:
 
 
 def _with_name(kept: Table, column: str) -> Select[Any]:
-    listed = _that_count(kept).add_columns(schema.players.c.name)
+    listed = _without_training(kept).add_columns(schema.players.c.name)
     return listed.outerjoin(schema.players, schema.players.c.card == kept.c[column])
 
 
 _CASH = _with_name(schema.cash, "player")
 _JOINS = _with_name(schema.joins, "joined_to").order_by(schema.joins.c.time)
-_TYPED = _that_count(schema.typed_names).order_by(schema.typed_names.c.time)
+_TYPED = _without_training(schema.typed_names).order_by(schema.typed_names.c.time)

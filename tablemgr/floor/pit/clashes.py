@@ -9,7 +9,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, Row
 
 from tablemgr.floor import logbook
-from tablemgr.floor.pit.table_status import Heard, table_statuses
+from tablemgr.floor.pit.table_status import EnrolledTable, table_statuses
 from tablemgr.link.status import Status
 from tablemgr.table.screen import Panel
 
@@ -22,7 +22,7 @@ _ADVICE = {
 class Clash(NamedTuple):
     what: Literal["dealer", "box"]
     name: str
-    tables: Sequence[Heard]
+    tables: Sequence[EnrolledTable]
 
     @property
     def text(self) -> str:
@@ -57,7 +57,7 @@ class _Holdings(Struct):
 _HOLDINGS = msgspec.json.Decoder(_Holdings)
 
 
-def clashes(heard: Sequence[Heard]) -> Iterator[Clash]:
+def clashes(heard: Sequence[EnrolledTable]) -> Iterator[Clash]:
     dealers, boxes, names = defaultdict(list), defaultdict(list), {}
     for table in heard:
         if (status := table.status) is None or status.status == "closed" or table.apart:

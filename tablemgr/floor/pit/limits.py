@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from tablemgr.floor import logbook
 from tablemgr.floor.link import orders
-from tablemgr.floor.pit.table_status import Heard, own_orders, table_statuses
+from tablemgr.floor.pit.table_status import EnrolledTable, own_orders, table_statuses
 from tablemgr.games.registry import GAMES
 from tablemgr.link.status import Status
 from tablemgr.pit.roles import Person
@@ -26,12 +26,12 @@ SIDE_KEYS = ("side_min", "side_max")
 
 
 class Settable(NamedTuple):
-    heard: Heard
+    heard: EnrolledTable
     status: Status
     limits: Limits
 
 
-def _settable(table: Heard) -> Settable | None:
+def _settable(table: EnrolledTable) -> Settable | None:
     status = table.status
     if status and status.settable and status.settable.game in GAMES:
         return Settable(table, status, status.settable)
@@ -61,7 +61,7 @@ def send(db: Connection, change: LimitChange, tables: Sequence[str], person: Per
     return told
 
 
-def _checked(change: LimitChange, name: str, table: Heard | None) -> Settable:
+def _checked(change: LimitChange, name: str, table: EnrolledTable | None) -> Settable:
     if table is None:
         raise Refusal(f"No table {name} is enrolled. Nothing was sent", "not-found")
     if (found := _settable(table)) is None:
@@ -87,11 +87,11 @@ def desk(db: Connection, person: Person, words: str) -> Menu:
     return Menu("Limits", tuple(panels) or (Panel("No table's limits can be set from here"),))
 
 
-def table_panels(table: Heard) -> Iterator[Panel]:
+def table_panels(table: EnrolledTable) -> Iterator[Panel]:
     """For one table's sheet on the pit page."""
     if found := _settable(table):
         panel = Panel("Limits", found.limits.plan_lines(), tuple(_actions([found])))
-        yield replace(panel, actions=table.from_afar(panel).actions)
+        yield replace(panel, actions=table.with_orders(panel).actions)
 
 
 def _lines(table: Settable) -> Iterator[str]:

@@ -13,7 +13,7 @@ from tablemgr.floor import logbook, schema
 from tablemgr.floor.people import players
 from tablemgr.floor.pit import cash_log, running_totals
 from tablemgr.floor.pit.clashes import clashes
-from tablemgr.floor.pit.table_status import Heard, own_orders
+from tablemgr.floor.pit.table_status import EnrolledTable, own_orders
 from tablemgr.floor.register import cash_cases
 from tablemgr.floor.register import desks as register_desks
 from tablemgr.floor.register.commands import READERS
@@ -55,7 +55,7 @@ class Notice(Struct, frozen=True):
     also: tuple[str, ...] = ()  # More tables that it is about.
 
 
-def notices(db: Connection, heard: list[Heard], person: Person) -> list[Notice]:
+def notices(db: Connection, heard: list[EnrolledTable], person: Person) -> list[Notice]:
     found = [*_alarms(db, person), *_clashes(heard), *_excluded(db, heard, person)]
     found += [*_papers(db, person), *_cash_reports(db, heard, person), *_cash_log(db, heard)]
     found += [Notice("watch", "", "", panel) for panel in own_orders(db, heard, person)]
@@ -65,10 +65,10 @@ def notices(db: Connection, heard: list[Heard], person: Person) -> list[Notice]:
     return sorted(found, key=lambda notice: get_args(Level).index(notice.level))
 
 
-def of_table(table: Heard, person: Person) -> Iterator[Notice]:
+def of_table(table: EnrolledTable, person: Person) -> Iterator[Notice]:
     def notice(level: Level, flag: str, panel: Panel) -> Notice:
         titled = replace(panel, title=f"{table.label} · {panel.title}")
-        return Notice(level, table.id, flag, table.from_afar(titled) if panel.actions else titled)
+        return Notice(level, table.id, flag, table.with_orders(titled) if panel.actions else titled)
 
     if (status := table.status) is None:
         return
@@ -98,16 +98,11 @@ def of_table(table: Heard, person: Person) -> Iterator[Notice]:
         if not device.up:
             down = Panel(f"The {device.name} is down", (device.detail,) if device.detail else ())
             yield notice("watch", "Device", down)
-    if (
-        status.banked
-        and not status.untracked
-        and status.tray < status.house.low_tray
-        and not status.slips
-    ):
+    if status.tray_is_low and not status.slips:
         yield notice("watch", "Low tray", Panel("The tray is low"))
 
 
-def _differences(table: Heard, person: Person) -> Iterator[Panel]:
+def _differences(table: EnrolledTable, person: Person) -> Iterator[Panel]:
     yield from open_differences(table.state(), person)
     # A table of the first release tells only of its last count, and takes no answer.
     if (status := table.status) and status.differences is None:
@@ -116,7 +111,7 @@ def _differences(table: Heard, person: Person) -> Iterator[Panel]:
             yield Panel("The last count differs", (f"Unexplained: {money(difference)}",))
 
 
-def _clashes(heard: list[Heard]) -> Iterator[Notice]:
+def _clashes(heard: list[EnrolledTable]) -> Iterator[Notice]:
     for clash in clashes(heard):
         panel = clash.panel()
         if clash.is_practice:
@@ -130,7 +125,7 @@ def _alarms(db: Connection, person: Person) -> Iterator[Notice]:
     note = (Field("note", "text", "What was found?"),)
     for row in db.execute(select(schema.alarms).order_by(schema.alarms.c.raised)):
         clear = Action("Clear", "clear-alarm", {"table": row.table_id, "kind": row.kind}, note)
-        lines = (f"{row.text}. Nothing was overwritten.", logbook.clock(row.raised))
+        lines = (f"{row.text}. Nothing was overwritten.", logbook.utc_text(row.raised))
         title = f"{row.table_id} · {_ALARMS[row.kind]}"
         panel = Panel(title, lines, (clear,) if person.role in MANAGERS else ())
         yield Notice("alarm", row.table_id, "Alarm", panel)
@@ -142,7 +137,7 @@ def _papers(db: Connection, person: Person) -> Iterator[Notice]:
         yield Notice("alert", first, "Register", panel, tuple(others))
 
 
-def _excluded(db: Connection, heard: list[Heard], person: Person) -> Iterator[Notice]:
+def _excluded(db: Connection, heard: list[EnrolledTable], person: Person) -> Iterator[Notice]:
     """Also someone who was excluded after they sat down, or while their table was cut off."""
     statuses = {one.id: one.status for one in heard if one.status and not one.apart}
     seated = {card for status in statuses.values() for card in status.player_cards}
@@ -155,7 +150,7 @@ def _excluded(db: Connection, heard: list[Heard], person: Person) -> Iterator[No
             yield Notice("alert", table, "Player", panel)
 
 
-def _cash_reports(db: Connection, heard: list[Heard], person: Person) -> Iterator[Notice]:
+def _cash_reports(db: Connection, heard: list[EnrolledTable], person: Person) -> Iterator[Notice]:
     """They stay until the cash desk records a filing."""
     cases = cash_cases.cases(db, heard, schema.cash_cases.c.state.in_(cash_cases.OPEN))
     houses = {one.status.house for one in heard if one.status and not one.apart}
@@ -174,12 +169,12 @@ def _cash_reports(db: Connection, heard: list[Heard], person: Person) -> Iterato
         yield Notice("alarm" if title == "overdue" else "alert", "", "", panel)
 
 
-def _cash_log(db: Connection, heard: list[Heard]) -> Iterator[Notice]:
+def _cash_log(db: Connection, heard: list[EnrolledTable]) -> Iterator[Notice]:
     """People whose cash today, at all tables together, is logged but calls for no report."""
     houses = {one.status.house for one in heard if one.status and not one.apart}
     logs, logged = cash_log.logs(db, heard, {*map(running_totals.today, houses)}), []
     for log in logs:
-        identities, unit = Identities(log.joins), f" {log.house.currency}" if logs[1:] else ""
+        identities, unit = Identities(log.joins), f" {log.house.currency}" if len(logs) > 1 else ""
         totals: dict[cash_log.Total, Counter[str]] = defaultdict(Counter)
         for one in log.amounts:
             key = cash_log.Total(one.day, identities.of(one.player), one.direction)

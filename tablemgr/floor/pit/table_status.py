@@ -26,7 +26,7 @@ _STATUS = msgspec.json.Decoder(Status | None)
 
 
 @dataclass(frozen=True)
-class Heard:
+class EnrolledTable:
     id: str
     row: Row[Any]
     status: Status | None  # None until its first call.
@@ -54,7 +54,7 @@ class Heard:
             differences=status.differences or {},
         )
 
-    def from_afar(self, panel: Panel) -> Panel:
+    def with_orders(self, panel: Panel) -> Panel:
         """A table's panel, with its commands sent through the floor."""
         free = [action for action in panel.actions if not self._is_waiting(action)]
         lines = panel.lines
@@ -78,7 +78,7 @@ class Heard:
         )
 
 
-def table_statuses(db: Connection, *, revoked: bool = False) -> list[Heard]:
+def table_statuses(db: Connection, *, revoked: bool = False) -> list[EnrolledTable]:
     """In the order of their ids, with T2 before T10."""
     floor, now_s = db.execute(select(schema.floor)).one(), time.time()
     waiting = defaultdict(list)
@@ -86,7 +86,7 @@ def table_statuses(db: Connection, *, revoked: bool = False) -> list[Heard]:
         if orders.outcome(order).state in orders.OPEN:
             waiting[order.table_id].append(order)
     heard = [
-        Heard(
+        EnrolledTable(
             row.id,
             row,
             _STATUS.decode(row.status or "null"),
@@ -101,14 +101,14 @@ def table_statuses(db: Connection, *, revoked: bool = False) -> list[Heard]:
     return sorted(heard, key=lambda one: (one.apart, natural(one.id)))
 
 
-def table_status(db: Connection, table_id: str) -> Heard:
+def table_status(db: Connection, table_id: str) -> EnrolledTable:
     for table in table_statuses(db):
         if table.id == table_id:
             return table
     raise Refusal("No such table is enrolled", "not-found")
 
 
-def own_orders(db: Connection, heard: Iterable[Heard], person: Person) -> Iterator[Panel]:
+def own_orders(db: Connection, heard: Iterable[EnrolledTable], person: Person) -> Iterator[Panel]:
     """What this person sent that still waits, and what came of it if they could not see that."""
     waiting = [order for table in heard for order in table.waiting if order.staff == person.id]
     if waiting:

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, u
 
 from tablemgr.floor import logbook
 from tablemgr.floor.pit import running_totals
-from tablemgr.floor.pit.table_status import Heard
+from tablemgr.floor.pit.table_status import EnrolledTable
 from tablemgr.floor.register import lines
 from tablemgr.floor.schema import cash_cases, cash_steps, register
 from tablemgr.journal.entries.lifecycle import House
@@ -90,7 +90,9 @@ def _work_out(db: Connection, key: Key) -> None:
     )
 
 
-def cases(db: Connection, heard: Sequence[Heard], *where: ColumnElement[bool]) -> list[Case]:
+def cases(
+    db: Connection, heard: Sequence[EnrolledTable], *where: ColumnElement[bool]
+) -> list[Case]:
     """The oldest first, and in a day the largest."""
     order = (cash_cases.c.day, cash_cases.c.cash_in.desc(), cash_cases.c.person)
     if not (rows := db.execute(select(cash_cases).where(*where).order_by(*order)).all()):
@@ -120,7 +122,7 @@ def cases(db: Connection, heard: Sequence[Heard], *where: ColumnElement[bool]) -
     return found
 
 
-def held(db: Connection, key: Key) -> Row[Any]:
+def locked(db: Connection, key: Key) -> Row[Any]:
     """Nobody else can change the case until the transaction ends."""
     lines.lock(db)
     if (case := db.execute(select(cash_cases).filter_by(**key._asdict())).first()) is None:

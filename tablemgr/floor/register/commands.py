@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from tablemgr.floor import logbook
-from tablemgr.floor.command_base import FloorCommand, needed
+from tablemgr.floor.command_base import FloorCommand, required
 from tablemgr.floor.people import players
 from tablemgr.floor.pit import running_totals
 from tablemgr.floor.pit.table_status import table_statuses
@@ -103,7 +103,7 @@ class StrikeCageStep(FloorCommand, frozen=True, kw_only=True):
     reason: Text
 
     def act_signed(self, db: Connection, by: str, approver: Person | None) -> str:
-        change, reason = Change(db), needed(self.reason, NO_REASON)
+        change, reason = Change(db), required(self.reason, NO_REASON)
         marker = lines.marker(db, tidy_number(self.number))
         steps = [line for line in marker.lines if line.table_id == CAGE]
         if not steps or steps[-1].time != self.time:
@@ -128,7 +128,7 @@ class AnswerClash(FloorCommand, frozen=True, kw_only=True):
     note: Text
 
     def act(self, db: Connection, by: str) -> None:
-        note = needed(self.note, "Say what was found")
+        note = required(self.note, "Say what was found")
         clashes.answer(db, self.kind, self.about, by, note)
 
 
@@ -144,8 +144,8 @@ class NoteIdentification(FloorCommand, frozen=True, kw_only=True):
     document: Name
 
     def act(self, db: Connection, by: str) -> str:
-        document = needed(self.document, "Say what kind of document was seen")
-        case = cash_cases.held(db, cash_cases.Key(self.day, self.person, self.currency))
+        document = required(self.document, "Say what kind of document was seen")
+        case = cash_cases.locked(db, cash_cases.Key(self.day, self.person, self.currency))
         if is_unnamed(self.person):
             raise Refusal("Give this player a card first, in the cash log")
         if case.identified:
@@ -167,8 +167,8 @@ class NoteFiling(FloorCommand, frozen=True, kw_only=True):
     reference: Name
 
     def act(self, db: Connection, by: str) -> str:
-        reference = needed(self.reference, "Give the report's number, so that it can be found")
-        case = cash_cases.held(db, cash_cases.Key(self.day, self.person, self.currency))
+        reference = required(self.reference, "Give the report's number, so that it can be found")
+        case = cash_cases.locked(db, cash_cases.Key(self.day, self.person, self.currency))
         if case.state == "filed":
             raise Refusal("This report is recorded as filed already")
         if (case.cash_in, case.cash_out) != (self.cash_in, self.cash_out):
@@ -188,7 +188,7 @@ class StrikeCashStep(FloorCommand, frozen=True, kw_only=True):
     reason: Text
 
     def act_signed(self, db: Connection, by: str, approver: Person | None) -> str:
-        why = f"{needed(self.reason, NO_REASON)}. Approved by {second_overseer(by, approver).id}"
+        why = f"{required(self.reason, NO_REASON)}. Approved by {second_overseer(by, approver).id}"
         return cash_cases.strike_step(db, self.step, by, why)
 
 
@@ -229,7 +229,7 @@ class ExcludePlayer(FloorCommand, frozen=True, kw_only=True):
     reason: Text
 
     def act(self, db: Connection, by: str) -> str:
-        reason = needed(self.reason, "An exclusion needs a reason")
+        reason = required(self.reason, "An exclusion needs a reason")
         return players.change(db, self.player, by, exclusion=reason)
 
 
@@ -242,7 +242,7 @@ class LiftExclusion(FloorCommand, frozen=True, kw_only=True):
     reason: Text
 
     def act_signed(self, db: Connection, by: str, approver: Person | None) -> str:
-        reason = needed(self.reason, "Lifting an exclusion needs a reason")
+        reason = required(self.reason, "Lifting an exclusion needs a reason")
         note = f": {reason}. Approved by {second_overseer(by, approver).id}"
         return players.change(db, self.player, by, note, exclusion="")
 

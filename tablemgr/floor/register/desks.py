@@ -11,7 +11,13 @@ from tablemgr.floor.people.players import Listing
 from tablemgr.floor.pit.table_status import table_statuses
 from tablemgr.floor.register import cash_cases, commands, lines
 from tablemgr.floor.register.cash_cases import Case
-from tablemgr.floor.register.wording import age_days, case_status, days, history_line, lacking
+from tablemgr.floor.register.wording import (
+    age_days,
+    case_status,
+    days,
+    history_line,
+    incomplete_notes,
+)
 from tablemgr.money import money
 from tablemgr.pit.people import is_unnamed, player_label
 from tablemgr.pit.register import CAGE, Marker, markers, tidy_number
@@ -54,7 +60,7 @@ def markers_desk(db: Connection, person: Person, words: str) -> Menu:
         totals[debt.issue.currency] += debt.owed
     sums = [f"{money(total)} {currency} is owed." for currency, total in sorted(totals.items())]
     links = (Link("The report, with ages", "/register/markers"),)
-    head = Panel(f"Outstanding: {len(owed)}", (*sums, *lacking(db)), links=links)
+    head = Panel(f"Outstanding: {len(owed)}", (*sums, *incomplete_notes(db)), links=links)
     clashes = (panel for _, panel in open_clashes(db, person))
     panels = (_marker(one, labels, person) for one in found[:MOST_SHOWN])
     return Menu("Markers", (head, *clashes, *panels, *_more(len(found))))
@@ -96,7 +102,7 @@ def cash_desk(db: Connection, person: Person, words: str) -> Menu:
         if words.lower() in f"{one.key.day} {one.key.person} {one.name}".lower()
     ]
     counts = f"Due: {len(due)}. Overdue: {sum(one.is_overdue for one in due)}"
-    told = ("This desk keeps track. The casino files its reports itself.", *lacking(db))
+    told = ("This desk keeps track. The casino files its reports itself.", *incomplete_notes(db))
     head = Panel(counts, told, links=(Link("The list, to export", "/register/cash-reports"),))
     panels = (_case(one, person) for one in found[:MOST_SHOWN])
     return Menu("Cash desk", (head, *panels, *_more(len(found))))
@@ -119,7 +125,7 @@ def _case(case: Case, person: Person) -> Panel:
         actions.append(Action(label, "note-filing", key | amounts, (reference,)))
     for step in filter(None, (case.identified, case.filed)):
         name = cash_cases.STEP_NAMES[step.what]
-        told.append(f"{name}: {step.detail}. By {step.staff}, {logbook.clock(step.time)}.")
+        told.append(f"{name}: {step.detail}. By {step.staff}, {logbook.utc_text(step.time)}.")
         label, body = f"Undo: {name.lower()}", {"step": step.id}
         actions.append(correction(label, "strike-cash-step", body, signer=OVERSEER))
     allowed = tuple(actions) if person.role in commands.DESK_STAFF else ()

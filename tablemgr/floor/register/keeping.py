@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, Row, func, insert, select, update
 
-from tablemgr.floor.pit import cash_log
+from tablemgr.floor.copies.true_record import record_in_transaction
 from tablemgr.floor.register import cash_cases, clashes, lines
 from tablemgr.floor.schema import branches, entries, joins, register, register_head, tables
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, pit_corrections, timestamp
@@ -41,7 +41,7 @@ def follow(
     if again:
         head = {"seq": new[-1].seq} if new else {}
         db.execute(update(tables).filter_by(id=table.id).values(in_register=True, **head))
-        change.work_out_again(table.id, _reach(db, table.id, new))
+        change.work_out_again(table.id, _earliest_changed(db, table.id, new))
     else:
         change.add(table.id, exchanges, early=False)
     change.add(table.id, [(one.time, one.exchange) for one in status.unsealed], early=True)
@@ -49,7 +49,7 @@ def follow(
     change.finish()
 
 
-def _reach(db: Connection, table: str, new: Sequence[Entry[Data]]) -> str:
+def _earliest_changed(db: Connection, table: str, new: Sequence[Entry[Data]]) -> str:
     """A time before everything that these entries may have changed."""
     start = datetime.fromisoformat(new[0].time) if new else datetime.now(UTC)
     times = [timestamp(start - REWRITTEN)]
@@ -91,7 +91,7 @@ class Change:
 
     def work_out_again(self, table: str, since: str) -> None:
         """From the table's true record. A line that no branch has is kept: it did happen."""
-        record = cash_log.record_within(self._db, table)
+        record = record_in_transaction(self._db, table)
         corrections, places = Corrections(record), Counter[str]()
         stored = select(register).filter_by(table_id=table).where(register.c.time >= since)
         kept = {(row.time, row.place): row for row in self._db.execute(stored)}
@@ -143,7 +143,8 @@ class Change:
     ) -> Line:
         player = exchange.player
         if is_unnamed(player) and player not in self._people:
-            self._people[player] = _related(self._db, [player])[0].of(player)
+            identities, _ = _related(self._db, [player])
+            self._people[player] = identities.of(player)
         return line_of(exchange, table, at, currency, self._people.get(player, player), place)
 
 

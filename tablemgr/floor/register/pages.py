@@ -1,8 +1,6 @@
 """The register's reports as pages, files and JSON, and the printable marker."""
 
-import io
-
-from flask import Response, request, send_file
+from flask import Response, request
 from sqlalchemy import select
 
 from tablemgr.floor import schema
@@ -17,7 +15,7 @@ from tablemgr.refusal import Refusal
 from tablemgr.reports.output.exports import as_csv, as_xlsx
 from tablemgr.reports.sheet import Report
 from tablemgr.web.reports.archive import archive, page
-from tablemgr.web.reports.sheets import MEDIA
+from tablemgr.web.reports.sheets import MEDIA, download
 from tablemgr.web.shared.routes import API, Routes
 
 routes = Routes()
@@ -50,11 +48,12 @@ def register_file(name: str, form: str) -> Response:
         raise Refusal(f"A report's file is {' or '.join(MEDIA)}", "not-found")
     report = register_report(name)
     file = as_csv(report) if form == "csv" else as_xlsx(report)
-    marks = {"TRAINING": report.training, name: True, report.last_day: True}
-    parts = [part for part, shown in (marks | {"INCOMPLETE": bool(report.notes)}).items() if shown]
-    response = send_file(io.BytesIO(file), MEDIA[form], True, f"{'_'.join(parts)}.{form}")
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    parts = [name, report.last_day]
+    if report.training:
+        parts.insert(0, "TRAINING")
+    if report.notes:
+        parts.append("INCOMPLETE")
+    return download(file, form, f"{'_'.join(parts)}.{form}")
 
 
 @routes.add("GET", "/marker", READERS)

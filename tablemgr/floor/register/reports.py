@@ -12,7 +12,7 @@ from tablemgr.floor import logbook, schema
 from tablemgr.floor.pit import running_totals
 from tablemgr.floor.pit.table_status import table_statuses
 from tablemgr.floor.register import cash_cases, lines
-from tablemgr.floor.register.wording import age_days, case_status, lacking
+from tablemgr.floor.register.wording import age_days, case_status, incomplete_notes
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.money import all_whole
 from tablemgr.pit.register import markers
@@ -87,7 +87,7 @@ def cash_reports_report(db: Connection) -> Report:
         cells |= {"cash_in": case.cash_in, "cash_out": case.cash_out}
         cells |= {"due_by": case.due_by.isoformat(), "status": case_status(case)}
         for step in filter(None, (case.identified, case.filed)):
-            cells[step.what] = f"{step.detail}, by {step.staff}, {logbook.clock(step.time)}"
+            cells[step.what] = f"{step.detail}, by {step.staff}, {logbook.utc_text(step.time)}"
         rows.append(Row(cells, raised=case.state != "filed"))
     due, overdue = sum(row.raised for row in rows), sum(case.is_overdue for case in cases)
     note = f"Filed ones are listed for {FILED_LISTED.days} days. Cash at the cage is not here."
@@ -111,7 +111,7 @@ def run(db: Connection, name: str) -> Report:
     """As it stands now."""
     heard = [one for one in table_statuses(db) if not one.apart]
     houses = [one.status.house for one in heard if one.status] or [House()]
-    notes, today = lacking(db), running_totals.today(houses[0])
+    notes, today = incomplete_notes(db), running_totals.today(houses[0])
     return replace(
         REPORTS[name](db),
         name=name,

@@ -43,7 +43,7 @@ def case_status(case: Case) -> str:
     return f"Due by {case.due_by}"
 
 
-def lacking(db: Connection) -> list[str]:
+def incomplete_notes(db: Connection) -> list[str]:
     lags = [lag for one in table_statuses(db) if not one.apart and (lag := lag_of(one))]
     if len(lags) > 1:
         names = ", ".join(lag.table for lag in lags)

@@ -27,7 +27,7 @@ HOW_KNOWN = Field(
 _STATUS = {"report": "A report is due.", "log": "In the log."}
 
 
-class Cash(NamedTuple):
+class CashAmount(NamedTuple):
     """An amount under one id at one table, before any join."""
 
     day: str
@@ -37,37 +37,37 @@ class Cash(NamedTuple):
     amount: int
 
 
-class Log(NamedTuple):
+class CashLog(NamedTuple):
     house: House
-    amounts: Sequence[Cash]
+    amounts: Sequence[CashAmount]
     joins: Sequence[Join]
     label: Callable[[str], str]
     # A table keeps the joins of its own unnamed players. This gives the action that reaches it.
-    addressed: Callable[[Action], Action | None]
+    routed: Callable[[Action], Action | None]
 
 
 def cash_log_menu(state: State, person: Person) -> Menu:
     people = state.books.people
     amounts = [
-        Cash(one.day, state.table, one.player, cash.CASH[one.tender], one.amount)
+        CashAmount(one.day, state.table, one.player, cash.CASH[one.tender], one.amount)
         for one in (item.data for item in state.books.entered.all(entered.Exchange))
         if one.amount and one.tender in cash.CASH
     ]
 
-    def addressed(action: Action) -> Action | None:
+    def routed(action: Action) -> Action | None:
         if not action.body["unnamed"].startswith(f"~{state.table}-"):
             return None
         dealing = person.id == state.dealer  # Nobody approves their own act.
         return replace(action, signer=forms.SUPERVISOR) if dealing else action
 
-    panels = log_panels(Log(state.house, amounts, people.joins, people.label, addressed), person)
+    panels = log_panels(CashLog(state.house, amounts, people.joins, people.label, routed), person)
     return Menu(f"Cash log of table {state.table}", panels)
 
 
-def log_panels(log: Log, person: Person, words: str = "") -> tuple[Panel, ...]:
+def log_panels(log: CashLog, person: Person, words: str = "") -> tuple[Panel, ...]:
     """The newest day first, and in it the largest amounts."""
     identities = Identities(log.joins)
-    days: dict[str, dict[str, list[Cash]]] = defaultdict(lambda: defaultdict(list))
+    days: dict[str, dict[str, list[CashAmount]]] = defaultdict(lambda: defaultdict(list))
     for one in log.amounts:
         days[one.day][identities.of(one.player)].append(one)
     joins: dict[str, list[Join]] = defaultdict(list)
@@ -82,9 +82,7 @@ def log_panels(log: Log, person: Person, words: str = "") -> tuple[Panel, ...]:
         found = [one for one in choices if words.lower() in f"{day} {one.label}".lower()]
         for player in (one.body["player"] for one in found[:MOST_SHOWN]):
             actions = _actions(log, player, joins[player], choices)
-            allowed = (
-                filter(None, map(log.addressed, actions)) if person.role in SUPERVISORS else ()
-            )
+            allowed = filter(None, map(log.routed, actions)) if person.role in SUPERVISORS else ()
             lines = tuple(_lines(log, days[day][player], joins[player]))
             panels.append(Panel(f"{day} · {log.label(player)}", lines, tuple(allowed)))
         if len(found) > MOST_SHOWN:
@@ -92,27 +90,27 @@ def log_panels(log: Log, person: Person, words: str = "") -> tuple[Panel, ...]:
     return tuple(panels) or (Panel("Nobody is in the cash log"),)
 
 
-def _totals(amounts: Iterable[Cash]) -> dict[cash.Direction, int]:
+def _totals(amounts: Iterable[CashAmount]) -> dict[cash.Direction, int]:
     totals: dict[cash.Direction, int] = {}
     for one in amounts:
         totals[one.direction] = totals.get(one.direction, 0) + one.amount
     return totals
 
 
-def _level(log: Log, amounts: Iterable[Cash]) -> cash.Level | None:
+def _level(log: CashLog, amounts: Iterable[CashAmount]) -> cash.Level | None:
     return cash.level(log.house, max(_totals(amounts).values()))
 
 
-def _said(amounts: Sequence[Cash]) -> str:
+def _said(amounts: Sequence[CashAmount]) -> str:
     sums = " and ".join(f"{money(total)} {way}" for way, total in _totals(amounts).items())
     return f"{sums}, at {', '.join(sorted({one.table for one in amounts}))}"
 
 
-def _summary(log: Log, player: str, amounts: Sequence[Cash]) -> str:
+def _summary(log: CashLog, player: str, amounts: Sequence[CashAmount]) -> str:
     return f"{log.label(player)}: {_said(amounts)}"
 
 
-def _lines(log: Log, amounts: Sequence[Cash], joins: Iterable[Join]) -> Iterator[str]:
+def _lines(log: CashLog, amounts: Sequence[CashAmount], joins: Iterable[Join]) -> Iterator[str]:
     level = _level(log, amounts)
     yield f"Cash: {_said(amounts)}. {_STATUS[level] if level else ''}".strip()
     for join in joins:
@@ -120,7 +118,7 @@ def _lines(log: Log, amounts: Sequence[Cash], joins: Iterable[Join]) -> Iterator
 
 
 def _actions(
-    log: Log, player: str, joins: Iterable[Join], choices: Sequence[Pick]
+    log: CashLog, player: str, joins: Iterable[Join], choices: Sequence[Pick]
 ) -> Iterator[Action]:
     if is_unnamed(player):
         body = {"unnamed": player}

@@ -157,18 +157,23 @@ def _calls(state: State, person: Person) -> Iterator[Panel]:
     yield from open_differences(state, person)
 
 
+def slip_requests(signer: str = "") -> tuple[Action, ...]:
+    return tuple(
+        Action(
+            f"Request a {slip}",
+            "request-slip",
+            {"slip": slip},
+            (Field("chips", "chips", label),),
+            signer=signer,
+            asks=True,
+        )
+        for slip, label in (("fill", "Chips from the cage"), ("credit", "Chips to the cage"))
+    )
+
+
 def _supervisor_acts(state: State, signer: str) -> Iterator[Action]:
     if state.books.status != "closed":
-        for slip, label in (("fill", "Chips from the cage"), ("credit", "Chips to the cage")):
-            fields = (Field("chips", "chips", label),)
-            yield Action(
-                f"Request a {slip}",
-                "request-slip",
-                {"slip": slip},
-                fields,
-                signer=signer,
-                asks=True,
-            )
+        yield from slip_requests(signer)
     rules = Field("rules", "rules", "Limits and rules", value=game_under(state.rules).to_settings())
     yield Action("Change the limits", "change-rules", {}, (rules,), signer=signer)
 

@@ -83,7 +83,7 @@ def demo_floor(scratch: Path, port: int) -> Iterator[DemoFloor]:
 def _populate(database: Database) -> None:
     cards = [*(f"P{number:03}" for number in range(REGULARS + 3)), BIG_SPENDER]
     with database.writing() as db:
-        staff.found(db, STAFF[MANAGER], PIN, training=True)
+        staff.set_up_floor(db, STAFF[MANAGER], PIN, training=True)
         for person in STAFF.values():
             if person.id != MANAGER:
                 staff.roster(db).add(person, PIN, MANAGER)

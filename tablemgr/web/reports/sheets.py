@@ -157,7 +157,11 @@ def _export(name: str, form: Literal["csv", "xlsx"]) -> Response:
     listing(name)
     job = ExportJob(name, read_query(_terms("section")), form, request.args.get("section", ""))
     file_name, _, file = archive().ask(job).partition(b"\n")
-    response = send_file(io.BytesIO(file), MEDIA[form], True, file_name.decode())
+    return download(file, form, file_name.decode())
+
+
+def download(file: bytes, form: str, file_name: str) -> Response:
+    response = send_file(io.BytesIO(file), MEDIA[form], as_attachment=True, download_name=file_name)
     response.headers["Cache-Control"] = "no-store"
     return response
 
