@@ -80,7 +80,7 @@ class Procedure(Struct, frozen=True):
         )
 
 
-class Lineup(Struct, frozen=True):
+class Lineup(Struct, frozen=True, cache_hash=True):
     """Who is in a round, and with what. A poker seat's one amount is its stack."""
 
     seats: tuple[int, ...]

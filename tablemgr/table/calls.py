@@ -6,6 +6,7 @@ carried out, so a call that has changed remembers what it was.
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
@@ -73,7 +74,7 @@ class Calls(Struct, frozen=True):
 
     def updated(self, moved: Moved, playing: Collection[int], seq: int) -> "Calls":
         """With the calls for what has moved. In a void round no seat is `playing`."""
-        owed, staked = owing(moved), {route.staked for route in moved}
+        owed, staked = _owed_and_staked(tuple(moved.items()))
         gone = self._stakes_going_back(staked, playing)
         told = {}
         for subject, now in ({**dict.fromkeys(self.told), **owed, **gone}).items():
@@ -109,6 +110,13 @@ class Calls(Struct, frozen=True):
 
 
 _WITHDRAWN = Owing("withdrawn", 0)
+
+
+@lru_cache(maxsize=1)  # It is asked whether to call, and then what.
+def _owed_and_staked(
+    moved: tuple[tuple[Route, int], ...],
+) -> tuple[Mapping[Subject, Owing], Collection[WagerOnHand]]:
+    return owing(dict(moved)), {route.staked for route, _ in moved}
 
 
 def owing(moved: Moved) -> dict[Subject, Owing]:

@@ -31,14 +31,14 @@ class HeadStart:
 
     def __init__(self, script: Script) -> None:
         self.script = script
-        self._worked = _play_through(script) if _waits_only_for_a_card(script) else None
+        self._played = [_play_through(script) for _ in range(_steps_of_next_card(script))]
 
     def take(self, script: Script) -> Worked | None:
-        """Once, and only for the same script with one more card."""
-        if replace(script, cards=script.cards[:-1]) != self.script:
-            return None
-        worked, self._worked = self._worked, None
-        return worked
+        """Only for the same script with one more card, or a decision that drawing it made."""
+        cards, decisions = len(self.script.cards), len(self.script.decisions)
+        before = replace(script, cards=script.cards[:cards], decisions=script.decisions[:decisions])
+        drawn = all(decision.drawn for decision in script.decisions[decisions:])
+        return self._played.pop() if self._played and drawn and before == self.script else None
 
 
 def work_out(script: Script, head_start: HeadStart | None = None) -> Worked:
@@ -67,12 +67,18 @@ def tried(script: Script, move: Move) -> Play:
     return play
 
 
-def _waits_only_for_a_card(script: Script) -> bool:
+def _steps_of_next_card(script: Script) -> int:
+    """A card that makes a decision takes two. Zero, unless the round waits only for a card."""
     now, cards = work_out(script), len(script.cards)
     used = (len(now.placements), now.decisions) == (cards, len(script.decisions))
     # A decision made with more cards on the felt would have to wait for the next one.
     in_order = all(decision.cards <= cards for decision in script.decisions)
-    return isinstance(now.play.need, Draw) and used and in_order and not now.blocked
+    if not (used and in_order) or now.blocked:
+        return 0
+    need = now.play.need
+    if isinstance(need, Choice) and need.by_drawing:
+        return 2
+    return 1 if isinstance(need, Draw) else 0
 
 
 def _play_through(script: Script, so_far: Worked | None = None) -> Worked:

@@ -3,7 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from tablemgr.table.script import Dealt
+from tablemgr.games.protocol import Choice
+from tablemgr.table.script import Dealt, Decision
 from tablemgr.table.work_out import HeadStart, work_out
 from tests.audit.mischief import Mischief
 
@@ -27,3 +28,27 @@ def test_preparing_changes_no_result(bare, game, seed):
 
     Mischief(table, seed, rate=0.25).play(6, compare)
     assert {True, False} == set(used)
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"), [("blackjack", {"draw_hits": True}), ("quick-seven", {})]
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_nor_does_preparing_for_a_card_that_decides(bare, game, rules, seed):
+    table, used = bare(game, **rules), []
+
+    def compare():
+        script = table.state.round and table.state.round.script
+        need = script and work_out(script).play.need
+        if not (isinstance(need, Choice) and need.by_drawing):
+            return
+        drawn = Decision(10**9, need.by_drawing, len(script.cards), hand=need.hand, drawn=True)
+        decided = replace(script, decisions=(*script.decisions, drawn))
+        dealt = replace(decided, cards=(*script.cards, Dealt(10**9 + 1, "7h")))
+        head_start, spare = HeadStart(script), HeadStart(script)
+        for later in (decided, dealt):
+            used.append(spare.take(later) is not None)
+            assert outcome(work_out(later, head_start)) == outcome(work_out(replace(later)))
+
+    Mischief(table, seed, rate=0.25).play(6, compare)
+    assert any(used)

@@ -1,6 +1,7 @@
 """One coup being dealt."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tablemgr.cards import Card
 from tablemgr.games.baccarat import coup
@@ -43,7 +44,7 @@ class BaccaratPlay(BankedPlay):
         self._showing: Side | None = None
         self._draws_unseen = False
         self._coup: Coup | None = None
-        self._stakes: tuple[Stake, ...] | None = None
+        self._stakes: tuple[Stake, ...] | None = _open_stakes(lineup)
         self._need = self._next_need()
 
     @property
@@ -184,3 +185,11 @@ class BaccaratPlay(BankedPlay):
         if self._coup is None:
             return None
         return settle(self._rules, self._coup, wager.spot, bet, for_dealer=wager.for_dealer)
+
+
+@lru_cache(maxsize=4)  # The very same stakes for each card, which later caches compare at once.
+def _open_stakes(lineup: Lineup) -> tuple[Stake, ...]:
+    return tuple(
+        Stake(wager, (("bet", bet),), None if wager.seat in lineup.seats else VOIDED)
+        for wager, bet in lineup.amounts
+    )
