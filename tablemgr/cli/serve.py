@@ -1,5 +1,6 @@
 """`tablemgr serve`."""
 
+import gc
 import logging
 from dataclasses import replace
 from pathlib import Path
@@ -31,6 +32,7 @@ def serve(folder: Path, port: int | None, log_format: str) -> None:
         settings = replace(settings, web=replace(settings.web, port=port))
     log_to_stderr(log_format)
     stop = stop_signal()
+    gc.freeze()  # Or each full collection walks over the libraries, while a card waits.
     with run_table(folder, settings) as table, shipping(table), serving(table_app(table)) as url:
         click.echo(f"Table {settings.table}, {settings.game.title}: {url}/")
         log.info("The table has started", extra=facts(table=settings.table))

@@ -142,10 +142,12 @@ class JournalWriter(Journal):
         *,
         seal: bool,
         sealed_first: Sequence[Entry[Data]] = (),
+        before_wait: Callable[[], object] = lambda: None,
     ) -> list[Entry[Data]]:
         """Commit the entries together, durably. Returns all that was stored, seals included.
 
         `sealed_first` go before them, with a seal of their own. Leave a seq for it.
+        `before_wait` is called when only the wait for the disk is left, which may still fail.
         """
         stored: list[Entry[Data]] = []
         rows, head = [], self.hash
@@ -172,6 +174,7 @@ class JournalWriter(Journal):
             with self._transaction():
                 self.db.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
                 schema.index(self.db, stored)
+                before_wait()
 
         self._mending(store)
         self.seq, self.hash = stored[-1].seq, head

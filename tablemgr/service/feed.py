@@ -2,7 +2,6 @@
 
 import threading
 from collections import deque
-from functools import cached_property
 
 import msgspec
 
@@ -10,19 +9,31 @@ from tablemgr.table.screen import View
 from tablemgr.table.view import for_players
 
 KEPT = 200
+KEPT_ENCODED = 10  # Views share most of their parts, and their encodings share nothing.
 
 
 class Frame:
-    """A view, encoded once for all who ask."""
+    """A view. While it is recent, it is encoded once for all who ask."""
 
     def __init__(self, number: int, view: View) -> None:
         self.number = number
         self.view = view
-        self.for_staff = msgspec.json.encode(view)
+        self._staff: bytes | None = msgspec.json.encode(view)
+        self._players: bytes | None = None
 
-    @cached_property
+    @property
+    def for_staff(self) -> bytes:
+        return self._staff or msgspec.json.encode(self.view)
+
+    @property
     def for_players(self) -> bytes:
-        return msgspec.json.encode(for_players(self.view))
+        encoded = self._players or msgspec.json.encode(for_players(self.view))
+        if self._staff:
+            self._players = encoded
+        return encoded
+
+    def forget_encodings(self) -> None:
+        self._staff = self._players = None
 
 
 class Feed:
@@ -35,11 +46,15 @@ class Feed:
     def latest(self) -> Frame:
         return self._frames[-1]
 
-    def publish(self, view: View) -> None:
-        frame = Frame(self.latest.number + 1, view)
+    def next_frame(self, view: View) -> Frame:
+        return Frame(self.latest.number + 1, view)
+
+    def publish(self, frame: Frame) -> None:
         with self._changed:
             self._frames.append(frame)
             self._changed.notify_all()
+        if len(self._frames) > KEPT_ENCODED:
+            self._frames[-1 - KEPT_ENCODED].forget_encodings()
 
     def close(self) -> None:
         with self._changed:

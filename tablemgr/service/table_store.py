@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from importlib.metadata import version
 
 import msgspec
@@ -40,6 +40,8 @@ def wall_clock() -> datetime:
 class TableStore:
     def __init__(self, journal: JournalWriter, clock: Clock = wall_clock) -> None:
         self.journal = journal
+        # Told of the state that a commit leads to, while that is not yet on disk. Be quick.
+        self.on_committing: Callable[[State], object] = lambda _: None
         self._clock = clock
         self._head_start: HeadStart | None = None
         saved = journal.snapshot(_layout())
@@ -93,8 +95,9 @@ class TableStore:
     def finished_round(self, number: int) -> Round | None:
         return recall(number, self.journal.round_entries(number))
 
-    def view(self) -> View:
-        state = self.state
+    def view(self, state: State | None = None) -> View:
+        """Of the state as committed, or of one that `on_committing` was told of."""
+        state = state or self.state
         if state.books.status != "closed" or not state.at_rest:
             return view(state)
         head = Head(self.journal.seq, self.journal.hash, chain.fingerprint(state.public_key))
@@ -127,7 +130,11 @@ class TableStore:
         entries, state = draft.entries, draft.state
         if not (entries or sealed_first):
             return entries
-        stored = self.journal.append(entries, seal=state.at_rest, sealed_first=sealed_first)
+        # A seal will change the state again.
+        tell = (lambda: None) if state.at_rest else partial(self.on_committing, state)
+        stored = self.journal.append(
+            entries, seal=state.at_rest, sealed_first=sealed_first, before_wait=tell
+        )
         self.state = reduce(apply, (entry for entry in stored[-1:] if entry.seq > state.seq), state)
         return stored
 

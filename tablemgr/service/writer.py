@@ -16,7 +16,8 @@ from msgspec.structs import replace
 from tablemgr.journal.entries import Data, Entry
 from tablemgr.journal.writer import StorageError
 from tablemgr.refusal import Refusal
-from tablemgr.service.feed import Feed
+from tablemgr.service.feed import Feed, Frame
+from tablemgr.service.next_frame import NextFrame
 from tablemgr.service.table_store import TableStore
 from tablemgr.table.decide import Happening, Request
 from tablemgr.table.inputs import StorageBack
@@ -44,6 +45,7 @@ class Writer:
         self.timers: list[Callable[[float], None]] = []
         self._store = store
         self._cut_off = False
+        self._next_frame = NextFrame(self._frame)
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._unstored: deque[Job] = deque()  # From devices, while the journal is failing.
         self._stopping = threading.Lock()
@@ -92,7 +94,7 @@ class Writer:
         def show() -> None:
             self._cut_off = cut_off
             if not self.problem:
-                self.feed.publish(self._view())
+                self.feed.publish(self._frame(self.state))
 
         if cut_off != self._cut_off:
             with suppress(Refusal):  # The table is shutting down.
@@ -114,8 +116,10 @@ class Writer:
         return future.result()
 
     def _run(self) -> None:
-        while job := self._next_job():
-            self._take(job)
+        self._store.on_committing = self._next_frame.begin
+        with self._next_frame.running():
+            while job := self._next_job():
+                self._take(job)
         for _, future in self._unstored:
             future.set_exception(_shutting_down())
 
@@ -170,12 +174,15 @@ class Writer:
 
     def _show(self, entries: list[Entry[Data]]) -> None:
         if entries:
-            self.feed.publish(self._view())
+            self.feed.publish(self._next_frame.of(self.state))
             for listener in self.listeners:
                 listener(entries)
 
-    def _view(self) -> View:
-        view = self._store.view()
+    def _frame(self, state: State) -> Frame:
+        return self.feed.next_frame(self._view(state))
+
+    def _view(self, state: State) -> View:
+        view = self._store.view(state)
         if not self._cut_off:
             return view
         return replace(view, cut_off=True, warnings=(CUT_OFF, *view.warnings))
@@ -185,15 +192,14 @@ class Writer:
             return
         self.problem = str(error)
         log.error("Play is stopped: the journal cannot be written: %s", error)
-        shown = self._view()
+        shown = self._view(self.state)
         detail = f"{self.problem.capitalize()}. Deal no card. Play goes on once this is mended."
         stop = Prompt(shown.prompt.id, "stopped", "The journal cannot be written", detail)
         seats = tuple(replace(seat, tap=None) for seat in shown.seats)
-        self.feed.publish(
-            replace(
-                shown, prompt=replace(stop, cause="storage"), seats=seats, tools=(), betting=None
-            )
+        stopped = replace(
+            shown, prompt=replace(stop, cause="storage"), seats=seats, tools=(), betting=None
         )
+        self.feed.publish(self.feed.next_frame(stopped))
 
     def _recover(self) -> None:
         try:

@@ -78,7 +78,7 @@ def serving(app: Flask) -> Iterator[str]:
         channel_timeout=60,
         max_request_body_size=1 << 20,
         max_request_header_size=32 << 10,
-        outbuf_high_watermark=256 << 10,
+        outbuf_high_watermark=32 << 10,  # A stream keeps what it has sent, up to this much.
         trusted_proxy="127.0.0.1",
         trusted_proxy_headers="x-forwarded-for x-forwarded-proto",
     )
