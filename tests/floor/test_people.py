@@ -78,6 +78,19 @@ def test_a_list_of_players_is_read_as_a_spreadsheet_saves_it(tmp_path, text, enc
     assert (player.card, player.name) == ("007", "Zoë Ng")
 
 
+def test_marks_that_nobody_can_see_do_not_stop_an_import(tmp_path):
+    path = tmp_path / "people.csv"
+    path.write_text(
+        "card,id,name,role,limit\n"
+        "\u200b007,11\u200e,\u202bחיה כהן\u202c,dealer,\u202d500\u202c\n"
+        "008,12,Hasan\u200czadeh Wil\xadson,dealer,\n",
+        "utf-8",
+    )
+    listed = [(one.card, one.name, one.credit_limit) for one in imports.read_players(path).items]
+    assert listed == [("007", "חיה כהן", 50_000), ("008", "Hasan zadeh Wilson", None)]
+    assert imports.read_staff(path).items[0].person == Person("11", "חיה כהן", "dealer")
+
+
 @pytest.mark.parametrize(
     ("text", "said"),
     [

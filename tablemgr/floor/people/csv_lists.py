@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
@@ -38,7 +39,7 @@ def read_list(
     text = read_text(path, "CSV")
     for separator in ",;\t|":
         lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        rows = ([cell.strip() for cell in cells] for cells in lines)
+        rows = ([_visible(cell) for cell in cells] for cells in lines)
         try:
             if head := next((row for row in rows if _has_all(row, required)), None):
                 places = _places(head, (*required, *optional))
@@ -57,6 +58,14 @@ def as_typed(cell: str) -> str:
     if REFORMATTED.fullmatch(cell):
         raise Refusal(f"a spreadsheet has made a number of {cell}: format it as text")
     return cell
+
+
+def _visible(cell: str) -> str:
+    """Without the unseen marks that come with pasted text, and with right-to-left names."""
+    if not cell.isprintable():
+        cell = cell.replace("\u200c", " ")  # In Persian it keeps the parts of a name apart.
+        cell = "".join(sign for sign in cell if unicodedata.category(sign) != "Cf")
+    return cell.strip()
 
 
 def _plain(heading: str) -> str:
