@@ -55,7 +55,9 @@ def test_an_id_belongs_to_one_journal(floor):
 def test_a_revoked_table_is_refused_until_it_is_enrolled_again(floor):
     box = floor.box("T1").play().sync()
     kept = floor.rows("T1")
-    assert floor.cli("revoke", "T1", "--reason", "Sent for repair").exit_code == 0
+    revoked = floor.cli("revoke", "T1", "--reason", "Sent for repair")
+    assert revoked.exit_code == 0
+    assert "Table T1 is revoked" in revoked.output
     with pytest.raises(Refusal, match="revoked"):
         box.play().sync()
     assert (floor.rows("T1"), floor.tiles(), floor.alarms()) == (kept, {}, {("T1", "revoked")})

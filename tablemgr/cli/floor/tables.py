@@ -39,6 +39,7 @@ def revoke(table: str, where: str, reason: str) -> None:
         from tablemgr.floor.link import enrolment
 
         enrolment.revoke(db, table, CONSOLE, reason)
+    click.echo(f"Table {table} is revoked. The floor keeps its copy, and a new code lets it in.")
 
 
 @click.command()
