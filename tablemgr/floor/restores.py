@@ -12,7 +12,7 @@ from tablemgr.floor.database import Database
 from tablemgr.floor.link import orders
 from tablemgr.floor.logbook import Alarm
 from tablemgr.floor.schema import alarms, codes, feed_tokens, floor, sessions, tables
-from tablemgr.reports.reading.source import natural
+from tablemgr.reports.reading.source import natural_order
 
 HELD = (
     "The floor was restored, and refuses this table until a manager confirms it. First make again "
@@ -55,7 +55,9 @@ def hold(db: Connection, by: str) -> None:
 
 
 def held(db: Connection) -> list[str]:
-    return sorted(db.scalars(select(alarms.c.table_id).filter_by(kind="restored")), key=natural)
+    return sorted(
+        db.scalars(select(alarms.c.table_id).filter_by(kind="restored")), key=natural_order
+    )
 
 
 def confirm(db: Connection, named: Sequence[str], by: str) -> None:

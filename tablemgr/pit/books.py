@@ -54,7 +54,7 @@ class Books(Struct, frozen=True):
         return Identities(self.people.joins)
 
 
-def record(books: Books, house: lifecycle.House, entry: Entry[Data]) -> Books:
+def books_after(books: Books, house: lifecycle.House, entry: Entry[Data]) -> Books:
     keyed, people = books.entered.after(entry), books.people.after(entry)
     if keyed is not books.entered or people is not books.people:
         books = replace(books, entered=keyed, people=people)
@@ -105,7 +105,8 @@ def _transfer(books: Books, transfer: play.Transfer) -> Books:
 def _count(books: Books, house: lifecycle.House, count: pit.Counted, time: str) -> Books:
     if count.count in ("opener", "shift"):
         days = tuple(dict.fromkeys((*books.unsigned_days, count.day)))
-        books = replace(books, shift_ends=shift_at(house, time)[1], unsigned_days=days)
+        _, shift_ends = shift_at(house, time)
+        books = replace(books, shift_ends=shift_ends, unsigned_days=days)
     return replace(books, last_count=count, status=_STATUS_AFTER.get(count.count, books.status))
 
 

@@ -24,12 +24,13 @@ def gaming_day(house: House, stamp: str) -> date:
 def shift_at(house: House, stamp: str) -> tuple[Shift, str]:
     """The shift in progress, and when it ends. The first shift starts with the gaming day."""
     day = gaming_day(house, stamp)
+    next_day = day + timedelta(days=1)
     starts = [
-        _moment(house, day + timedelta(days=shift.starts < house.day_starts), shift.starts)
+        _moment(house, next_day if shift.starts < house.day_starts else day, shift.starts)
         for shift in house.shifts
     ]
-    ends = [*starts[1:], day_start(house, day + timedelta(days=1))]
-    return next(pair for pair in zip(house.shifts, ends, strict=True) if stamp < pair[1])
+    ends = [*starts[1:], day_start(house, next_day)]
+    return next((shift, end) for shift, end in zip(house.shifts, ends, strict=True) if stamp < end)
 
 
 def _moment(house: House, day: date, hour: int) -> str:

@@ -101,7 +101,7 @@ class Marker(NamedTuple):
             for at in sorted(places, key=lambda at: self.issues[at].person != paid.person):
                 taken = min(amount, left[at])
                 left[at], amount = left[at] - taken, amount - taken
-        return [Debt(self, *pair) for pair in zip(self.issues, left, strict=True) if pair[1]]
+        return [Debt(self, one, owed) for one, owed in zip(self.issues, left, strict=True) if owed]
 
     def faults(self) -> dict[pit.Doubt, str]:
         """What is wrong with it, each as a sentence."""

@@ -1,6 +1,6 @@
 """How what was keyed is put into words: on receipts, in lists and in reports."""
 
-from tablemgr.journal.entries import pit, pit_corrections
+from tablemgr.journal.entries import pit, pit_corrections, play
 from tablemgr.money import money
 from tablemgr.pit.cash import TENDER_NAMES
 
@@ -29,6 +29,12 @@ def over_or_short(difference: int) -> str:
     if not difference:
         return "as expected"
     return f"{money(abs(difference))} {'over' if difference > 0 else 'short'}"
+
+
+def mispay_word(mispaid: play.Mispaid) -> str:
+    if mispaid.recovery:
+        return "made up" if mispaid.amount > 0 else "recovered"
+    return "overpaid" if mispaid.amount > 0 else "underpaid"
 
 
 def _now(old: int, new: int) -> str:

@@ -11,8 +11,8 @@ from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries import Data, Entry, lifecycle, play
 from tablemgr.journal.wagers import Wager
 from tablemgr.protection.bounded import Recent
-from tablemgr.protection.detector import Alert, CaseDetector, Follower
-from tablemgr.protection.evidence import People, log_ratio
+from tablemgr.protection.cases import People, log_ratio
+from tablemgr.protection.detector import Alert, CaseDetector, Handler
 from tablemgr.protection.table_context import TableContext
 
 # Players speak up when a mistake costs them, so honest corrections lean their way.
@@ -38,7 +38,7 @@ class Totals(NamedTuple):
 
 class Corrections(CaseDetector):
     name = "corrections"
-    looks = "corrections for one player or approver"
+    chance_per = "corrections for one player or approver"
     limit = 3e-4
 
     def __init__(self, context: TableContext) -> None:
@@ -49,7 +49,7 @@ class Corrections(CaseDetector):
         self._rounds: Recent[int, PastRound] = Recent(ROUNDS_KEPT)
         self._weighed: dict[People, None] = {}
 
-    def followers(self) -> dict[type[Data], Follower]:
+    def handlers(self) -> dict[type[Data], Handler]:
         return {
             play.Ruling: self._ruled,
             play.Transfer: self._transferred,
@@ -60,7 +60,7 @@ class Corrections(CaseDetector):
             play.RoundAmended: self._amended,
             play.Mispaid: self._mispaid,
             lifecycle.Accepted: self._accepted,
-            **self.identities(),
+            **self.identity_handlers(),
         }
 
     def _ruled(self, entry: Entry[play.Ruling]) -> None:

@@ -19,8 +19,8 @@ from tablemgr.journal.wagers import MAIN, Wager
 from tablemgr.money import money
 from tablemgr.odds.base import Odds, Watched
 from tablemgr.protection.bounded import Recent
-from tablemgr.protection.detector import Alert, CaseDetector, Follower
-from tablemgr.protection.evidence import MOST_CASES, Cases, People
+from tablemgr.protection.cases import MOST_CASES, Cases, People
+from tablemgr.protection.detector import Alert, CaseDetector, Handler
 from tablemgr.protection.shown import ShownShoe
 from tablemgr.protection.table_context import TableContext
 
@@ -118,7 +118,7 @@ class Counting(CaseDetector):
     """A case is about a player and one of the counts, which is named by its place among them."""
 
     name = "counting"
-    looks = "rounds of one player"
+    chance_per = "rounds of one player"
     # It is divided among the table's players and counts. Honest play alarms about a tenth as often.
     limit = 4e-4
 
@@ -134,11 +134,11 @@ class Counting(CaseDetector):
     def works_with(cls, odds: Odds) -> bool:
         return odds.shoe is not None
 
-    def followers(self) -> dict[type[Data], Follower]:
+    def handlers(self) -> dict[type[Data], Handler]:
         return {
             play.RoundStarted: self._started,
             play.RoundFinished: self._finished,
-            **self.identities(),
+            **self.identity_handlers(),
         }
 
     def _take_up_counts(self) -> None:

@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, pit_corrections
 from tablemgr.odds.base import Odds
 from tablemgr.pit.people import is_unnamed
-from tablemgr.protection.evidence import Cases, Finding, People
+from tablemgr.protection.cases import Cases, Finding, People
 from tablemgr.protection.table_context import Moment, TableContext
 
 Alert = lifecycle.AlertRaised
-Follower = Callable[[Entry[Any]], Alert | None]
+Handler = Callable[[Entry[Any]], Alert | None]
 
 # No alert states a smaller chance, as no model of honest play is that accurate.
 LEAST_CHANCE = 1e-12
@@ -20,7 +20,7 @@ _ROUNDED_UP = Context(prec=2, rounding=ROUND_CEILING)
 
 class Detector:
     name: ClassVar[str]
-    looks: ClassVar[str]  # What an alert's chance is counted in: "shoes".
+    chance_per: ClassVar[str]  # What an alert's chance is counted in: "shoes".
 
     def __init__(self, context: TableContext) -> None:
         self.context = context
@@ -30,7 +30,7 @@ class Detector:
         """Whether the game's odds hold what this detector needs."""
         return True
 
-    def followers(self) -> Mapping[type[Data], Follower]:
+    def handlers(self) -> Mapping[type[Data], Handler]:
         """What to call for each kind of entry that matters to it."""
         raise NotImplementedError
 
@@ -50,7 +50,7 @@ class Detector:
         lines = (
             f"Table {context.table}, {clock(entry.time)}, round {context.round}{dealing}",
             *evidence,
-            f"Honest play shows this about once in {one_in:,} {self.looks}, or less often",
+            f"Honest play shows this about once in {one_in:,} {self.chance_per}, or less often",
         )
         people = tuple(filter(None, people))
         return Alert(
@@ -67,8 +67,8 @@ class CaseDetector(Detector):
         super().__init__(context)
         self.cases = Cases(self.limit)
 
-    def identities(self) -> dict[type[Data], Follower]:
-        """The followers that keep each case with the right player."""
+    def identity_handlers(self) -> dict[type[Data], Handler]:
+        """The handlers that keep each case with the right player."""
         kinds = (pit.PlayersMerged, pit_corrections.PlayersParted, pit_corrections.PlayerCorrected)
         return dict.fromkeys(kinds, self.identified)
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tablemgr.journal.entries import Data, Entry, play
-from tablemgr.protection.detector import Alert, CaseDetector, Follower
+from tablemgr.protection.detector import Alert, CaseDetector, Handler
 
 
 class Totals(NamedTuple):
@@ -14,11 +14,11 @@ class Totals(NamedTuple):
 
 class HoleCard(CaseDetector):
     name = "hole-card"
-    looks = "rounds of one player"
+    chance_per = "rounds of one player"
     limit = 5e-6
 
-    def followers(self) -> dict[type[Data], Follower]:
-        return {play.RoundFinished: self._finished, **self.identities()}
+    def handlers(self) -> dict[type[Data], Handler]:
+        return {play.RoundFinished: self._finished, **self.identity_handlers()}
 
     def _finished(self, entry: Entry[play.RoundFinished]) -> Alert | None:
         context, decisions = self.context, self.context.odds.decisions

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tablemgr.cards import DECK, card_name
 from tablemgr.journal.entries import Data, Entry, play
-from tablemgr.protection.detector import Alert, CaseDetector, Follower
+from tablemgr.protection.detector import Alert, CaseDetector, Handler
 from tablemgr.protection.shown import ShownShoe
 from tablemgr.protection.table_context import TableContext
 
@@ -33,7 +33,7 @@ def log_ratios(decks: int, drawn: int) -> LogRatios:
 
 class MissingCard(CaseDetector):
     name = "missing-card"
-    looks = "shoes"
+    chance_per = "shoes"
     limit = 1e-5
 
     def __init__(self, context: TableContext) -> None:
@@ -41,7 +41,7 @@ class MissingCard(CaseDetector):
         self._weighed: ShownShoe | None = None
         self._shoes = 0
 
-    def followers(self) -> dict[type[Data], Follower]:
+    def handlers(self) -> dict[type[Data], Handler]:
         return {play.Shuffled: self._shuffled}
 
     def _shuffled(self, entry: Entry[Data]) -> Alert | None:

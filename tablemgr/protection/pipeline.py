@@ -6,7 +6,7 @@ from tablemgr.journal.entries import Data, Entry
 from tablemgr.odds.base import Odds
 from tablemgr.protection.corrections import Corrections
 from tablemgr.protection.counting import Counting
-from tablemgr.protection.detector import Alert, Detector, Follower
+from tablemgr.protection.detector import Alert, Detector, Handler
 from tablemgr.protection.hole_card import HoleCard
 from tablemgr.protection.missing import MissingCard
 from tablemgr.protection.results import Results
@@ -49,16 +49,16 @@ class Pipeline:
         self._connect()
 
     def _connect(self) -> None:
-        self._followers: dict[type[Data], list[Follower]] = {
-            kind: [follower] for kind, follower in self.context.followers().items()
+        self._handlers: dict[type[Data], list[Handler]] = {
+            kind: [handler] for kind, handler in self.context.handlers().items()
         }
         for detector in self.detectors:
-            for kind, follower in detector.followers().items():
-                self._followers.setdefault(kind, []).append(follower)
+            for kind, handler in detector.handlers().items():
+                self._handlers.setdefault(kind, []).append(handler)
 
     def see(self, entry: Entry[Data]) -> tuple[Alert, ...]:
         alerts: tuple[Alert, ...] = ()
-        for follower in self._followers.get(type(entry.data), ()):
-            if alert := follower(entry):
+        for handler in self._handlers.get(type(entry.data), ()):
+            if alert := handler(entry):
                 alerts += (alert,)
         return alerts

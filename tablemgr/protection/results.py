@@ -10,8 +10,8 @@ from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.money import money
 from tablemgr.odds.base import Departure, Odds, Variance
 from tablemgr.protection.bounded import Recent
-from tablemgr.protection.detector import Alert, CaseDetector, Follower
-from tablemgr.protection.evidence import MOST_CASES, People
+from tablemgr.protection.cases import MOST_CASES, People
+from tablemgr.protection.detector import Alert, CaseDetector, Handler
 from tablemgr.protection.table_context import TableContext
 
 # The advantages looked for, in standard deviations a round. Each is also tested as a loss.
@@ -37,7 +37,7 @@ class Totals(NamedTuple):
 
 class Results(CaseDetector):
     name = "results"
-    looks = "rounds of one table or player"
+    chance_per = "rounds of one table or player"
     limit = 2e-6
 
     def __init__(self, context: TableContext) -> None:
@@ -50,12 +50,12 @@ class Results(CaseDetector):
     def works_with(cls, odds: Odds) -> bool:
         return odds.hands is not None
 
-    def followers(self) -> dict[type[Data], Follower]:
+    def handlers(self) -> dict[type[Data], Handler]:
         return {
             play.RoundStarted: self._started,
             play.Decided: self._decided,
             play.RoundFinished: self._finished,
-            **self.identities(),
+            **self.identity_handlers(),
         }
 
     def _started(self, _: Entry[play.RoundStarted]) -> None:

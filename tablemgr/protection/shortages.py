@@ -10,8 +10,8 @@ from tablemgr.journal.entries import Data, Entry, pit, pit_corrections, play
 from tablemgr.money import money
 from tablemgr.pit.people import is_unnamed
 from tablemgr.protection.bounded import Recent
-from tablemgr.protection.detector import Alert, CaseDetector, Follower
-from tablemgr.protection.evidence import MOST_CASES, Cases, People, log_ratio
+from tablemgr.protection.cases import MOST_CASES, Cases, People, log_ratio
+from tablemgr.protection.detector import Alert, CaseDetector, Handler
 from tablemgr.protection.table_context import Moment, TableContext
 
 # In honest work, at most this share of counts is short by more than the tolerance...
@@ -44,7 +44,7 @@ class Weighed:
 
 
 class Shortages(CaseDetector):
-    looks = "counts of one dealer"
+    chance_per = "counts of one dealer"
     limit = 2e-5
     counted: ClassVar[str]
 
@@ -53,7 +53,7 @@ class Shortages(CaseDetector):
         self.crew: Crew = Recent(MOST_CASES)
         self.weighed: Recent[int, Weighed] = Recent(COUNTS_KEPT)  # By its count's or pull's seq.
 
-    def relieve(self) -> Crew:
+    def take_crew(self) -> Crew:
         crew, self.crew = self.crew, Recent(MOST_CASES)
         return crew
 
@@ -136,13 +136,13 @@ class ShortTray(Shortages):
     name = "short-tray"
     counted = "tray"
 
-    def followers(self) -> dict[type[Data], Follower]:
+    def handlers(self) -> dict[type[Data], Handler]:
         return {
             play.RoundFinished: self._finished,
             pit.Counted: self._counted,
             pit_corrections.CountCorrected: self.corrected,
             pit_corrections.Restated: self.corrected,
-            **self.identities(),
+            **self.identity_handlers(),
         }
 
     def _finished(self, _: Entry[Data]) -> None:
@@ -152,7 +152,7 @@ class ShortTray(Shortages):
                 self.crew.put(people, None)
 
     def _counted(self, entry: Entry[pit.Counted]) -> Alert | None:
-        count, crew = entry.data, self.relieve()
+        count, crew = entry.data, self.take_crew()
         if count.expected is None or count.count in ("opener", "return") or count.untracked:
             return None
         return self.weigh_new(
@@ -170,7 +170,7 @@ class ShortDrop(Shortages):
         super().__init__(context)
         self._uncounted: Recent[int, Crew] = Recent(200)
 
-    def followers(self) -> dict[type[Data], Follower]:
+    def handlers(self) -> dict[type[Data], Handler]:
         return {
             play.RoundFinished: self._dealt,
             pit.Exchanged: self._dealt,
@@ -185,7 +185,7 @@ class ShortDrop(Shortages):
             self.crew.put((self.context.dealer,), None)
 
     def _pulled(self, entry: Entry[Data]) -> None:
-        self._uncounted.put(entry.seq, self.relieve())
+        self._uncounted.put(entry.seq, self.take_crew())
 
     def _counted(self, entry: Entry[pit.BoxCounted]) -> Alert | None:
         count = entry.data

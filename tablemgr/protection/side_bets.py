@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.money import money
-from tablemgr.protection.detector import Alert, CaseDetector, Follower
-from tablemgr.protection.evidence import People, log_ratio
+from tablemgr.protection.cases import People, log_ratio
+from tablemgr.protection.detector import Alert, CaseDetector, Handler
 
 # Someone who bets only on a good shoe wins this much more often, and is `counting`'s to find.
 COUNTERS_GAIN = 1.25
@@ -27,11 +27,11 @@ class SideBets(CaseDetector):
     """A case is about a player and a spot."""
 
     name = "side-bets"
-    looks = "bets of one player"
+    chance_per = "bets of one player"
     limit = 1e-6
 
-    def followers(self) -> dict[type[Data], Follower]:
-        return {play.RoundFinished: self._finished, **self.identities()}
+    def handlers(self) -> dict[type[Data], Handler]:
+        return {play.RoundFinished: self._finished, **self.identity_handlers()}
 
     def _finished(self, entry: Entry[play.RoundFinished]) -> Alert | None:
         context, hands = self.context, self.context.odds.hands

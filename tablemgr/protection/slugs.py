@@ -17,7 +17,7 @@ from tablemgr.cards import DECK, Card
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.money import money
 from tablemgr.odds.base import Odds
-from tablemgr.protection.detector import Alert, Detector, Follower, clock
+from tablemgr.protection.detector import Alert, Detector, Handler, clock
 from tablemgr.protection.pick_ups import BACKWARDS, FORWARDS, pick_ups
 from tablemgr.protection.run_winners import Winner, big_winners
 from tablemgr.protection.shown import Finished, ShownShoe
@@ -71,13 +71,13 @@ class LastShoe:
 
 class Slugs(Detector):
     name = "slug"
-    looks = "shoes"
+    chance_per = "shoes"
 
     def __init__(self, context: TableContext) -> None:
         super().__init__(context)
         self._start()
 
-    def followers(self) -> dict[type[Data], Follower]:
+    def handlers(self) -> dict[type[Data], Handler]:
         return {
             play.CardPlaced: self._card,
             play.CardShown: self._card,

@@ -67,7 +67,7 @@ class TableContext:
             self._seen = SeenRound(self.shoe.cards_by_seat(self.round), moves)
         return self._seen
 
-    def followers(self) -> dict[type[Data], Callable[[Entry[Any]], None]]:
+    def handlers(self) -> dict[type[Data], Callable[[Entry[Any]], None]]:
         seldom: tuple[type[Data], ...] = (
             *(lifecycle.TableCreated, lifecycle.HouseSet),
             *(lifecycle.StaffEvent, lifecycle.StaffRenamed),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tablemgr.cards import DECK, RANKS, Card
 from tablemgr.journal.entries import Data, Entry, play
-from tablemgr.protection.detector import Alert, Detector, Follower, clock
+from tablemgr.protection.detector import Alert, Detector, Handler, clock
 from tablemgr.protection.shown import ShownShoe
 from tablemgr.protection.table_context import TableContext
 
@@ -47,13 +47,13 @@ PATTERNS = (
 
 class Unshuffled(Detector):
     name = "unshuffled"
-    looks = "shoes"
+    chance_per = "shoes"
 
     def __init__(self, context: TableContext) -> None:
         super().__init__(context)
         self._start(context.shoe)
 
-    def followers(self) -> dict[type[Data], Follower]:
+    def handlers(self) -> dict[type[Data], Handler]:
         return {play.CardPlaced: self._card, play.CardShown: self._card}
 
     def _start(self, shoe: ShownShoe) -> None:

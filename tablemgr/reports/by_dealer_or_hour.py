@@ -1,4 +1,4 @@
-"""Results by dealer and by hour. Win comes from counts, so these are cut from the rounds."""
+"""Results by dealer and by hour. Win comes from counts, so these are added up from the rounds."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ from tablemgr.reports.sheet import (
     report_link,
 )
 
-CUTS = ("dealer", "hour")
+DEALER_OR_HOUR = ("dealer", "hour")
 SUMS = ("rounds", "drop", "wagers", "results", "rake", "mispays")
 FIGURES = (
     *columns("count", rounds="Rounds"),
@@ -47,7 +47,7 @@ class Part(NamedTuple):
     sums: dict[str, int]
 
 
-def cut_report(asked: Asked) -> Report:
+def dealer_or_hour_report(asked: Asked) -> Report:
     by, blind = asked.query.by, Blind(asked)
     every = [Books(source, asked.period) for source in asked.sources]
     groups: dict[str, Counter[str]] = defaultdict(Counter)
@@ -121,9 +121,9 @@ def _parts(asked: Asked, books: Books, blind: Blind) -> Iterator[Part]:
 def _unexplained(books: Books, shift: str) -> Iterator[tuple[str, dict[str, int]]]:
     """Of the trays and the boxes. Nobody deals between a closer and the next opener."""
     found = [
-        (span, books.dealers[span] or [span.start.data.dealer], figures)
+        (span, books.dealers_in(span), figures)
         for span, figures in books.figures.items()
-        if span.end and not span.shut
+        if span.end and not span.while_closed
     ]
     found += [
         (box.interval, box.dealers, box.figures) for box in books.boxes.values() if box.figures

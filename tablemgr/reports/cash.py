@@ -105,7 +105,7 @@ def _day(who: Cells, own: Sequence[Exchange]) -> tuple[Row, list[Row]]:
             Row(cells | {"dealer": source.staff(entry.actor, entry)}, raised=level == "report")
         )
     status = "Report due" if "report" in levels else "Logged" if "log" in levels else ""
-    if status == "Report due" and is_unnamed(str(who["player"])):
+    if "report" in levels and is_unnamed(str(who["player"])):
         status += ": identify this player"
     tables = ", ".join(dict.fromkeys(source.table for source, _, _ in own))
     cells = who | {"tables": tables} | added(rows, "cash_in", "cash_out") | {"status": status}

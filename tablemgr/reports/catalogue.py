@@ -10,9 +10,9 @@ from tablemgr.journal.entries import Data, pit, play
 from tablemgr.journal.record import Record
 from tablemgr.money import money
 from tablemgr.refusal import BadInput, Refusal
-from tablemgr.reports.bookkeeping.books import AFTERWARDS
+from tablemgr.reports.bookkeeping.books import LATE_CHANGES
 from tablemgr.reports.bookkeeping.intervals import ADJUSTMENT
-from tablemgr.reports.by_dealer_or_hour import CUTS, cut_report
+from tablemgr.reports.by_dealer_or_hour import DEALER_OR_HOUR, dealer_or_hour_report
 from tablemgr.reports.cash import cash_report
 from tablemgr.reports.entered import entered_report
 from tablemgr.reports.exceptions import exceptions_report
@@ -22,9 +22,10 @@ from tablemgr.reports.query import Query
 from tablemgr.reports.rake import rake_report
 from tablemgr.reports.ratings import ratings_report
 from tablemgr.reports.reading.currencies import in_one_currency
-from tablemgr.reports.reading.heads import noting_reads, warnings
-from tablemgr.reports.reading.lag import Lag, lacking
-from tablemgr.reports.reading.source import Asked, Period, Source, natural
+from tablemgr.reports.reading.lag import Lag, lags_in
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.provenance import noting_reads, warnings
+from tablemgr.reports.reading.source import Asked, Source, natural_order
 from tablemgr.reports.revenue import revenue_report
 from tablemgr.reports.rounds import rounds_report
 from tablemgr.reports.sheet import Report
@@ -91,14 +92,14 @@ def run_report(
         period = Period(period.last, period.last)
     with noting_reads(sources) as heads:
         period, currency, notes = in_one_currency(sources, period)
-        make = cut_report if query.by in CUTS else listed.make
+        make = dealer_or_hour_report if query.by in DEALER_OR_HOUR else listed.make
         report = make(Asked(sources, period, query, blind))
     for source, head in zip(sources, heads, strict=True):
         for keep in () if head.problem else source.once_verified:
             keep()
     if whole_chips := all(whole_on(source, period.last.isoformat()) for source in sources):
         round_estimates(report)
-    behind = lacking(lags, sources, period)
+    behind = lags_in(lags, sources, period)
     gaps = [f"Incomplete: {lag.table} {lag.why}, so its newest play is not here." for lag in behind]
     notes = [*warnings(heads), *gaps, *notes, *report.notes]
     if len({(source.house.time_zone, source.house.day_starts) for source in sources}) > 1:
@@ -131,7 +132,7 @@ def _filters(query: Query) -> dict[str, str]:
 
 
 def _chosen(records: Sequence[Record], query: Query) -> list[Source]:
-    every = sorted(map(Source, records), key=lambda source: natural(source.table))
+    every = sorted(map(Source, records), key=lambda source: natural_order(source.table))
     sources = [
         source
         for source in every
@@ -167,7 +168,7 @@ def _known_days(source: Source) -> list[date]:
     """Any count's day may be the earliest or the latest, if the clock was wrong."""
     days = {count.data.day for count in source.record.marked(pit.Counted)}
     days.add(source.day_of(source.record.entry(1) or source.newest()))
-    if change := source.latest(*AFTERWARDS):  # It may be dated after the last count.
+    if change := source.latest(*LATE_CHANGES):  # It may be dated after the last count.
         days.add(source.day_of(change))
     return [*map(date.fromisoformat, days)]
 

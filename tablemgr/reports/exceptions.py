@@ -71,7 +71,7 @@ class Found(NamedTuple):
     row: Row
 
 
-class Case(NamedTuple):
+class Incident(NamedTuple):
     kind: str
     what: str
     reason: str = ""
@@ -86,9 +86,13 @@ def exceptions_report(asked: Asked) -> Report:
         entries += _drifts(asked, source) if query.kind == "override" else ()
         rota = Rota(source, asked.period)
         for entry in entries:
-            case = _case(source, entry)
-            if case and query.kind in ("", case.kind) and source.day_of(entry) in asked.period:
-                dealer, row = rota.dealer_of(entry), _row(source, entry, case)
+            incident = _incident(source, entry)
+            if (
+                incident
+                and query.kind in ("", incident.kind)
+                and source.day_of(entry) in asked.period
+            ):
+                dealer, row = rota.dealer_of(entry), _row(source, entry, incident)
                 row.cells["dealer"] = source.staff(dealer, entry)
                 if not query.dealer or is_dealer(source, dealer, query.dealer, entry):
                     found.append(Found(entry.time, source.day_of(entry), dealer, row))
@@ -138,67 +142,67 @@ def _by_dealer(asked: Asked, found: list[Found]) -> Section:
     return Section("dealers", "By dealer", BY_DEALER, rows, added(rows, "count", *KINDS), note)
 
 
-def _case(source: Source, entry: Entry[Data]) -> Case | None:
+def _incident(source: Source, entry: Entry[Data]) -> Incident | None:
     """No card's value is taken from an entry here: some of them are secret."""
     match data := entry.data:
         case play.Ruling():
             kind = category(source, narrowed(entry, data))
-            return Case(kind, data.text, data.reason, data.approver)
+            return Incident(kind, data.text, data.reason, data.approver)
         case play.CardReplaced(old=None, keyed=True):
-            return Case("keyed-card", "A card was keyed in")
+            return Incident("keyed-card", "A card was keyed in")
         case play.Stopped():
-            return Case("stop", data.text)
+            return Incident("stop", data.text)
         case pit.SlipVoided():
-            return Case("void", f"Slip {data.serial} is void", data.reason, data.witness)
+            return Incident("void", f"Slip {data.serial} is void", data.reason, data.witness)
         case pit_corrections.Countersigned():
-            return Case(_kind_of(data), correction_line(data), data.reason, data.approver)
+            return Incident(_kind_of(data), correction_line(data), data.reason, data.approver)
         case pit.PlayersMerged() if data.supervisor:
             what = f"Unnamed player {data.player} is {data.into}"
-            return Case("correction", what, data.reason, data.supervisor)
+            return Incident("correction", what, data.reason, data.supervisor)
         case lifecycle.StaffRenamed():
             said = "is" if data.event == "renamed" else "was given by the floor to"
             what = f"Staff id {data.staff} {said} {data.name}, not {data.old}"
-            return Case("correction", what, data.reason, data.approver)
+            return Incident("correction", what, data.reason, data.approver)
         case pit.ExchangeDoubted():
             paper = "coupon" if data.doubt == "used-twice" else "marker"
             why = "The table was cut off" if data.cut_off else ""
-            return Case(paper, data.text.removesuffix("."), why, data.approver)
+            return Incident(paper, data.text.removesuffix("."), why, data.approver)
         case pit.StackCorrected():
             what = f"Seat {data.seat}'s stack is {money(data.new)}, not {money(data.old)}"
-            return Case("override", what)
+            return Incident("override", what)
         case play.Transfer():
             side = "more" if data.source == DRIFT else "less"
             what = f"Seat {data.seat} was all-in with {money(data.amount)} {side} than its stack"
-            return Case("override", "An all-in was taken back" if data.reverses else what)
+            return Incident("override", "An all-in was taken back" if data.reverses else what)
         case lifecycle.RulesSet() if data.approver:
-            return Case("override", "The limits or rules were changed", approver=data.approver)
+            return Incident("override", "The limits or rules were changed", approver=data.approver)
         case lifecycle.LimitsPlanned():
             what = f"The {data.shift} shift's limits were {'set' if data.limits else 'ended'}"
-            return Case("override", what, in_words(data.limits), approver=data.approver)
+            return Incident("override", what, in_words(data.limits), approver=data.approver)
         case lifecycle.DeviceChanged(up=False):
-            return Case("device", f"{data.device.capitalize()} went offline", data.detail)
+            return Incident("device", f"{data.device.capitalize()} went offline", data.detail)
         case lifecycle.DeviceNoted():
-            return Case("device", f"{data.device.capitalize()}: {data.detail}")
+            return Incident("device", f"{data.device.capitalize()}: {data.detail}")
         case lifecycle.Started():
-            return Case("device", f"The table started, on release {data.version}")
+            return Incident("device", f"The table started, on release {data.version}")
         case lifecycle.EpochStarted():
-            return Case("device", f"Epoch {data.epoch} began, after a restore", data.reason)
+            return Incident("device", f"Epoch {data.epoch} began, after a restore", data.reason)
         case pit.DifferenceAnswered():
-            return Case("difference", _answered(source, data), data.note)
+            return Incident("difference", _answered(source, data), data.note)
         case lifecycle.StaffEvent(event="tried-while-disabled"):
-            return Case(
+            return Incident(
                 "sign-in", f"{source.staff(data.staff, entry)} is disabled, and was refused"
             )
         case lifecycle.StaffEvent(event="sign-in-failed", staff="?"):
-            return Case("sign-in", "A sign-in failed for an id or a badge that is not known")
+            return Incident("sign-in", "A sign-in failed for an id or a badge that is not known")
         case lifecycle.StaffEvent(event="sign-in-failed"):
-            return Case("sign-in", f"A sign-in failed for {source.staff(data.staff, entry)}")
+            return Incident("sign-in", f"A sign-in failed for {source.staff(data.staff, entry)}")
         case lifecycle.StaffEvent(event="locked"):
-            return Case("sign-in", f"{source.staff(data.staff, entry)} was locked out")
+            return Incident("sign-in", f"{source.staff(data.staff, entry)} was locked out")
         case lifecycle.AlertRaised():
-            return Case("alert", data.text)
+            return Incident("alert", data.text)
         case lifecycle.CardsLooked():
-            return Case("cards-looked", "An auditor saw the cards that were never shown")
+            return Incident("cards-looked", "An auditor saw the cards that were never shown")
     return None
 
 
@@ -227,7 +231,7 @@ def _drifts(asked: Asked, source: Source) -> Iterator[Entry[Data]]:
                     yield entry
 
 
-def _row(source: Source, entry: Entry[Data], case: Case) -> Row:
+def _row(source: Source, entry: Entry[Data], incident: Incident) -> Row:
     number = getattr(entry.data, "round", None)
     links = {"round": round_link(source.table, number)} if number else {}
     if isinstance(entry.data, pit.SlipVoided):
@@ -237,15 +241,15 @@ def _row(source: Source, entry: Entry[Data], case: Case) -> Row:
         {
             "time": source.local(entry),
             "table": source.table,
-            "kind": case.kind,
+            "kind": incident.kind,
             "round": number,
-            "what": case.what,
-            "reason": case.reason,
+            "what": incident.what,
+            "reason": incident.reason,
             "by": source.staff(by, entry),
-            "approver": source.staff(case.approver, entry),
+            "approver": source.staff(incident.approver, entry),
         },
         links,
-        case.kind == "alert",
+        incident.kind == "alert",
     )
 
 

@@ -39,10 +39,10 @@ class _Stretch(NamedTuple):
 
 def hand_ratings(asked: Asked, people: Players) -> Section:
     rows = [
-        _row(source, story, people)
+        _row(source, history, people)
         for source in asked.sources
-        for story in _stories(source, asked)
-        if story[-1].data.average_bet and _is_wanted(story[-1], asked, people)
+        for history in _histories(source, asked)
+        if history[-1].data.average_bet and _is_wanted(history[-1], asked, people)
     ]
     total = added(rows, "minutes", "rounds", "wagers", "result", "theoretical")
     return Section("by-hand", "Rated by supervisors", COLUMNS, rows, total, NOTE)
@@ -53,20 +53,20 @@ def _is_wanted(entry: Entry[pit.Rated], asked: Asked, people: Players) -> bool:
     return people.matches(rated.player, wanted, entry) or wanted.casefold() in rated.name.casefold()
 
 
-def _stories(source: Source, asked: Asked) -> Iterator[list[Entry[pit.Rated]]]:
+def _histories(source: Source, asked: Asked) -> Iterator[list[Entry[pit.Rated]]]:
     """Each rating's entries. It belongs to the shift in which it was opened."""
     spans = intervals(source, asked.period)
-    stories: dict[int, list[Entry[pit.Rated]]] = {}
+    histories: dict[int, list[Entry[pit.Rated]]] = {}
     for entry in source.record.among(pit.Rated, first=spans[0].start.seq) if spans else ():
-        stories.setdefault(entry.data.rating, []).append(entry)
-    for rating, story in stories.items():
+        histories.setdefault(entry.data.rating, []).append(entry)
+    for rating, history in histories.items():
         if (span := holding(spans, rating)) and asked.query.shift in ("", span.shift):
-            yield story
+            yield history
 
 
-def _row(source: Source, story: list[Entry[pit.Rated]], people: Players) -> Row:
-    opened, rated = story[0], story[-1].data
-    closings = [one for one in story if one.data.closed]
+def _row(source: Source, history: list[Entry[pit.Rated]], people: Players) -> Row:
+    opened, rated = history[0], history[-1].data
+    closings = [one for one in history if one.data.closed]
     end: Entry[Data] = closings[0] if closings else source.newest()
     time = max(datetime.fromisoformat(end.time) - datetime.fromisoformat(opened.time), timedelta())
     odds = odds_for(source.game_at(opened))
@@ -94,7 +94,7 @@ def _row(source: Source, story: list[Entry[pit.Rated]], people: Players) -> Row:
             "average": rated.average_bet,
             "result": rated.result,
             "theoretical": rounded(sum(losses, Fraction())) if losses else None,
-            "by": source.staff(rated.supervisor, story[-1]),
+            "by": source.staff(rated.supervisor, history[-1]),
             "status": "Closed" if rated.closed else "Open",
         }
     )

@@ -10,7 +10,7 @@ from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.bookkeeping.books import Books
 from tablemgr.reports.bookkeeping.figures import Line, by_count_notes, summed, takings
 from tablemgr.reports.bookkeeping.intervals import ADJUSTMENT, Interval
-from tablemgr.reports.bookkeeping.signed import as_now, shift_figures
+from tablemgr.reports.bookkeeping.signed import shift_figures, shifts_now
 from tablemgr.reports.reading.source import Asked
 from tablemgr.reports.revenue import headlines, is_adjusted, other_currency, shown_lines, trend
 from tablemgr.reports.sheet import (
@@ -121,7 +121,7 @@ class ShiftPlay(NamedTuple):
 def _by_shift(books: Books, blind: Blind) -> dict[DayShift, ShiftPlay]:
     shifts: dict[DayShift, ShiftPlay] = defaultdict(lambda: ShiftPlay([], []))
     for span in books.intervals:
-        if not span.shut:
+        if not span.while_closed:
             shifts[DayShift(span.day, span.shift)].spans.append(span)
     for line in shown_lines(books, blind):
         shifts[DayShift(line.day, line.shift)].lines.append(line)
@@ -215,7 +215,7 @@ def _played_on(books: Books, blind: Blind) -> Iterator[Row]:
     """Play on a day that was already signed off."""
     source, days = books.source, defaultdict(list)
     for span in books.intervals:
-        if span.shift == ADJUSTMENT and not span.shut:
+        if span.shift == ADJUSTMENT and not span.while_closed:
             days[span.day].append(span)
     for day, spans in days.items():
         start = spans[0].start
@@ -247,7 +247,7 @@ def _sign_off_row(books: Books, signed: Entry[pit.DaySigned], blind: Blind) -> R
         cells["drop" if source.banked else "rake"] = sum(one.drop for one in shifts)
         cells["win"] = sum(one.win for one in shifts)
     cells["unexplained"] = sum(one.unexplained for one in shifts)
-    if as_now(books, signed) != shifts:
+    if shifts_now(books, signed) != shifts:
         return Row(cells | {"status": "The shifts above differ from what was signed"}, raised=True)
     return Row(cells | {"status": "The shifts above are as signed"})
 
@@ -255,7 +255,7 @@ def _sign_off_row(books: Books, signed: Entry[pit.DaySigned], blind: Blind) -> R
 def _overnight(every: Iterable[Books]) -> Iterator[str]:
     for books in every:
         for span, figures in books.figures.items():
-            if span.shut and figures.unexplained:
+            if span.while_closed and figures.unexplained:
                 yield (
                     f"{books.source.table}'s opener on {span.day} differs from the closer before "
                     f"it by {money(figures.unexplained)}. That is in no shift's win: "

@@ -13,7 +13,7 @@ from tablemgr.journal.wagers import MAIN
 from tablemgr.odds.base import DecisionOdds, Price, SeenRound
 from tablemgr.odds.registry import odds_for
 from tablemgr.refusal import BadInput
-from tablemgr.reports.reading.played import Played
+from tablemgr.reports.reading.played import PlayedRound
 from tablemgr.reports.reading.source import Source
 from tablemgr.reports.sheet import Cells, Row, Section, added, columns, rounded
 
@@ -82,10 +82,10 @@ class Pricer:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._odds: dict[int, DecisionOdds | None] = {}  # By the seq of the rules.
-        self._read: Played | None = None
+        self._read: PlayedRound | None = None
         self._seen = SeenRound({}, {})
 
-    def price(self, round_: Played, bets: Iterable[play.WagerResult], into: OwnPlay) -> None:
+    def price(self, round_: PlayedRound, bets: Iterable[play.WagerResult], into: OwnPlay) -> None:
         """`bets` are one seat's."""
         main = next((one for one in bets if one.spot == MAIN and one.bet), None)
         if main is None or (odds := self._odds_of(round_.started.data)) is None:
@@ -102,7 +102,7 @@ class Pricer:
         return self._odds[started.rules]
 
 
-def _seen(played: Played) -> SeenRound:
+def _seen(played: PlayedRound) -> SeenRound:
     """As the round now stands, after any corrections."""
     record, started = played.source.record, played.started
     entries: Iterable[Entry[Data]] = record.entries(started.seq, played.finished.seq)

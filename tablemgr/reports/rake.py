@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.bookkeeping.books import Books
-from tablemgr.reports.reading.played import Played, played
+from tablemgr.reports.reading.played import PlayedRound, played
 from tablemgr.reports.reading.source import Asked
 from tablemgr.reports.revenue import shown_lines, trend
 from tablemgr.reports.sheet import (
@@ -38,8 +38,8 @@ def rake_report(asked: Asked) -> Report:
         for hand in played(source, asked.period, query.shift)
         if not blind.hides_span(source, hand.interval)
     ]
-    days: dict[tuple[str, str], list[Played]] = defaultdict(list)
-    dealers: dict[tuple[str, str], list[Played]] = defaultdict(list)
+    days: dict[tuple[str, str], list[PlayedRound]] = defaultdict(list)
+    dealers: dict[tuple[str, str], list[PlayedRound]] = defaultdict(list)
     for hand in hands:
         days[hand.interval.day, hand.source.table].append(hand)
         # Whoever pushed the pot dropped the rake.
@@ -79,7 +79,7 @@ def rake_report(asked: Asked) -> Report:
     )
 
 
-def _sums(hands: Sequence[Played]) -> Cells:
+def _sums(hands: Sequence[PlayedRound]) -> Cells:
     rake = sum(hand.outcome.rake for hand in hands)
     pots = sum(sum(hand.outcome.wagers.values()) for hand in hands)
     sums: Cells = {"hands": len(hands), "pots": pots, "rake": rake}

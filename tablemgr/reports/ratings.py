@@ -14,7 +14,7 @@ from tablemgr.odds.registry import odds_for
 from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.hand_ratings import hand_ratings
 from tablemgr.reports.own_play import OWN_COLUMNS, OwnPlay, Pricer, habits_sections
-from tablemgr.reports.reading.played import Played, played
+from tablemgr.reports.reading.played import PlayedRound, played
 from tablemgr.reports.reading.players import Players
 from tablemgr.reports.reading.source import Asked, Source
 from tablemgr.reports.sheet import (
@@ -56,7 +56,7 @@ class Rating:
     source: Source
     tables: dict[str, None] = field(default_factory=dict)
     time: timedelta = timedelta()
-    last: Played | None = None
+    last: PlayedRound | None = None
     rounds: int = 0
     bets: int = 0
     result: int = 0
@@ -64,7 +64,7 @@ class Rating:
     wagers: Counter[RatedSpot] = field(default_factory=Counter)
     own: OwnPlay = field(default_factory=OwnPlay)
 
-    def attend(self, round_: Played) -> None:
+    def attend(self, round_: PlayedRound) -> None:
         if self.last is round_:  # At a second seat.
             return
         start, end = (datetime.fromisoformat(e.time) for e in (round_.started, round_.finished))

@@ -9,7 +9,8 @@ from tablemgr.reports.bookkeeping.figures import Line, takings
 from tablemgr.reports.bookkeeping.intervals import ADJUSTMENT
 from tablemgr.reports.query import By
 from tablemgr.reports.reading.currencies import currency_on
-from tablemgr.reports.reading.source import Asked, Period, natural
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.source import Asked, natural_order
 from tablemgr.reports.sheet import (
     Chart,
     Column,
@@ -65,7 +66,9 @@ def grouped(lines: Iterable[Line], by: By) -> dict[str, list[Line]]:
     groups = defaultdict(list)
     for line in lines:
         groups[GROUPS[by](line)].append(line)
-    return {key: groups[key] for key in (groups if by == "shift" else sorted(groups, key=natural))}
+    return {
+        key: groups[key] for key in (groups if by == "shift" else sorted(groups, key=natural_order))
+    }
 
 
 def headlines(lines: Sequence[Line]) -> list[Headline]:

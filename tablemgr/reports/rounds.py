@@ -10,10 +10,11 @@ from tablemgr.journal.entries import pit, play
 from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.bookkeeping.intervals import holding, intervals
 from tablemgr.reports.query import Query
-from tablemgr.reports.reading.played import Played, played
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.played import PlayedRound, played
 from tablemgr.reports.reading.players import Players
 from tablemgr.reports.reading.rota import is_dealer
-from tablemgr.reports.reading.source import Asked, Period, Source
+from tablemgr.reports.reading.source import Asked, Source
 from tablemgr.reports.sheet import Headline, Report, Row, Section, added, columns, round_link
 
 COLUMNS = (
@@ -38,17 +39,23 @@ def rounds_report(asked: Asked) -> Report:
     people = Players(asked.sources, period)
     by_seat = bool(query.seat or query.player) or (query.least, query.most) != (None, None)
     # A shift's name asks for just what its counts enclose.
-    strays = [] if query.shift else [one for each in asked.sources for one in _strays(each, period)]
+    strays = (
+        []
+        if query.shift
+        else [one for each in asked.sources for one in _counted_in_other_days(each, period)]
+    )
     own = chain.from_iterable(played(source, period, query.shift) for source in asked.sources)
     days = [period.first, period.last, *(date.fromisoformat(one.interval.day) for one in strays)]
     poker = [source for source in asked.sources if not source.banked]
     blind = Blind(replace(asked, sources=poker, period=Period(min(days), max(days))))
 
-    def listed(rounds: Iterable[Played]) -> list[Row]:
+    def listed(rounds: Iterable[PlayedRound]) -> list[Row]:
         found = []
         for round_ in rounds:
             if _matches(round_, query):
-                seats = [s for s in round_.outcome.results if _takes(round_, s, query, people)]
+                seats = [
+                    s for s in round_.outcome.results if _seat_matches(round_, s, query, people)
+                ]
                 if seats or not by_seat:
                     row = _row(round_, seats, people, by_seat)
                     if blind.hides_span(round_.source, round_.interval):
@@ -77,7 +84,7 @@ def rounds_report(asked: Asked) -> Report:
     )
 
 
-def _strays(source: Source, period: Period) -> Iterator[Played]:
+def _counted_in_other_days(source: Source, period: Period) -> Iterator[PlayedRound]:
     """The rounds that the clock puts in these days, and the counts in others."""
     since, until = period.window()
     spans = intervals(source, period)
@@ -97,7 +104,7 @@ def _strays(source: Source, period: Period) -> Iterator[Played]:
         wanted.pop(started.seq, None)  # It may still be in play.
 
 
-def _matches(round_: Played, query: Query) -> bool:
+def _matches(round_: PlayedRound, query: Query) -> bool:
     source, dealer = round_.source, query.dealer
     if query.rounds and not query.rounds[0] <= round_.outcome.round <= query.rounds[1]:
         return False
@@ -106,7 +113,7 @@ def _matches(round_: Played, query: Query) -> bool:
     return not (query.since or query.until) or _in_hours(round_, query)
 
 
-def _in_hours(round_: Played, query: Query) -> bool:
+def _in_hours(round_: PlayedRound, query: Query) -> bool:
     """Whether it was in play at any minute that is asked for. The hours may pass midnight."""
     house = round_.source.house_at(round_.started)
     since = _minute(query.since) if query.since else house.day_starts * 60
@@ -126,7 +133,7 @@ def _minute(clock: str) -> int:
     return int(clock[:2]) * 60 + int(clock[3:])
 
 
-def _takes(round_: Played, seat: int, query: Query, people: Players) -> bool:
+def _seat_matches(round_: PlayedRound, seat: int, query: Query, people: Players) -> bool:
     if query.seat not in (0, seat):
         return False
     if query.player and not people.matches(
@@ -140,7 +147,7 @@ def _takes(round_: Played, seat: int, query: Query, people: Players) -> bool:
     )
 
 
-def _row(round_: Played, seats: list[int], people: Players, by_seat: bool) -> Row:
+def _row(round_: PlayedRound, seats: list[int], people: Players, by_seat: bool) -> Row:
     source, outcome = round_.source, round_.outcome
     remarks = {
         outcome.winner: bool(outcome.winner),

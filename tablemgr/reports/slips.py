@@ -1,4 +1,4 @@
-"""Fills and credits: each slip's story, the list of them, and the one that is printed."""
+"""Fills and credits: each slip's history, the list of them, and the one that is printed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -29,7 +29,7 @@ COLUMNS = (
 
 
 @dataclass
-class Story:
+class SlipHistory:
     request: Entry[pit.SlipRequested]
     signatures: dict[pit.Capacity, Entry[pit.SlipSigned]] = field(default_factory=dict)
     void: Entry[pit.SlipVoided] | None = None
@@ -59,9 +59,9 @@ class Story:
         return "in transit" if slip.account == TRANSIT else "requested"
 
 
-def stories(source: Source, first: int = 0, last: int = LAST) -> list[Story]:
-    """Every slip with an entry between two seqs, with its story up to the second."""
-    found: dict[str, Story] = {}
+def slip_histories(source: Source, first: int = 0, last: int = LAST) -> list[SlipHistory]:
+    """Every slip with an entry between two seqs, with its history up to the second."""
+    found: dict[str, SlipHistory] = {}
     kinds: tuple[type[Data], ...] = (
         pit.SlipRequested,
         pit.SlipSigned,
@@ -72,7 +72,7 @@ def stories(source: Source, first: int = 0, last: int = LAST) -> list[Story]:
     for entry in (*_beginnings(source, entries, kinds), *entries):
         match data := entry.data:
             case pit.SlipRequested():
-                found[data.serial] = Story(narrowed(entry, data))
+                found[data.serial] = SlipHistory(narrowed(entry, data))
             case pit.SlipSigned() if data.serial in found:
                 found[data.serial].signatures[data.capacity] = narrowed(entry, data)
             case pit.SlipVoided() if data.serial in found:
@@ -102,11 +102,11 @@ def _beginnings(
 
 def slips_report(asked: Asked) -> Report:
     rows = [
-        _row(source, story)
+        _row(source, history)
         for source in asked.sources
-        for story in stories(source, source.first_seq(asked.period, pit.SlipRequested))
-        if story.request.data.day in asked.period
-        and asked.query.shift in ("", story.request.data.shift)
+        for history in slip_histories(source, source.first_seq(asked.period, pit.SlipRequested))
+        if history.request.data.day in asked.period
+        and asked.query.shift in ("", history.request.data.shift)
     ]
     total = added(rows, "fill", "credit", "void")
     unfinished = sum(row.raised for row in rows)
@@ -125,18 +125,24 @@ def slips_report(asked: Asked) -> Report:
     )
 
 
-def _row(source: Source, story: Story) -> Row:
-    request = story.request.data
+def _row(source: Source, history: SlipHistory) -> Row:
+    request = history.request.data
     row = Row(
-        {"serial": request.serial, "slip": request.slip, "time": source.local(story.request)},
+        {"serial": request.serial, "slip": request.slip, "time": source.local(history.request)},
         {"serial": slip_link(request.serial)},
-        story.status not in ("void", "complete"),
+        history.status not in ("void", "complete"),
     )
-    row.cells |= {"shift": request.shift, "chips": chips_line(story.now.chips).replace(" × ", "×")}
-    row.cells |= {"void" if story.void else request.slip: story.now.total, "status": story.status}
-    for capacity, signature in story.signatures.items():
+    row.cells |= {
+        "shift": request.shift,
+        "chips": chips_line(history.now.chips).replace(" × ", "×"),
+    }
+    row.cells |= {
+        "void" if history.void else request.slip: history.now.total,
+        "status": history.status,
+    }
+    for capacity, signature in history.signatures.items():
         row.cells[capacity] = _signer(source, signature)
-    if story.corrections:
+    if history.corrections:
         row.cells["remarks"] = f"Corrected: first {money(request.total)}"
     return row
 
@@ -182,17 +188,17 @@ class SlipPaper(Struct, kw_only=True):
 def slip_paper(sources: Sequence[Source], serial: str) -> SlipPaper:
     for source in sources:
         if source.table == serial.rsplit("-", 2)[0]:
-            for story in stories(source):
-                if story.request.data.serial == serial:
-                    return _paper(source, story)
+            for history in slip_histories(source):
+                if history.request.data.serial == serial:
+                    return _paper(source, history)
     raise Refusal(f"There is no slip {serial[:60]}", "not-found")
 
 
-def _paper(source: Source, story: Story) -> SlipPaper:
-    request, void = story.request.data, story.void
+def _paper(source: Source, history: SlipHistory) -> SlipPaper:
+    request, void = history.request.data, history.void
     signatures = [
         SlipSignature(capacity, _signer(source, one), source.local(one))
-        if (one := story.signatures.get(capacity))
+        if (one := history.signatures.get(capacity))
         else SlipSignature(capacity, "", "")
         for step in STEPS[request.slip]
         for capacity in step
@@ -202,30 +208,30 @@ def _paper(source: Source, story: Story) -> SlipPaper:
         whole_chips=whole_on(source, request.day),
         serial=request.serial,
         slip=request.slip,
-        status=story.status,
+        status=history.status,
         training=source.training,
         table=source.table,
         game=source.title,
-        currency=source.house_at(story.request).currency,
+        currency=source.house_at(history.request).currency,
         day=request.day,
         shift=request.shift,
-        time=source.local(story.request),
-        requested_by=source.staff(request.supervisor, story.request),
-        chips=story.now.chips,
-        total=story.now.total,
+        time=source.local(history.request),
+        requested_by=source.staff(request.supervisor, history.request),
+        chips=history.now.chips,
+        total=history.now.total,
         corrections=[
             f"Corrected from {money(one.data.old)} at {shown('time', source.local(one))}, by "
             f"{source.staff(one.actor, one)} and {source.staff(one.data.approver, one)}: "
             f"{one.data.reason}"
-            for one in story.corrections
+            for one in history.corrections
         ],
         signatures=signatures,
         void_reason=void.data.reason if void else "",
         void_signatures=[
             SlipSignature(
                 capacity,
-                source.staff(staff, void or story.request),
-                source.local(void or story.request),
+                source.staff(staff, void or history.request),
+                source.local(void or history.request),
             )
             for capacity, staff in voiders.items()
         ],

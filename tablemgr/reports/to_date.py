@@ -7,7 +7,8 @@ from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.bookkeeping.figures import Figures, Line, takings
 from tablemgr.reports.bookkeeping.summaries import days_of
 from tablemgr.reports.reading.currencies import in_one_currency
-from tablemgr.reports.reading.source import Asked, Period, Source
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.source import Asked, Source
 from tablemgr.reports.revenue import COUNTED_ONLY, ROUNDS, TAKINGS, grouped, trend
 from tablemgr.reports.sheet import Cells, Headline, Report, Row, Section, columns, report_link
 
@@ -58,7 +59,8 @@ def _game_rows(lines: Sequence[Line], period: Period) -> list[Row]:
     """A row for each table, and one for the game if it has several."""
     source, tables = lines[0].source, grouped(lines, "table")
     groups = [(table, {"table": table}, own) for table, own in tables.items()]
-    groups += [("All tables", {"game": source.game}, list(lines))] * (len(tables) > 1)
+    if len(tables) > 1:
+        groups.append(("All tables", {"game": source.game}, list(lines)))
     rows = []
     for name, narrowed, own in groups:
         terms = period.terms() | narrowed

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from tablemgr.journal.entries import Data, Entry
 from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.bookkeeping.books import Books, Box
 from tablemgr.reports.bookkeeping.intervals import Interval
@@ -76,26 +75,23 @@ def unexplained_report(asked: Asked) -> Report:
     )
 
 
-def _names(source: Source, staff: Iterable[str], at: Entry[Data]) -> str:
-    return ", ".join(source.staff(one, at) for one in dict.fromkeys(staff))
+def _is_raised(difference: int, tolerance: int) -> bool:
+    return abs(difference) >= max(tolerance, 1)
 
 
 def _verdict(difference: int, tolerance: int) -> str:
     if not difference:
         return "Balanced"
-    return "Raised" if abs(difference) >= tolerance else "Within tolerance"
+    return "Raised" if _is_raised(difference, tolerance) else "Within tolerance"
 
 
 def _interval_row(books: Books, span: Interval, blind: Blind) -> Row:
-    source, figures, start, end = (
-        books.source,
-        books.figures[span],
-        span.start,
-        span.end or span.start,
-    )
-    dealers = [] if span.shut else books.dealers[span] or [start.data.dealer]
-    status = _verdict(figures.unexplained, source.house_at(end).count_tolerance)
-    no_win = span.shut or blind.hides_span(source, span)
+    source, figures = books.source, books.figures[span]
+    start, end = span.start, span.end or span.start
+    dealers = books.dealers_in(span)
+    tolerance = source.house_at(end).count_tolerance
+    status = _verdict(figures.unexplained, tolerance)
+    no_win = span.while_closed or blind.hides_span(source, span)
     if end.data.untracked:
         status = "By count: bets not tracked"
     cells: Cells = {
@@ -103,7 +99,7 @@ def _interval_row(books: Books, span: Interval, blind: Blind) -> Row:
         "start": source.local(start),
         "end": source.local(end),
         "counts": f"{start.data.count} to {end.data.count}",
-        "dealers": _names(source, dealers, start),
+        "dealers": source.staff_names(dealers, start),
         "rounds": figures.rounds,
         "win": None if no_win else figures.win,
         "explained": None if no_win else figures.win - figures.unexplained,
@@ -116,9 +112,10 @@ def _interval_row(books: Books, span: Interval, blind: Blind) -> Row:
         cells["found"] = found
     links = {}
     if rounds := books.rounds.get(span):
-        terms = {"day": span.day, "table": source.table, "rounds": f"{rounds[0]}-{rounds[1]}"}
+        terms = {"day": span.day, "table": source.table, "rounds": f"{rounds.first}-{rounds.last}"}
         links = dict.fromkeys(("rounds", "unexplained"), report_link("rounds", terms))
-    return Row(cells, links, status == "Raised")
+    raised = _is_raised(figures.unexplained, tolerance) and not end.data.untracked
+    return Row(cells, links, raised)
 
 
 def box_section(every: Iterable[Books], shift: str, blind: Blind) -> Section:
@@ -136,7 +133,7 @@ def box_section(every: Iterable[Books], shift: str, blind: Blind) -> Section:
 def _box_row(source: Source, box: Box, blind: Blind) -> Row:
     pulled, span = box.pulled, box.interval
     cells: Cells = {"table": source.table, "box": pulled.data.box, "pulled": source.local(pulled)}
-    cells |= {"dealers": _names(source, box.dealers, pulled), "recorded": pulled.data.cash}
+    cells |= {"dealers": source.staff_names(box.dealers, pulled), "recorded": pulled.data.cash}
     terms = {"day": span.day, "table": source.table, "shift": span.shift}
     links = {"recorded": report_link("rounds", terms)}
     if box.counted is None:
@@ -145,12 +142,13 @@ def _box_row(source: Source, box: Box, blind: Blind) -> Row:
         return Row(cells | {"status": "Not counted"}, links)
     count = box.counted.data
     cells |= {"counted": count.counted, "difference": count.counted - pulled.data.cash}
-    cells["counters"] = _names(source, count.counters, box.counted)
+    cells["counters"] = source.staff_names(count.counters, box.counted)
     if box.figures is None:
         return Row(cells | {"status": "Counted after sign-off"}, links, raised=True)
-    status = _verdict(box.figures.unexplained, source.house_at(pulled).count_tolerance)
+    unexplained, tolerance = box.figures.unexplained, source.house_at(pulled).count_tolerance
+    status = _verdict(unexplained, tolerance)
     cells["status"] = "Without the system" if box.figures.untracked else status
-    return Row(cells | {"unexplained": box.figures.unexplained}, links, status == "Raised")
+    return Row(cells | {"unexplained": unexplained}, links, _is_raised(unexplained, tolerance))
 
 
 def _chart(rows: Sequence[Row]) -> list[Chart]:

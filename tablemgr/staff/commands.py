@@ -122,16 +122,19 @@ def _member(member: Member) -> Panel:
     def change(label: str, *fields: Field, **body: object) -> Action:
         return Action(label, "change-staff", {"staff": member.id, **body}, fields, brief=True)
 
-    facts = [f"Id {member.id}", member.role]
-    facts += ["disabled"] * (not member.enabled) + ["locked out"] * member.locked
-    facts += ["has a badge"] * member.has_badge
+    states = {
+        "disabled": not member.enabled,
+        "locked out": member.locked,
+        "has a badge": member.has_badge,
+    }
+    facts = [f"Id {member.id}", member.role, *(name for name, holds in states.items() if holds)]
     name = Field("staff_name", "text", "The right name", value=member.name)
     actions = (
         correction("Correct the name", "rename-staff", {"staff": member.id}, name, signer=OVERSEER),
         change("Set the role", _ROLE),
         change("Reset the PIN", _PIN),
         change("Give a badge", Field("badge", "secret", "Scan the badge")),
-        *(change("Take the badge away", badge=""),) * member.has_badge,
+        *([change("Take the badge away", badge="")] if member.has_badge else []),
         change("Disable" if member.enabled else "Enable", enabled=not member.enabled),
     )
     return Panel(member.name, (", ".join(facts),), actions)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.pit import differences
-from tablemgr.pit.books import record
+from tablemgr.pit.books import books_after
 from tablemgr.pit.people import is_unnamed
 from tablemgr.table import apply_shoe
 from tablemgr.table.apply_play import PLAY, apply_play, relieved
@@ -36,7 +36,7 @@ def apply(state: State, entry: Entry[Data]) -> State:
             )
     else:
         return state
-    state = replace(state, books=record(state.books, state.house, entry))
+    state = replace(state, books=books_after(state.books, state.house, entry))
     if isinstance(data, differences.CORRECTIONS):
         item = state.books.entered.named_by(data)
         raised = differences.corrected(state.differences, state.house, item, entry.time)

@@ -7,7 +7,7 @@ from sqlalchemy import select, update
 
 from tablemgr.floor.copies.archive import records
 from tablemgr.floor.schema import summaries
-from tablemgr.reports.bookkeeping.summaries import Day, _opened, _sealed
+from tablemgr.reports.bookkeeping.summaries import Day, _decoded, _encoded
 from tablemgr.reports.catalogue import run_report
 from tablemgr.reports.query import Query
 
@@ -22,8 +22,8 @@ def test_the_floor_keeps_a_summary_and_its_audit_checks_it(floor):
     assert to_date() == to_date()
     assert json.loads(floor.cli("audit", "--json").stdout)["ok"]
     with floor.database.writing() as db:
-        summary = _opened(db.execute(select(summaries.c.content)).scalar_one())
+        summary = _decoded(db.execute(select(summaries.c.content)).scalar_one())
         summary.days.append(Day("2020-05-01", {"day": (1,)}))
-        db.execute(update(summaries).values(content=_sealed(summary)))
+        db.execute(update(summaries).values(content=_encoded(summary)))
     [finding] = json.loads(floor.cli("audit", "--json").stdout)["findings"]
     assert finding["why"].startswith("The summary of 2020-05-01 is not what the entries give")

@@ -6,7 +6,7 @@ import pytest
 
 from tablemgr.journal.entries import lifecycle
 from tablemgr.pit.people import Identities, Join
-from tablemgr.protection.evidence import Cases
+from tablemgr.protection.cases import Cases
 from tablemgr.protection.table_context import Moment
 from tablemgr.refusal import Refusal
 from tablemgr.reports.reading.source import Source

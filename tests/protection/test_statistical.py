@@ -9,10 +9,9 @@ from hw_sim import players
 from tablemgr.cards import DECK, card_name
 from tablemgr.journal.entries import Entry, lifecycle, pit, play
 from tablemgr.odds.registry import ODDS
-from tablemgr.protection import evidence
 from tablemgr.protection.audit_warnings import AuditWarnings
+from tablemgr.protection.cases import MOST_CASES, QUIET_ROUNDS, Cases, log_ratio
 from tablemgr.protection.counting import Counting
-from tablemgr.protection.evidence import MOST_CASES, QUIET_ROUNDS, Cases, log_ratio
 from tablemgr.protection.missing import log_ratios
 from tablemgr.protection.pipeline import Pipeline
 from tablemgr.protection.table_context import Moment
@@ -207,7 +206,7 @@ def test_honest_play_raises_nothing(game, seats, rounds, sloppy):
 
 def test_honest_ways_of_betting_look_like_counting_less_often_than_the_stated_chance(monkeypatch):
     monkeypatch.setattr(Counting, "limit", 0.1)
-    monkeypatch.setattr(evidence, "QUIET_ROUNDS", 0)
+    monkeypatch.setattr("tablemgr.protection.cases.QUIET_ROUNDS", 0)
     floor = Floor(1, players.HONEST, pipeline=Pipeline([Counting]))
     assert 0 < len(floor.run(1_500)) < 150
 

@@ -123,9 +123,9 @@ def test_a_summed_day_is_not_read_again_and_an_earlier_day_can_still_be_asked(ta
 
 def forged(table, **changes):
     path = table.folder / "summaries" / "2026"
-    summary = summaries._opened(path.read_bytes())
+    summary = summaries._decoded(path.read_bytes())
     summary.days[0].shifts["day"] = (99, *summary.days[0].shifts["day"][1:])
-    path.write_bytes(summaries._sealed(msgspec.structs.replace(summary, **changes)))
+    path.write_bytes(summaries._encoded(msgspec.structs.replace(summary, **changes)))
 
 
 @pytest.mark.parametrize("other", [{"hash": "0" * 64}, {"seq": 10**6}, {"made_by": "0.0"}])

@@ -12,14 +12,14 @@ from tablemgr.floor.schema import tables
 from tablemgr.journal import chain
 from tablemgr.journal.entries import lifecycle, play
 from tablemgr.reports.bookkeeping.summaries import check_summaries
-from tablemgr.reports.reading.source import natural
+from tablemgr.reports.reading.source import natural_order
 
 
 def shipped(database: Database, named: Sequence[str] = ()) -> list[Copy]:
     """Each branch of the tables that are named, or else of all."""
     with database.reading() as db:
         lengths = {row.id: row.seq for row in db.execute(select(tables.c.id, tables.c.seq))}
-    chosen = dict.fromkeys(named) or sorted(lengths, key=natural)
+    chosen = dict.fromkeys(named) or sorted(lengths, key=natural_order)
     return [copy for one in chosen if lengths.get(one) != 0 for copy in copies(database, one)]
 
 

@@ -27,7 +27,7 @@ from tablemgr.journal.entries import (
     play,
 )
 from tablemgr.journal.record import LAST, Record, Row
-from tablemgr.pit.books import Books, record
+from tablemgr.pit.books import Books, books_after
 
 
 def true_record(database: Database, table: str, ends_s: float | None = None) -> Record:
@@ -92,7 +92,7 @@ class Reconciled(Record):
         if box.pulled not in self._pulls:
             books = Books()
             for entry in self._transfers(box.mounted, box.pulled):
-                books = record(books, lifecycle.House(), entry)
+                books = books_after(books, lifecycle.House(), entry)
             self._pulls[box.pulled] = pit.BoxPulled(box.name, books.balance(DROP), books.box_cash)
         return self._pulls[box.pulled]
 

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Row
 from tablemgr.floor import logbook
 from tablemgr.floor.pit.table_status import EnrolledTable, table_statuses
 from tablemgr.link.status import Status
+from tablemgr.pit.register import tidy_number
 from tablemgr.table.screen import Panel
 
 _ADVICE = {
@@ -73,7 +74,7 @@ def clashes(heard: Sequence[EnrolledTable]) -> Iterator[Clash]:
 
 def _box_number(typed: str) -> str:
     """However it was keyed: "b 7" is B7, and 007 is 7."""
-    return "".join(typed.upper().split()).lstrip("0") or "0"
+    return tidy_number(typed).lstrip("0") or "0"
 
 
 def log_new(db: Connection, before: Row[Any], status: Status) -> None:

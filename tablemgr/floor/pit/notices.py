@@ -21,7 +21,7 @@ from tablemgr.money import money
 from tablemgr.pit import cash
 from tablemgr.pit.people import Identities, player_label
 from tablemgr.pit.roles import MANAGERS, SUPERVISORS, Person
-from tablemgr.reports.reading.source import natural
+from tablemgr.reports.reading.source import natural_order
 from tablemgr.table import exclusions
 from tablemgr.table.menus.alerts import open_alerts
 from tablemgr.table.menus.sign_off import open_differences
@@ -181,7 +181,7 @@ def _cash_log(db: Connection, heard: list[EnrolledTable]) -> Iterator[Notice]:
             totals[key][one.table] += one.amount
         for key, parts in sorted(totals.items(), key=lambda item: -item[1].total()):
             if cash.level(log.house, parts.total()) == "log":
-                where = ", ".join(sorted(parts, key=natural))
+                where = ", ".join(sorted(parts, key=natural_order))
                 amount = f"{money(parts.total())}{unit} {key.direction}"
                 logged.append(f"{log.label(key.player)}: {amount}, at {where}")
     if logged:

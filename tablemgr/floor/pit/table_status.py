@@ -17,7 +17,7 @@ from tablemgr.link.status import Status
 from tablemgr.pit.books import Books
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
-from tablemgr.reports.reading.source import natural
+from tablemgr.reports.reading.source import natural_order
 from tablemgr.table.alerts import Alerts
 from tablemgr.table.screen import Action, Panel
 from tablemgr.table.state import State
@@ -98,7 +98,7 @@ def table_statuses(db: Connection, *, revoked: bool = False) -> list[EnrolledTab
         for row in db.execute(select(schema.tables))
         if revoked or not row.revoked
     ]
-    return sorted(heard, key=lambda one: (one.apart, natural(one.id)))
+    return sorted(heard, key=lambda one: (one.apart, natural_order(one.id)))
 
 
 def table_status(db: Connection, table_id: str) -> EnrolledTable:

@@ -21,7 +21,7 @@ from tablemgr.pit.cash import CASH
 from tablemgr.pit.people import is_unnamed
 from tablemgr.pit.register import Line
 from tablemgr.refusal import Refusal
-from tablemgr.reports.reading.source import natural
+from tablemgr.reports.reading.source import natural_order
 
 What = Literal["identified", "filed"]
 State = Literal["due", "to-amend", "filed"]
@@ -83,7 +83,7 @@ def _work_out(db: Connection, key: Key) -> None:
         state = "due"  # Should tables disagree, the strictest threshold holds.
     else:
         return
-    tables = ", ".join(sorted({row.table_id for row in rows if row.amount}, key=natural))
+    tables = ", ".join(sorted({row.table_id for row in rows if row.amount}, key=natural_order))
     done = {what: step.id for what, step in steps.items()}
     db.execute(
         insert(cash_cases).values(**key._asdict(), **totals, **done, tables=tables, state=state)

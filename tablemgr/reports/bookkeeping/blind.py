@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from tablemgr.journal.entries import pit
 from tablemgr.reports.bookkeeping.intervals import Interval, intervals
-from tablemgr.reports.reading.later import box_counts
+from tablemgr.reports.reading.later_entries import box_counts
 from tablemgr.reports.reading.source import Asked, Source
 
 
@@ -23,7 +23,7 @@ def uncounted(source: Source, spans: Sequence[Interval]) -> dict[Interval, str]:
     found = {}
     for span in spans:
         at = bisect_left(pulls, span.start.seq, key=lambda pull: pull.seq)
-        if span.shut:
+        if span.while_closed:
             continue
         if at == len(pulls):
             mounted = source.latest(pit.BoxMounted)

@@ -7,19 +7,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from tablemgr.journal.entries import Data, Entry, pit, pit_corrections, play
 from tablemgr.money import money
-from tablemgr.pit.wording import correction_line, over_or_short
+from tablemgr.pit.wording import correction_line, mispay_word, over_or_short
 from tablemgr.reports.bookkeeping import boxes
 from tablemgr.reports.bookkeeping.figures import Figures, Line, of_exchange, summed
 from tablemgr.reports.bookkeeping.intervals import ADJUSTMENT, Interval, holding, intervals, within
-from tablemgr.reports.reading import later
-from tablemgr.reports.reading.source import Period, Source, narrowed
-from tablemgr.reports.slips import Story, stories
+from tablemgr.reports.reading import later_entries
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.source import Source, narrowed
+from tablemgr.reports.slips import SlipHistory, slip_histories
 
 _IN_INTERVALS: tuple[type[Data], ...] = (
     play.RoundFinished,
@@ -30,7 +31,7 @@ _IN_INTERVALS: tuple[type[Data], ...] = (
     pit.DealerChanged,
     pit.BoxPulled,
 )
-AFTERWARDS: tuple[type[Data], ...] = (
+LATE_CHANGES: tuple[type[Data], ...] = (
     pit.BoxCounted,
     play.Mispaid,
     play.RoundAmended,
@@ -41,6 +42,11 @@ AFTERWARDS: tuple[type[Data], ...] = (
     pit_corrections.SlipCorrected,
     pit_corrections.Adjusted,
 )
+
+
+class RoundRange(NamedTuple):
+    first: int
+    last: int
 
 
 @dataclass
@@ -72,12 +78,12 @@ class Books:
         self.intervals = intervals(source, period)
         self.figures = {span: Figures() for span in self.intervals}
         self.dealers: dict[Interval, list[str]] = defaultdict(list)
-        self.rounds: dict[Interval, tuple[int, int]] = {}
+        self.rounds: dict[Interval, RoundRange] = {}
         self.boxes: dict[int, Box] = {}
         self.adjustments: list[Adjustment] = []
         self.sign_offs: dict[str, list[Entry[pit.DaySigned]]] = defaultdict(list)
-        self._first = source.first_seq(period, *AFTERWARDS)
-        for signed in later.signatures(source, period, self.intervals):
+        self._first = source.first_seq(period, *LATE_CHANGES)
+        for signed in later_entries.signatures(source, period, self.intervals):
             self.sign_offs[signed.data.day].append(signed)
         self._openers: dict[Interval, int] = {}  # Those that were counted again.
         self._totals: dict[int | str, int] = {}  # Of corrected counts and slips, so far.
@@ -89,7 +95,7 @@ class Books:
     def lines(self) -> Iterator[Line]:
         """All that makes the period's win. What is not yet counted is left out."""
         for span, figures in self.figures.items():
-            if span.end and not span.shut:
+            if span.end and not span.while_closed:
                 yield Line(self.source, span.day, span.shift, figures)
         for box in self.boxes.values():
             if box.figures:
@@ -101,6 +107,10 @@ class Books:
     def opener(self, span: Interval) -> int:
         """The tray at its start."""
         return self._openers.get(span, span.start.data.total)
+
+    def dealers_in(self, span: Interval) -> list[str]:
+        """If nothing happened in it, whoever made its first count had the table."""
+        return [] if span.while_closed else self.dealers[span] or [span.start.data.dealer]
 
     def sign_off(self, day: str) -> Entry[pit.DaySigned] | None:
         """A table that opens again on a day that was signed off needs a new signature."""
@@ -120,9 +130,10 @@ class Books:
                     figures.rounds += 1
                     figures.rake += data.rake
                     figures.results += players_lost
-                    figures.commission -= (marked := _marked(data))
+                    figures.commission -= (marked := _commission_owed(data))
                     figures.dealer_bets += data.house + data.rake - players_lost + marked
-                    self.rounds[span] = self.rounds.get(span, (data.round,))[0], data.round
+                    first = self.rounds[span].first if span in self.rounds else data.round
+                    self.rounds[span] = RoundRange(first, data.round)
                 case play.RoundAmended():
                     house, rake = self._amended_by(entry.seq, data)
                     figures.amendments += house + rake
@@ -136,16 +147,18 @@ class Books:
                 case pit.BoxPulled():
                     box_to = self.intervals.index(span, box_from) + 1
                     spans, box_from = self.intervals[box_from:box_to], box_to
-                    dealt = [one for each in spans if not each.shut for one in self.dealers[each]]
+                    dealt = [
+                        one for each in spans if not each.while_closed for one in self.dealers[each]
+                    ]
                     self.boxes[entry.seq] = Box(span, narrowed(entry, data), dealt)
 
     def _read_slips(self) -> None:
         if not (spans := self.intervals):
             return
-        for story in stories(self.source, spans[0].start.seq, spans[-1].last_seq):
-            for seq, amount in story.tray_moves():
+        for history in slip_histories(self.source, spans[0].start.seq, spans[-1].last_seq):
+            for seq, amount in history.tray_moves():
                 if span := holding(self.intervals, seq):
-                    if story.request.data.slip == "fill":
+                    if history.request.data.slip == "fill":
                         self.figures[span].fills += amount
                     else:
                         self.figures[span].credits += amount
@@ -188,8 +201,8 @@ class Books:
         record, (since, until) = self.source.record, self.period.window()
         near = record.marked(pit.BoxCounted, since=since, until=until)
         last_near = max((one.seq for one in near), default=0)
-        counts = later.box_counts(self.source, self.boxes, self._first, last_near)
-        seldom = (kind for kind in AFTERWARDS if kind is not pit.BoxCounted)
+        counts = later_entries.box_counts(self.source, self.boxes, self._first, last_near)
+        seldom = (kind for kind in LATE_CHANGES if kind is not pit.BoxCounted)
         found: list[Entry[Any]] = [*counts, *record.among(*seldom, first=self._first)]
         return sorted(found, key=lambda one: one.seq)
 
@@ -215,7 +228,9 @@ class Books:
         source, box = self.source, self.boxes.get(pulled.seq)
         figures = boxes.difference(source, pulled, entry.seq)
         figures.add(-boxes.difference(source, pulled, entry.seq - 1))
-        late = figures != Figures() and self._adjusts(pulled, entry, what, figures.win, figures)
+        late = figures != Figures() and self._listed_if_late(
+            pulled, entry, what, figures.win, figures
+        )
         if box is None or (late and box.figures):
             return  # Its row stays as it was signed.
         cash = boxes.recorded(source, pulled, entry.seq)
@@ -241,7 +256,7 @@ class Books:
 
     def _count_corrected(self, entry: Entry[Data], data: pit_corrections.CountCorrected) -> None:
         """A count ends one interval and starts the next, which change by opposite amounts."""
-        more, what = self._more(data.entry, data.old, data.total), correction_line(data)
+        more, what = self._change_in_total(data.entry, data.old, data.total), correction_line(data)
         self._post(data.entry, entry, what, Figures(tray=more))
         late = self._post(data.entry + 1, entry, what, Figures(tray=-more))
         if not late and (span := holding(self.intervals, data.entry + 1)):
@@ -250,18 +265,18 @@ class Books:
                 self.figures[span].tray = self.figures[span].untracked = 0
 
     def _slip_corrected(self, entry: Entry[Data], data: pit_corrections.SlipCorrected) -> None:
-        story = next((one for one in self._slips if one.request.data.serial == data.serial), None)
-        more = self._more(data.serial, data.old, data.total)
-        for seq, _ in story.tray_moves() if story else ():
-            fill = story and story.request.data.slip == "fill"
+        history = next((one for one in self._slips if one.request.data.serial == data.serial), None)
+        more = self._change_in_total(data.serial, data.old, data.total)
+        for seq, _ in history.tray_moves() if history else ():
+            fill = history and history.request.data.slip == "fill"
             figures = Figures(fills=more) if fill else Figures(credits=more)
             self._post(seq, entry, correction_line(data), figures)
 
     @cached_property
-    def _slips(self) -> list[Story]:
-        return stories(self.source, self._first)
+    def _slips(self) -> list[SlipHistory]:
+        return slip_histories(self.source, self._first)
 
-    def _more(self, corrected: int | str, old: int, new: int) -> int:
+    def _change_in_total(self, corrected: int | str, old: int, new: int) -> int:
         """After a restore the same correction may be made again, and then it changes nothing."""
         more = new - self._totals.get(corrected, old)
         self._totals[corrected] = new
@@ -288,7 +303,7 @@ class Books:
         ) and end.data.untracked:
             figures.by_count = figures.unexplained
         # What differs between a closer and the next opener is in no day's figures.
-        if start.data.count != "closer" and self._adjusts(
+        if start.data.count != "closer" and self._listed_if_late(
             origin, entry, what, figures.win, figures
         ):
             return True
@@ -302,23 +317,22 @@ class Books:
             return
         if isinstance(data, play.RoundAmended):
             what = f"Round {data.round} was {'voided' if data.voided else 'amended'}"
-            self._adjusts(finished, entry, what, sum(self._amended_by(entry.seq, data)), None)
+            self._listed_if_late(
+                finished, entry, what, sum(self._amended_by(entry.seq, data)), None
+            )
             return
         amount = -data.amount if self.source.banked else 0
-        if data.recovery:
-            done = "recovered" if data.amount < 0 else "made up"
-        else:
-            done = "underpaid" if data.amount < 0 else "overpaid"
+        done = mispay_word(data)
         what = f"Seat {data.seat} in round {data.round}: {done} {money(abs(data.amount))}"
         # The chips of a mispay moved with the round, however much later it is declared.
         figures = None if data.recovery or not amount else Figures(mispays=amount)
-        late = self._adjusts(finished, entry, what, amount, figures)
+        late = self._listed_if_late(finished, entry, what, amount, figures)
         if figures and not late and (span := holding(self.intervals, finished.seq)):
             self.figures[span].mispays += amount
             if span.end and span.end.data.untracked:  # The count has it already.
                 self.figures[span].by_count -= amount
 
-    def _adjusts(
+    def _listed_if_late(
         self,
         origin: Entry[Data],
         entry: Entry[Data],
@@ -348,6 +362,6 @@ class Books:
         return new.house - old.house, new.rake - old.rake
 
 
-def _marked(outcome: play.Outcome) -> int:
+def _commission_owed(outcome: play.Outcome) -> int:
     """Commission that is in the round's results, but has not reached the tray."""
     return -sum(one.result for one in outcome.by_wager) - outcome.house if outcome.by_wager else 0

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from tablemgr.journal.entries import Data, Entry, pit
 from tablemgr.journal.record import LAST
-from tablemgr.reports.reading.source import Period, Source
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.source import Source
 
 ADJUSTMENT = "adjustment"  # In place of a shift's name.
 D = TypeVar("D", bound=Data)
@@ -22,7 +23,7 @@ class Interval:
     shift: str
 
     @property
-    def shut(self) -> bool:
+    def while_closed(self) -> bool:
         """From a closer to the next opener."""
         return self.start.data.count == "closer"
 

@@ -11,7 +11,8 @@ from tablemgr.reports.bookkeeping.blind import uncounted
 from tablemgr.reports.bookkeeping.books import Books
 from tablemgr.reports.bookkeeping.figures import summed
 from tablemgr.reports.bookkeeping.intervals import Interval
-from tablemgr.reports.reading.source import Period, Source
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.source import Source
 
 
 def day_figures(record: Record, day: str) -> DayFigures:
@@ -26,7 +27,7 @@ def day_figures(record: Record, day: str) -> DayFigures:
     )
 
 
-def as_now(books: Books, signed: Entry[pit.DaySigned]) -> tuple[pit.SignedShift, ...]:
+def shifts_now(books: Books, signed: Entry[pit.DaySigned]) -> tuple[pit.SignedShift, ...]:
     """The shifts that a signature covers, worked out again."""
     return _shifts(books, signed.data.day, signed.seq)
 
@@ -34,7 +35,7 @@ def as_now(books: Books, signed: Entry[pit.DaySigned]) -> tuple[pit.SignedShift,
 def _shifts(books: Books, day: str, before: int) -> tuple[pit.SignedShift, ...]:
     shifts = defaultdict(list)
     for span in books.intervals:
-        if span.day == day and not span.shut and span.last_seq < before:
+        if span.day == day and not span.while_closed and span.last_seq < before:
             shifts[span.shift].append(span)
     return tuple(shift_figures(books, spans) for spans in shifts.values())
 

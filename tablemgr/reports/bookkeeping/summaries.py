@@ -20,12 +20,13 @@ from tablemgr.journal.record import LAST, Record
 from tablemgr.journal.summaries import checksummed, if_whole
 from tablemgr.refusal import BadInput
 from tablemgr.reports.bookkeeping.blind import uncounted
-from tablemgr.reports.bookkeeping.books import AFTERWARDS, Books
+from tablemgr.reports.bookkeeping.books import LATE_CHANGES, Books
 from tablemgr.reports.bookkeeping.figures import Figures, summed
 from tablemgr.reports.reading.currencies import Change, currency_changes
-from tablemgr.reports.reading.source import DAY, Period, Source
+from tablemgr.reports.reading.period import DAY, Period
+from tablemgr.reports.reading.source import Source
 from tablemgr.reports.revenue import own_lines
-from tablemgr.reports.slips import stories
+from tablemgr.reports.slips import slip_histories
 
 
 class Day(Struct, array_like=True):
@@ -52,7 +53,7 @@ def days_of(source: Source, period: Period) -> list[Day]:
     store, head = source.record.summaries, source.record.head()
     if store is None or head is None:
         return _added_up(source, period)
-    stored = _opened(store.read(period.last.year))
+    stored = _decoded(store.read(period.last.year))
     sound = stored and stored.first == period.first and _still_true(source, stored)
     kept = _before(sound, period.last) if sound else None
     fresh = _added_up(source, Period(kept.until if kept else period.first, period.last))
@@ -62,7 +63,7 @@ def days_of(source: Source, period: Period) -> list[Day]:
     whole = Summary(_made_by(), *head, currencies, period.first, period.last, days)
     new = _before(whole, min(unfinished, default=period.last))
     if new.until > (sound.until if sound else period.first):
-        source.once_verified.append(partial(store.write, period.last.year, _sealed(new)))
+        source.once_verified.append(partial(store.write, period.last.year, _encoded(new)))
     return days
 
 
@@ -72,7 +73,7 @@ def check_summaries(record: Record, verdict: Verdict) -> None:
         return
     for year in store.years():
         try:
-            day = _first_wrong(Source(record), _opened(store.read(year)))
+            day = _first_wrong(Source(record), _decoded(store.read(year)))
         except BadInput:
             continue  # No report can be made either, and the audit has said why.
         if day:
@@ -120,7 +121,7 @@ def _still_true(source: Source, summary: Summary) -> Summary | None:
         return None
     if summary.currencies != list(currency_changes(source)):
         return None
-    for entry in record.among(pit.Counted, *AFTERWARDS, first=summary.seq + 1):
+    for entry in record.among(pit.Counted, *LATE_CHANGES, first=summary.seq + 1):
         summary = _before(summary, date.fromisoformat(_first_touched(source, summary, entry)))
     return summary
 
@@ -136,7 +137,9 @@ def _first_touched(source: Source, summary: Summary, entry: Entry[Data]) -> str:
         case pit_corrections.ExchangeCorrected() | pit_corrections.CountCorrected():
             seq = data.entry
         case pit_corrections.SlipCorrected():
-            seq = min((one.request.seq for one in stories(source, entry.seq, entry.seq)), default=0)
+            seq = min(
+                (one.request.seq for one in slip_histories(source, entry.seq, entry.seq)), default=0
+            )
         case play.Mispaid() | play.RoundAmended():
             number = data.round
         case _:
@@ -151,11 +154,11 @@ def _before(summary: Summary, day: date) -> Summary:
     return replace(summary, until=until, days=[one for one in summary.days if one.day < name])
 
 
-def _sealed(summary: Summary) -> bytes:
+def _encoded(summary: Summary) -> bytes:
     return checksummed(msgspec.json.encode(summary))
 
 
-def _opened(content: bytes | None) -> Summary | None:
+def _decoded(content: bytes | None) -> Summary | None:
     """None if it is damaged, or another release's, which may add up in another way."""
     try:
         summary = msgspec.json.decode(if_whole(content), type=Summary)

@@ -6,7 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tablemgr.reports.output.exports import TRAINING
-from tablemgr.reports.reading.heads import warnings
+from tablemgr.reports.reading.provenance import warnings
 from tablemgr.reports.sheet import FIGURES, Report, Section, shown
 
 # A figure is never cut short or folded. A narrow terminal wraps the line instead.
@@ -50,7 +50,10 @@ def _table(section: Section, whole_chips: bool) -> Table:
         cells = [
             Text(shown(column.kind, row.cells.get(column.key), whole_chips)) for column in columns
         ]
-        table.add_row(*cells, *["!"] * row.raised, style="red" if row.raised else None)
+        if row.raised:
+            table.add_row(*cells, "!", style="red")
+        else:
+            table.add_row(*cells)
     if total:
         cells = [
             Text(shown(column.kind, total.get(column.key), whole_chips)) for column in columns[1:]

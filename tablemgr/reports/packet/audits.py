@@ -9,7 +9,8 @@ from tablemgr.journal.entries import pit
 from tablemgr.journal.record import Record
 from tablemgr.money import money
 from tablemgr.reports.packet.leads import Lead
-from tablemgr.reports.reading.source import Asked, Period, Source
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.source import Asked, Source
 from tablemgr.reports.sheet import Cells, Row, Section, columns, round_link, short_head
 
 COLUMNS = (

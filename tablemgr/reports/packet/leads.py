@@ -10,9 +10,9 @@ from tablemgr.money import money
 from tablemgr.pit.wording import over_or_short
 from tablemgr.reports.bookkeeping.books import Books
 from tablemgr.reports.bookkeeping.intervals import Interval, within
-from tablemgr.reports.reading.played import Played
+from tablemgr.reports.reading.played import PlayedRound
 from tablemgr.reports.reading.players import Players
-from tablemgr.reports.reading.source import Source, natural
+from tablemgr.reports.reading.source import Source, natural_order
 from tablemgr.reports.sheet import Row, Section, columns, report_link, round_link
 
 # The gravest first.
@@ -49,7 +49,7 @@ class Lead(NamedTuple):
 
 
 class LateBet(NamedTuple):
-    round: Played
+    round: PlayedRound
     rise: int
     result: int  # What the rise won or lost for the player.
 
@@ -57,7 +57,8 @@ class LateBet(NamedTuple):
 def attention(leads: Iterable[Lead]) -> Section:
     kinds, rows = get_args(Kind), []
     for lead in sorted(
-        leads, key=lambda one: (kinds.index(one.kind), -abs(one.amount or 0), natural(one.table))
+        leads,
+        key=lambda one: (kinds.index(one.kind), -abs(one.amount or 0), natural_order(one.table)),
     ):
         cells = lead._asdict()
         del cells["link"]
@@ -66,7 +67,7 @@ def attention(leads: Iterable[Lead]) -> Section:
     return Section("attention", "Needs attention", COLUMNS, rows, note=note)
 
 
-def differences(books: Books, rounds: list[Played], people: Players) -> Iterator[Lead]:
+def differences(books: Books, rounds: list[PlayedRound], people: Players) -> Iterator[Lead]:
     """Trays and boxes from the house's tolerance up, by the books' own sums."""
     source = books.source
     first = books.intervals[0].start.seq if books.intervals else 0
@@ -76,7 +77,7 @@ def differences(books: Books, rounds: list[Played], people: Players) -> Iterator
         amount, end = figures.unexplained, span.end
         if end is None or not _is_raised(source, end, amount):
             continue
-        dealers = [] if span.shut else books.dealers[span] or [span.start.data.dealer]
+        dealers = books.dealers_in(span)
         first_and_last = "-".join(map(str, dict.fromkeys(books.rounds.get(span, ()))))
         terms = {"day": span.day, "table": source.table, "rounds": first_and_last}
         yield Lead(
@@ -86,7 +87,7 @@ def differences(books: Books, rounds: list[Played], people: Players) -> Iterator
             f"({end.data.count} count)",
             report_link("rounds" if first_and_last else "unexplained", terms),
             amount,
-            _staff(source, dealers, span.start),
+            source.staff_names(dealers, span.start),
             _played_in(span, rounds, people) if amount < 0 and source.banked else "",
             first_and_last,
             answers.get(end.seq, "Not answered"),
@@ -97,14 +98,14 @@ def differences(books: Books, rounds: list[Played], people: Players) -> Iterator
         if box.counted is None:
             yield Lead("open", source.table, f"{name} is not counted", link)
         elif box.figures and _is_raised(source, box.pulled, amount := box.figures.unexplained):
-            counters = _staff(source, box.counted.data.counters, box.counted)
+            counters = source.staff_names(box.counted.data.counters, box.counted)
             what = f"{name} was {over_or_short(amount)}, as counted by {counters}"
-            dealt = _staff(source, box.dealers, box.pulled)
+            dealt = source.staff_names(box.dealers, box.pulled)
             status = answers.get(box.counted.seq, "Not answered")
             yield Lead("box", source.table, what, link, amount, dealt, status=status)
 
 
-def late_bets(books: Books, rounds: list[Played], people: Players) -> Iterator[Lead]:
+def late_bets(books: Books, rounds: list[PlayedRound], people: Players) -> Iterator[Lead]:
     """One dealer keeps raising one player's bets with cards out, and most of those win."""
     source, by_number = books.source, {one.outcome.round: one for one in rounds}
     rises: dict[tuple[int, str, Wager], int] = defaultdict(int)
@@ -159,7 +160,7 @@ def _is_raised(source: Source, count: Entry[Data], amount: int) -> bool:
     return abs(amount) >= max(source.house_at(count).count_tolerance, 1)
 
 
-def _played_in(span: Interval, rounds: list[Played], people: Players) -> str:
+def _played_in(span: Interval, rounds: list[PlayedRound], people: Players) -> str:
     """Not only the winners: a split hand may be paid in a round that is lost."""
     played = {
         people.id(player): round_.started
@@ -173,10 +174,6 @@ def _played_in(span: Interval, rounds: list[Played], people: Players) -> str:
 def _player(people: Players, player: str, at: Entry[Data]) -> str:
     name = people.name(player, at)
     return f"{name} ({player})" if name else player
-
-
-def _staff(source: Source, staff: Iterable[str], at: Entry[Data]) -> str:
-    return ", ".join(source.staff(one, at) for one in dict.fromkeys(staff))
 
 
 def _when(source: Source, entry: Entry[Data]) -> str:

@@ -15,7 +15,7 @@ from tablemgr.reports.master import master_report
 from tablemgr.reports.packet import leads
 from tablemgr.reports.packet.audits import audited
 from tablemgr.reports.packet.leads import Lead
-from tablemgr.reports.packet.signatures import signatures, untrue
+from tablemgr.reports.packet.signatures import false_sign_offs, signatures
 from tablemgr.reports.reading.played import played
 from tablemgr.reports.reading.players import Players
 from tablemgr.reports.reading.source import Asked
@@ -41,7 +41,7 @@ def packet_report(asked: Asked) -> Report:
     for books in every:
         rounds = list(played(books.source, asked.period))
         alerts += leads.alerts(books)
-        found += untrue(books, blind)
+        found += false_sign_offs(books, blind)
         found += leads.differences(books, rounds, people)
         found += leads.late_bets(books, rounds, people)
     found += (*alerts, *_from_sections(asked, master, slips, cash))

@@ -9,7 +9,7 @@ from tablemgr.journal.entries import Entry, lifecycle, pit
 from tablemgr.money import money
 from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.bookkeeping.books import Books
-from tablemgr.reports.bookkeeping.signed import as_now
+from tablemgr.reports.bookkeeping.signed import shifts_now
 from tablemgr.reports.packet.leads import Lead
 from tablemgr.reports.sheet import Cells, Row, Section, columns, report_link
 
@@ -31,7 +31,7 @@ def signatures(every: Sequence[Books]) -> Section:
     return Section("signatures", "Sign-off", COLUMNS, rows, note=note)
 
 
-def untrue(books: Books, blind: Blind) -> Iterator[Lead]:
+def false_sign_offs(books: Books, blind: Blind) -> Iterator[Lead]:
     source = books.source
     for day, signatures in books.sign_offs.items():
         for signed in signatures if day in books.period else ():
@@ -50,11 +50,11 @@ def _row(books: Books, day: str) -> Row:
         cells |= {"by": source.staff(signed.actor, signed), "time": source.local(signed)}
         if not _records_figures(books, signed):
             return Row(cells | {"status": "Signed before figures were recorded"})
-        if as_now(books, signed) != signed.data.shifts:
+        if shifts_now(books, signed) != signed.data.shifts:
             return Row(cells | {"status": "Signed with other figures"}, raised=True)
         return Row(cells | {"status": "Signed, and its figures hold"})
     in_play = any(
-        span.day == day and span.end is None and not span.shut for span in books.intervals
+        span.day == day and span.end is None and not span.while_closed for span in books.intervals
     )
     return Row(cells | {"status": "Still in play" if in_play else WAITS})
 
@@ -68,7 +68,7 @@ def _records_figures(books: Books, signed: Entry[pit.DaySigned]) -> bool:
 def _departures(books: Books, signed: Entry[pit.DaySigned], blind: Blind) -> Iterator[str]:
     if not _records_figures(books, signed):
         return
-    for said, true in zip_longest(signed.data.shifts, as_now(books, signed)):
+    for said, true in zip_longest(signed.data.shifts, shifts_now(books, signed)):
         if said is None or true is None or said.shift != true.shift:
             yield "it has other shifts"
             return

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tablemgr.journal.entries import pit
 from tablemgr.refusal import BadInput
-from tablemgr.reports.reading.source import Period, Source
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.source import Source
 
 
 class Change(NamedTuple):

@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 
 from tablemgr.journal.entries import Data, Entry, play
 from tablemgr.reports.bookkeeping.intervals import Interval, intervals, within
-from tablemgr.reports.reading.source import Period, Source, narrowed
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.source import Source, narrowed
 
 _KINDS: tuple[type[Data], ...] = (play.RoundStarted, play.RoundFinished)
 _CHANGES: tuple[type[Data], ...] = (play.RoundAmended, play.BetCorrected, play.Mispaid, play.Ruling)
 
 
 @dataclass
-class Played:
+class PlayedRound:
     source: Source
     interval: Interval
     started: Entry[play.RoundStarted]
@@ -29,7 +30,7 @@ class Played:
         return list(dict.fromkeys((self.started.data.dealer, self.finished.actor)))
 
 
-def played(source: Source, period: Period, shift: str = "") -> Iterator[Played]:
+def played(source: Source, period: Period, shift: str = "") -> Iterator[PlayedRound]:
     if not (spans := intervals(source, period)):
         return
     changes: dict[int | None, list[Data]] = {}
@@ -41,7 +42,7 @@ def played(source: Source, period: Period, shift: str = "") -> Iterator[Played]:
         if isinstance(data, play.RoundStarted):
             started = narrowed(entry, data)
         elif isinstance(data, play.RoundFinished) and started and shift in ("", span.shift):
-            round_ = Played(source, span, started, entry, data, dict(started.data.players))
+            round_ = PlayedRound(source, span, started, entry, data, dict(started.data.players))
             for later in changes.get(data.round, ()):
                 _change(round_, later)
             for seat, player in round_.players.items():
@@ -50,7 +51,7 @@ def played(source: Source, period: Period, shift: str = "") -> Iterator[Played]:
             yield round_
 
 
-def _change(round_: Played, data: Data) -> None:
+def _change(round_: PlayedRound, data: Data) -> None:
     match data:
         case play.RoundAmended():
             round_.outcome = data

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from tablemgr.journal.entries import Data, Entry, pit, pit_corrections
 from tablemgr.pit.people import Identities, Join, is_unnamed
-from tablemgr.reports.reading.source import Period, Source
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.source import Source
 
 _JOINS: tuple[type[Data], ...] = (pit.PlayersMerged, pit_corrections.PlayersParted)
 

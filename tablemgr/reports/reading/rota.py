@@ -3,7 +3,8 @@
 from bisect import bisect_right
 
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
-from tablemgr.reports.reading.source import Period, Source
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.source import Source
 
 _CHANGES: tuple[type[Data], ...] = (pit.DealerChanged, pit.Counted, lifecycle.EpochStarted)
 

@@ -2,27 +2,26 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from typing import TypeVar
 
 from tablemgr.games.protocol import Game
 from tablemgr.games.registry import GAMES, usual_game
-from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play, timestamp
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.journal.record import LAST, Record
 from tablemgr.pit.gaming_day import gaming_day, local_time
 from tablemgr.refusal import BadInput
 from tablemgr.reports.query import Query
 from tablemgr.reports.reading.corrections import Corrections
+from tablemgr.reports.reading.period import Period
 
 D = TypeVar("D", bound=Data)
-DAY = timedelta(days=1)
 
 
-def natural(table: str) -> str:
+def natural_order(table: str) -> str:
     """A key that sorts T2 before T10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(24), table.lower())
 
@@ -111,7 +110,7 @@ class Source:
     def _last_seq(self) -> int:
         return self.newest().seq
 
-    def first_seq(self, period: "Period", *kinds: type[Data]) -> int:
+    def first_seq(self, period: Period, *kinds: type[Data]) -> int:
         """The seq of the first count or entry of these kinds near the period, or else LAST."""
         since, until = period.window()
         found = self.record.marked(pit.Counted, *kinds, since=since, until=until)
@@ -131,6 +130,9 @@ class Source:
             self._names.setdefault(*named)
         name = name or self._names.get(staff_id, "")
         return f"{name} ({staff_id})" if name else staff_id
+
+    def staff_names(self, staff_ids: Iterable[str], at: Entry[Data]) -> str:
+        return ", ".join(self.staff(one, at) for one in dict.fromkeys(staff_ids))
 
     @cached_property
     def _renamings(self) -> dict[str, list[Entry[lifecycle.StaffRenamed]]]:
@@ -165,29 +167,6 @@ class Source:
             yield from ((one.data.staff, one.data.name) for one in (early, late) if one.data.name)
         for change in self.record.onwards(pit.DealerChanged, first=1):
             yield change.data.dealer, change.data.name
-
-
-@dataclass(frozen=True)
-class Period:
-    first: date
-    last: date
-
-    def __contains__(self, day: str) -> bool:
-        return self.first.isoformat() <= day <= self.last.isoformat()
-
-    def window(self) -> tuple[str, str]:
-        """The timestamps between which these days lie, in any time zone and from any hour."""
-        first, last = (datetime.combine(day, time(), UTC) for day in (self.first, self.last))
-        return timestamp(first - timedelta(hours=14)), timestamp(
-            last + timedelta(hours=24 + 23 + 12)
-        )
-
-    def terms(self) -> dict[str, str]:
-        return {"from": self.first.isoformat(), "to": self.last.isoformat()}
-
-    def days(self) -> list[str]:
-        count = (self.last - self.first).days + 1
-        return [(self.first + number * DAY).isoformat() for number in range(count)]
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ class ReplayStep(Struct):
     card_id: int | None = None
 
 
-class Felt:
+class ReplayFelt:
     """`secrets` holds the cards never shown that an auditor may see. It is empty for all others."""
 
     def __init__(

@@ -13,9 +13,10 @@ from tablemgr.journal.entries import Data, Entry, pit, play
 from tablemgr.money import all_whole
 from tablemgr.pit.people import is_unnamed
 from tablemgr.refusal import Refusal
+from tablemgr.reports.reading.period import DAY, Period
 from tablemgr.reports.reading.players import Players
-from tablemgr.reports.reading.source import DAY, Period, Source
-from tablemgr.reports.replay.felt import Felt, ReplayStep
+from tablemgr.reports.reading.source import Source
+from tablemgr.reports.replay.felt import ReplayFelt, ReplayStep
 from tablemgr.reports.replay.wording import wager_label
 
 
@@ -77,7 +78,7 @@ def _replayed(source: Source, number: int, entries: list[Entry[Data]], unshown: 
     )
     if unshown and not finished:
         raise Refusal(f"Round {number} is in play: its face-down cards are secret from everyone")
-    felt = Felt(source, number, entries, _never_shown(entries) if unshown else {})
+    felt = ReplayFelt(source, number, entries, _never_shown(entries) if unshown else {})
     if felt.started is None:
         raise Refusal(f"Table {source.table} has no round {number}", "not-found")
     outcome, latest = felt.outcome, source.latest(play.RoundStarted)
@@ -102,7 +103,7 @@ def _replayed(source: Source, number: int, entries: list[Entry[Data]], unshown: 
     )
 
 
-def _seat(felt: Felt, seat: int, names: Mapping[int, str]) -> ReplaySeat:
+def _seat(felt: ReplayFelt, seat: int, names: Mapping[int, str]) -> ReplaySeat:
     outcome = felt.outcome
     own = {wager: amount for wager, amount in felt.amounts.items() if wager.seat == seat}
     return ReplaySeat(
@@ -115,7 +116,7 @@ def _seat(felt: Felt, seat: int, names: Mapping[int, str]) -> ReplaySeat:
     )
 
 
-def _bets(felt: Felt, seat: int) -> list[ReplayBet]:
+def _bets(felt: ReplayFelt, seat: int) -> list[ReplayBet]:
     """A wager that a move placed, such as insurance, has a result and no first amount."""
     results = {}
     if outcome := felt.outcome:
@@ -147,7 +148,9 @@ def _never_shown(entries: Sequence[Entry[Data]]) -> dict[int, Card]:
     return {card_id: card for card_id, card in values.items() if card}
 
 
-def _player_names(source: Source, felt: Felt, started: Entry[Data], last: int) -> dict[int, str]:
+def _player_names(
+    source: Source, felt: ReplayFelt, started: Entry[Data], last: int
+) -> dict[int, str]:
     day = date.fromisoformat(source.day_of(started))
     people, names = Players([source], Period(day - DAY, day)), {}
     for seat, recorded in felt.players.items():

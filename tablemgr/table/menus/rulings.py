@@ -9,6 +9,7 @@ from tablemgr.games.protocol import Choice, Interruption
 from tablemgr.games.wording import describe
 from tablemgr.journal.entries import play
 from tablemgr.money import money
+from tablemgr.pit.wording import mispay_word
 from tablemgr.table import flow, forms, settle, stops
 from tablemgr.table.commands.mispay import outstanding
 from tablemgr.table.commands.rulings import can_carry
@@ -76,11 +77,7 @@ def _mispay(past: Round, on: Body) -> Action:
 def _mispays(past: Round, on: Body) -> Panel:
     lines, actions = [], []
     for mispaid in past.mispaid:
-        if mispaid.recovery:
-            what = "made up" if mispaid.amount > 0 else "recovered"
-        else:
-            what = "overpaid" if mispaid.amount > 0 else "underpaid"
-        lines.append(f"Seat {mispaid.seat}: {money(abs(mispaid.amount))} {what}")
+        lines.append(f"Seat {mispaid.seat}: {money(abs(mispaid.amount))} {mispay_word(mispaid)}")
     for seat in past.players:
         if over := outstanding(past, seat):
             label, what = ("Recover", "recovered") if over > 0 else ("Make up", "made-up")

@@ -17,7 +17,7 @@ from tablemgr.reports.catalogue import REPORTS, listing
 from tablemgr.reports.jobs import ExportJob, ReportJob, SlipJob
 from tablemgr.reports.packet.signatures import WAITS
 from tablemgr.reports.query import CHOICES, TERMS, read_query
-from tablemgr.reports.reading.heads import warnings
+from tablemgr.reports.reading.provenance import warnings
 from tablemgr.reports.sheet import Report
 from tablemgr.reports.slips import SlipPaper
 from tablemgr.web.reports.archive import archive, asked, page

@@ -72,7 +72,7 @@ def health() -> Health:
     table = current_table()
     writer = table.writer
     shown = writer.feed.latest.view
-    problems = [f"The journal cannot be written: {writer.problem}"] * bool(writer.problem)
+    problems = [f"The journal cannot be written: {writer.problem}"] if writer.problem else []
     problems += table.damage()
     problems += [f"{device.name}: {device.detail}" for device in shown.devices if not device.up]
     sign, demo = shown.sign, "demo" in current_app.extensions

@@ -68,6 +68,5 @@ def _is_signed(record: Record, seal: int) -> bool:
     )
     rows = list(record.rows_at([seal - 1, seal]))
     data = next(record.decoded(rows[-1:])).data
-    return isinstance(data, lifecycle.Seal) and chain.is_signed(
-        keys[-1], rows[0][2], data.signature
-    )
+    _, _, previous = rows[0]
+    return isinstance(data, lifecycle.Seal) and chain.is_signed(keys[-1], previous, data.signature)

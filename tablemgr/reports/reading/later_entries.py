@@ -9,7 +9,8 @@ from collections.abc import Collection, Iterator, Sequence
 from tablemgr.journal.entries import Entry, pit
 from tablemgr.journal.record import LAST
 from tablemgr.reports.bookkeeping.intervals import Interval
-from tablemgr.reports.reading.source import Period, Source
+from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.source import Source
 
 
 def signatures(
