@@ -155,7 +155,7 @@ service_packages() {
     fail "NAME is a host's name in lower case, like t7.pit, or an IPv4 address: not '$name'."
   [[ ! -e $root/etc/systemd/system/tablemgr-$other.service &&
     ! -e $root/etc/systemd/system/tablemgr-$other@.service ]] ||
-    fail "This machine runs a $other, so it cannot also run a $role."
+    fail "This machine runs a $other, so it cannot also run any $role."
   # Some dependencies come prebuilt for x86-64 only.
   [[ $(uname -m) == x86_64 ]] || wanted+=(build-essential python3-dev)
   packages "${wanted[@]}"
