@@ -10,8 +10,6 @@ from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
 
-from charset_normalizer import from_bytes
-
 from tablemgr.money import money, parse_amount
 from tablemgr.refusal import BadInput
 
@@ -33,11 +31,19 @@ def read_text(path: Path, kind: str = "text") -> str:
         raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
     if len(raw) > MAX_FILE_BYTES:
         raise BadInput(f"{path}: is larger than {MAX_FILE_BYTES >> 20} MiB")
-    readings = from_bytes(raw, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
+    text = _decoded(raw)
     if "\0" in text:
         raise BadInput(f"{path}: is not a text file: save it as {kind}, in UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decoded(raw: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        return raw.decode("utf-8-sig")
+    from charset_normalizer import from_bytes  # It takes 2 MB, which a table seldom needs.
+
+    readings = from_bytes(raw, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    return str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """`tablemgr serve`."""
 
-import gc
 import logging
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +10,7 @@ from tablemgr.cli._shared import folder_argument, log_format_option, log_to_stde
 from tablemgr.link.shipper import shipping
 from tablemgr.ops.event_log import logging_events
 from tablemgr.ops.logs import facts
+from tablemgr.ops.memory import tune_memory
 from tablemgr.ops.systemd import supervised
 from tablemgr.service.folder import check_folder
 from tablemgr.service.running import run_table
@@ -31,8 +31,8 @@ def serve(folder: Path, port: int | None, log_format: str) -> None:
     if port is not None:
         settings = replace(settings, web=replace(settings.web, port=port))
     log_to_stderr(log_format)
+    tune_memory()
     stop = stop_signal()
-    gc.freeze()  # Or each full collection walks over the libraries, while a card waits.
     with run_table(folder, settings) as table, shipping(table), serving(table_app(table)) as url:
         click.echo(f"Table {settings.table}, {settings.game.title}: {url}/")
         log.info("The table has started", extra=facts(table=settings.table))

@@ -55,6 +55,7 @@ class JournalWriter(Journal):
         db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA cache_size = -256")  # KiB. Old pages are seldom read again.
         try:
             schema.migrations.apply(Database(db, execute_plugins=False))
         except (sqlite3.Error, LookupError, ValueError, TypeError) as error:

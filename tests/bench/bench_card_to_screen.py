@@ -139,6 +139,8 @@ def loaded(table, bare_url):
         asker.start()
         try:
             yield
+            with closing(Client(table.url)) as late:
+                late.sign_in(SUPERVISOR, PIN)  # A PIN's hash on top of the load is the peak.
         finally:
             done.set()
             asker.join()

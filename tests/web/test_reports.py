@@ -160,8 +160,9 @@ def test_no_card_is_given_if_the_look_cannot_be_journaled(rig, monkeypatch):
     assert (response.status_code, "9s" in response.text) == (503, False)
 
 
-def test_the_tables_own_process_loads_no_spreadsheet_or_terminal_library():
-    code = "import sys, tablemgr.web.table.server; print({'xlsxwriter', 'rich'} & set(sys.modules))"
+def test_the_tables_own_process_loads_no_library_that_only_others_need():
+    unwanted = {"xlsxwriter", "rich", "charset_normalizer"}
+    code = f"import sys, tablemgr.cli.serve; print({unwanted} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
