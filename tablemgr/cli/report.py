@@ -15,6 +15,7 @@ from tablemgr.reports.catalogue import REPORTS, run_report
 from tablemgr.reports.output.exports import as_csv, as_xlsx
 from tablemgr.reports.query import CHOICES, Query, read_query
 from tablemgr.reports.reading.lag import Lag
+from tablemgr.reports.reading.register import Register
 from tablemgr.staff.card_list import opened_with_names
 
 TERMS = {
@@ -87,6 +88,7 @@ def write_report(
     section: str,
     xlsx_file: Path | None,
     lags: Callable[[Query], Sequence[Lag]] = lambda _: (),
+    register: Register | None = None,
     **terms: Any,
 ) -> None:
     files = {form: file for form, file in (("csv", csv_file), ("xlsx", xlsx_file)) if file}
@@ -102,7 +104,7 @@ def write_report(
     query = read_query({term: text for term, text in terms.items() if text})
     behind = lags(query)
     with records(query) as found:
-        made = run_report(name, found, query, lags=behind)
+        made = run_report(name, found, query, lags=behind, register=register)
     if csv_file:  # It has no place for notes.
         for note in made.notes:
             click.echo(note, err=True)

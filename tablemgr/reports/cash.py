@@ -10,6 +10,7 @@ from tablemgr.pit import cash
 from tablemgr.pit.people import is_unnamed
 from tablemgr.pit.wording import exchange_line
 from tablemgr.reports.reading.players import Players
+from tablemgr.reports.reading.register import Filing
 from tablemgr.reports.reading.source import Asked, Source
 from tablemgr.reports.sheet import (
     Cells,
@@ -55,11 +56,13 @@ def cash_report(asked: Asked) -> Report:
             # A void one is listed too, as its first figure stays on the record.
             if {data.tender, entry.data.tender} & cash.CASH.keys() and data.day in asked.period:
                 days[data.day, people.id(data.player)].append(Exchange(source, entry, data))
-    persons, exchanges = [], []
+    persons, exchanges, filings = [], [], _filings(asked)
     for (day, player), own in sorted(days.items()):
         own.sort(key=lambda exchange: exchange.entry.time)
         who: Cells = {"day": day, "player": player, "name": people.name(player, own[0].entry)}
         person, rows = _day(who, own)
+        if person.raised and (filing := filings.get((day, player))):
+            _show_filed(filing, person, rows)
         # Someone who is asked for by name is shown whatever their total.
         if people.matches(player, wanted, own[0].entry) if wanted else person.cells["status"]:
             person.links["player"] = report_link("rounds", {"day": day, "player": player})
@@ -86,6 +89,26 @@ def first_entered(entry: Entry[pit.Exchanged], now: pit.Exchanged) -> str | None
     """None unless it was corrected."""
     was = entry.data
     return None if now == was else f"{exchange_line(was)}, for {was.player}"
+
+
+def _filings(asked: Asked) -> dict[tuple[str, str], Filing]:
+    """By day and person. A filing in another currency, or for other tables, is not theirs."""
+    first, last = asked.period.first.isoformat(), asked.period.last.isoformat()
+    own = {(source.table, source.house_on(last).currency) for source in asked.sources}
+    return {
+        (one.day, one.person): one
+        for one in (asked.register.filings(first, last) if asked.register else ())
+        if any((table, one.currency) in own for table in one.tables)
+    }
+
+
+def _show_filed(filing: Filing, person: Row, exchanges: list[Row]) -> None:
+    if not filing.stands:
+        person.cells["status"] = f"Report to amend: {filing.reference}"
+        return
+    person.cells["status"] = f"Report filed: {filing.reference}"
+    for row in (person, *exchanges):
+        row.raised = False
 
 
 def _day(who: Cells, own: Sequence[Exchange]) -> tuple[Row, list[Row]]:

@@ -25,6 +25,7 @@ from tablemgr.reports.reading.currencies import in_one_currency
 from tablemgr.reports.reading.lag import Lag, lags_in
 from tablemgr.reports.reading.period import Period
 from tablemgr.reports.reading.provenance import noting_reads, warnings
+from tablemgr.reports.reading.register import Register
 from tablemgr.reports.reading.source import Asked, Source, natural_order
 from tablemgr.reports.revenue import revenue_report
 from tablemgr.reports.rounds import rounds_report
@@ -76,6 +77,7 @@ def run_report(
     *,
     blind: bool = False,
     lags: Sequence[Lag] = (),
+    register: Register | None = None,
 ) -> Report:
     """With `blind`, it gives no figure of a drop box that is still to be counted."""
     listed, filters = listing(name), _filters(query)
@@ -93,7 +95,7 @@ def run_report(
     with noting_reads(sources) as heads:
         period, currency, notes = in_one_currency(sources, period)
         make = dealer_or_hour_report if query.by in DEALER_OR_HOUR else listed.make
-        report = make(Asked(sources, period, query, blind))
+        report = make(Asked(sources, period, query, blind, register))
     for source, head in zip(sources, heads, strict=True):
         for keep in () if head.problem else source.once_verified:
             keep()

@@ -158,7 +158,9 @@ def _incident(source: Source, entry: Entry[Data]) -> Incident | None:
             return Incident(_kind_of(data), correction_line(data), data.reason, data.approver)
         case pit.PlayersMerged() if data.supervisor:
             what = f"Unnamed player {data.player} is {data.into}"
-            return Incident("correction", what, data.reason, data.supervisor)
+            # A supervisor who does it alone has approved nobody's act.
+            approver = None if data.supervisor == entry.actor else data.supervisor
+            return Incident("correction", what, data.reason, approver)
         case lifecycle.StaffRenamed():
             said = "is" if data.event == "renamed" else "was given by the floor to"
             what = f"Staff id {data.staff} {said} {data.name}, not {data.old}"

@@ -16,6 +16,7 @@ from tablemgr.reports.catalogue import run_report
 from tablemgr.reports.output.exports import as_csv, as_xlsx
 from tablemgr.reports.query import Query
 from tablemgr.reports.reading.lag import Lag
+from tablemgr.reports.reading.register import Register
 from tablemgr.reports.reading.source import Source
 from tablemgr.reports.replay.recent import recent_rounds
 from tablemgr.reports.replay.steps import replay
@@ -73,11 +74,13 @@ class EvidenceJob(Struct, frozen=True, tag=True):
 Job = ReportJob | ExportJob | ReplayJob | RecentJob | SlipJob | DayJob | StrategyJob | EvidenceJob
 
 
-def answer(job: Job, records: Sequence[Record], lags: Sequence[Lag] = ()) -> bytes:
+def answer(
+    job: Job, records: Sequence[Record], lags: Sequence[Lag] = (), register: Register | None = None
+) -> bytes:
     """JSON; or for an export, the file's name, a newline, and the file."""
     if isinstance(job, ReportJob | ExportJob):
         # Every role that reads reports is also in the count team.
-        report = run_report(job.name, records, job.query, blind=True, lags=lags)
+        report = run_report(job.name, records, job.query, blind=True, lags=lags, register=register)
         if isinstance(job, ReportJob):
             return msgspec.json.encode(report.page(job.page, job.page_size))
         file = as_csv(report, job.section) if job.form == "csv" else as_xlsx(report)

@@ -78,10 +78,12 @@ def report(name: str, where: str, **options: Any) -> None:
     with opened(where) as database:
         from tablemgr.floor.copies.archive import records
         from tablemgr.floor.copies.lags import lags
+        from tablemgr.floor.register.for_reports import FloorRegister
 
         write_report(
             name,
             lambda query: nullcontext(records(database, query.table)),
             lags=lambda query: lags(database, query),
+            register=FloorRegister(database),
             **options,
         )

@@ -15,6 +15,7 @@ from tablemgr.floor.copies.true_record import true_record
 from tablemgr.floor.database import Database
 from tablemgr.floor.people import players
 from tablemgr.floor.pit.slip_papers import open_slip
+from tablemgr.floor.register.for_reports import FloorRegister
 from tablemgr.floor.schema import floor, tables
 from tablemgr.journal.record import Record
 from tablemgr.pit.roles import Person
@@ -75,7 +76,8 @@ class FloorArchive:
             if isinstance(job, jobs.ReportJob | jobs.ExportJob):
                 # Asked first, so that a table which catches up meanwhile is not called complete.
                 behind = lags(self._database, job.query)
-                return jobs.answer(job, self._records(job.query.table), behind)
+                register = FloorRegister(self._database)
+                return jobs.answer(job, self._records(job.query.table), behind, register)
             if isinstance(job, jobs.StrategyJob):
                 return jobs.answer(job, [])
             return jobs.answer(job, self._records(job.table))

@@ -6,6 +6,7 @@ from tablemgr.floor.copies.lags import lag_of
 from tablemgr.floor.copies.true_record import true_record
 from tablemgr.floor.database import Database
 from tablemgr.floor.pit.table_status import table_status
+from tablemgr.floor.register.clashes import unanswered
 from tablemgr.refusal import Refusal
 from tablemgr.reports.bookkeeping.signed import day_figures
 from tablemgr.table import sign_off
@@ -18,6 +19,7 @@ def preview(database: Database, table_id: str, day: str) -> sign_off.SignOffPrev
         return sign_off.preview(loose.state, day, loose.figures)
     with database.reading() as db:
         table = table_status(db, table_id)
+        clashes = unanswered(db, table.id)
     check_signable(day, table.status.days if table.status else ())
     if not table.row.seq:
         raise Refusal(f"{table.id} has shipped nothing yet: look again in a moment", "busy")
@@ -31,4 +33,4 @@ def preview(database: Database, table_id: str, day: str) -> sign_off.SignOffPrev
             "A restore took some of this day from the table. The floor's reports still have it, "
             "and so differ from these figures"
         )
-    return sign_off.preview(table.state(), day, figures, *warnings)
+    return sign_off.preview(table.state(), day, figures, *warnings, *clashes)

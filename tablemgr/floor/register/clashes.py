@@ -58,6 +58,11 @@ def _keep(db: Connection, kind: Kind, about: str, text: str, behind: Iterable[Li
     logbook.note(db, logbook.ACTOR, text or f"This no longer holds: {old}")
 
 
+def unanswered(db: Connection, table: str) -> list[str]:
+    waiting = select(paper_clashes).filter_by(answered=False).order_by("kind", "about")
+    return [row.text for row in db.execute(waiting) if table in row.tables.split()]
+
+
 def answer(db: Connection, kind: Kind, about: str, by: str, note: str) -> None:
     lines.lock(db)
     waiting = update(paper_clashes).filter_by(kind=kind, about=about, answered=False)

@@ -5,7 +5,7 @@ The table's own ledger is never consulted, so these figures are a check on it.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -56,6 +56,7 @@ class Box:
     dealers: list[str]
     counted: Entry[pit.BoxCounted] | None = None
     figures: Figures | None = None  # None until it is counted, and if that came after sign-off.
+    adjusted_by: Figures = field(default_factory=Figures)  # Since the sign-off.
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ class Books:
         self.rounds: dict[Interval, RoundRange] = {}
         self.boxes: dict[int, Box] = {}
         self.adjustments: list[Adjustment] = []
+        self.adjusted_by: dict[Interval, Figures] = defaultdict(Figures)  # Since the sign-off.
         self.sign_offs: dict[str, list[Entry[pit.DaySigned]]] = defaultdict(list)
         self._first = source.first_seq(period, *LATE_CHANGES)
         for signed in later_entries.signatures(source, period, self.intervals):
@@ -231,7 +233,10 @@ class Books:
         late = figures != Figures() and self._listed_if_late(
             pulled, entry, what, figures.win, figures
         )
-        if box is None or (late and box.figures):
+        if box is None:
+            return
+        if late and box.figures:
+            box.adjusted_by.add(figures)
             return  # Its row stays as it was signed.
         cash = boxes.recorded(source, pulled, entry.seq)
         box.pulled = replace(box.pulled, data=replace(box.pulled.data, cash=cash))
@@ -252,7 +257,7 @@ class Books:
         self._post(data.entry, entry, correction_line(data), figures)
         pulled = next(source.record.among(pit.BoxPulled, first=data.entry, last=entry.seq), None)
         if pulled and figures.cash:
-            self._box_changed(pulled, entry, f"So box {pulled.data.box} is compared again")
+            self._box_changed(pulled, entry, f"That changes what box {pulled.data.box} should hold")
 
     def _count_corrected(self, entry: Entry[Data], data: pit_corrections.CountCorrected) -> None:
         """A count ends one interval and starts the next, which change by opposite amounts."""
@@ -306,6 +311,8 @@ class Books:
         if start.data.count != "closer" and self._listed_if_late(
             origin, entry, what, figures.win, figures
         ):
+            if span:
+                self.adjusted_by[span].add(figures)
             return True
         if span:
             self.figures[span].add(figures)
@@ -327,10 +334,11 @@ class Books:
         # The chips of a mispay moved with the round, however much later it is declared.
         figures = None if data.recovery or not amount else Figures(mispays=amount)
         late = self._listed_if_late(finished, entry, what, amount, figures)
-        if figures and not late and (span := holding(self.intervals, finished.seq)):
-            self.figures[span].mispays += amount
+        if figures and (span := holding(self.intervals, finished.seq)):
+            changed = (self.adjusted_by if late else self.figures)[span]
+            changed.mispays += amount
             if span.end and span.end.data.untracked:  # The count has it already.
-                self.figures[span].by_count -= amount
+                changed.by_count -= amount
 
     def _listed_if_late(
         self,

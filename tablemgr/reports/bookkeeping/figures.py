@@ -87,7 +87,7 @@ def by_count_notes(lines: Iterable[Line]) -> list[str]:
         return []
     return [
         f"No bets were tracked at {', '.join(tables)}. That win comes from the counts alone, so "
-        "nothing in it can show as unexplained."
+        "a mispay or a theft from the tray cannot show as unexplained. A short drop box still does."
     ]
 
 

@@ -24,6 +24,7 @@ Kind = Literal[
     "tray",
     "box",
     "late-bets",
+    "register",
     "cash",
     "adjustment",
     "open",
@@ -90,7 +91,7 @@ def differences(books: Books, rounds: list[PlayedRound], people: Players) -> Ite
             source.staff_names(dealers, span.start),
             _played_in(span, rounds, people) if amount < 0 and source.banked else "",
             first_and_last,
-            answers.get(end.seq, "Not answered"),
+            _status(answers.get(end.seq), amount, amount + books.adjusted_by[span].unexplained),
         )
     for box in books.boxes.values():
         name = f"Box {box.pulled.data.box}"
@@ -101,7 +102,8 @@ def differences(books: Books, rounds: list[PlayedRound], people: Players) -> Ite
             counters = source.staff_names(box.counted.data.counters, box.counted)
             what = f"{name} was {over_or_short(amount)}, as counted by {counters}"
             dealt = source.staff_names(box.dealers, box.pulled)
-            status = answers.get(box.counted.seq, "Not answered")
+            now = amount + box.adjusted_by.unexplained
+            status = _status(answers.get(box.counted.seq), amount, now)
             yield Lead("box", source.table, what, link, amount, dealt, status=status)
 
 
@@ -154,6 +156,13 @@ def alerts(books: Books) -> Iterator[Lead]:
             rounds=", ".join(map(str, alert.data.rounds)),
             status=status.get(alert.seq, "Open"),
         )
+
+
+def _status(answer: str | None, signed: int, now: int) -> str:
+    """A signed day keeps its difference, though a later correction may have settled it."""
+    if now == signed:
+        return answer or "Not answered"
+    return ". ".join(filter(None, (f"Adjusted since: now {over_or_short(now)}", answer)))
 
 
 def _is_raised(source: Source, count: Entry[Data], amount: int) -> bool:

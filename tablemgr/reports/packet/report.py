@@ -1,34 +1,25 @@
 """The packet, put together from the audit and from the reports that an auditor would run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import structs
 
-from tablemgr.journal.entries import pit
-from tablemgr.pit.cash import TENDER_NAMES
 from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.bookkeeping.books import Books
-from tablemgr.reports.bookkeeping.intervals import within
-from tablemgr.reports.cash import cash_report, first_entered
+from tablemgr.reports.cash import cash_report
 from tablemgr.reports.exceptions import exceptions_report
 from tablemgr.reports.master import master_report
 from tablemgr.reports.packet import leads
 from tablemgr.reports.packet.audits import audited
 from tablemgr.reports.packet.leads import Lead
+from tablemgr.reports.packet.markers import clashes, marker_sections
 from tablemgr.reports.packet.signatures import false_sign_offs, signatures
 from tablemgr.reports.reading.played import played
 from tablemgr.reports.reading.players import Players
 from tablemgr.reports.reading.source import Asked
-from tablemgr.reports.sheet import Cells, Headline, Report, Row, Section, columns, report_link
+from tablemgr.reports.sheet import Headline, Report, Section, report_link
 from tablemgr.reports.slips import slips_report
 from tablemgr.reports.unexplained import unexplained_report
-
-MARKERS = (
-    *columns("time", time="Time"),
-    *columns("text", table="Table", marker="Marker", what="What", player="Player", name="Name"),
-    *columns("money", amount="Amount"),
-    *columns("text", dealer="Dealer", approver="Approved by", first="First entered as"),
-)
 
 
 def packet_report(asked: Asked) -> Report:
@@ -44,7 +35,7 @@ def packet_report(asked: Asked) -> Report:
         found += false_sign_offs(books, blind)
         found += leads.differences(books, rounds, people)
         found += leads.late_bets(books, rounds, people)
-    found += (*alerts, *_from_sections(asked, master, slips, cash))
+    found += (*alerts, *clashes(asked), *_from_sections(asked, master, slips, cash))
     attention = leads.attention(found)
     sections = [
         attention,
@@ -53,7 +44,7 @@ def packet_report(asked: Asked) -> Report:
         unexplained.section("intervals"),
         unexplained.section("boxes"),
         slips,
-        Section("markers", "Markers", MARKERS, list(_markers(every, people))),
+        *marker_sections(asked, every, people),
         exceptions.section("exceptions"),
         structs.replace(exceptions.section("dealers"), title="Exceptions by dealer"),
         structs.replace(leads.attention(alerts), name="alerts", title="Alerts", note=""),
@@ -93,24 +84,3 @@ def _from_sections(asked: Asked, master: Report, slips: Section, cash: Report) -
             amount if isinstance(amount, int) else None,
             str(cells["by"]),
         )
-
-
-def _markers(every: Sequence[Books], people: Players) -> Iterator[Row]:
-    for books in every:
-        source = books.source
-        for _, entry in within(source, books.intervals, pit.Exchanged):
-            now = source.corrections.exchange(entry)
-            if now.tender.startswith("marker") or entry.data.tender.startswith("marker"):
-                cells: Cells = {
-                    "time": source.local(entry),
-                    "table": source.table,
-                    "marker": now.reference,
-                    "what": TENDER_NAMES[now.tender] if now.amount else "Void",
-                    "player": people.id(now.player),
-                    "name": people.name(now.player, entry),
-                    "amount": now.amount,
-                    "dealer": source.staff(entry.actor, entry),
-                    "approver": source.staff(now.approver, entry),
-                    "first": first_entered(entry, now),
-                }
-                yield Row(cells)

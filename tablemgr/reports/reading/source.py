@@ -17,6 +17,7 @@ from tablemgr.refusal import BadInput
 from tablemgr.reports.query import Query
 from tablemgr.reports.reading.corrections import Corrections
 from tablemgr.reports.reading.period import Period
+from tablemgr.reports.reading.register import Register
 
 D = TypeVar("D", bound=Data)
 
@@ -177,3 +178,4 @@ class Asked:
     period: Period
     query: Query
     blind: bool = False  # Its reader may count drop boxes.
+    register: Register | None = None  # Only a floor has one.
