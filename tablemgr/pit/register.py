@@ -108,7 +108,8 @@ class Marker(NamedTuple):
         name, issues, found = f"Marker {self.number}", self.issues, dict[pit.Doubt, str]()
         if not issues:
             if self.lines:
-                found["unknown"] = f"{name} is not in the register as issued."
+                yet = f", but {money(self.repaid)} is repaid on it" if self.repaid else ""
+                found["unknown"] = f"{name} is not in the register as issued{yet}."
             return found
         if len(issues) > 1:
             each = " and ".join(f"{money(one.amount)} {one.where}" for one in issues)
@@ -129,7 +130,7 @@ class Marker(NamedTuple):
             both = f"{first.currency}, and is repaid in {paid.currency}"
             found["other-currency"] = f"{name} is in {both} {paid.where}."
         if self.passed and paid.table_id != CAGE and paid.time >= self.passed.time:
-            found["at-cage"] = f"{name} is with the cage, and is repaid {paid.where}."
+            found["at-cage"] = f"{name} is with the cage, but has a repayment {paid.where}."
         return found
 
 

@@ -3,6 +3,7 @@
 from tablemgr.journal.entries import pit, pit_corrections, play
 from tablemgr.money import money
 from tablemgr.pit.cash import TENDER_NAMES
+from tablemgr.pit.slips import Slip
 
 CHIPS_NAMES: dict[pit_corrections.OwnChips, str] = {
     "tip": "Tip",
@@ -17,12 +18,22 @@ COUNT_NAMES: dict[pit.CountKind, str] = {
     "pause": "Count before play without the system",
     "return": "Count after play without the system",
 }
+_REPAID_IN = {"marker-repaid-chips": "chips", "marker-repaid-cash": "cash"}
 
 
 def exchange_line(exchange: pit.Exchanged) -> str:
     """As in "Marker M7 of 500 at seat 3"."""
+    if paid_in := _REPAID_IN.get(exchange.tender):
+        paid = f"{money(exchange.amount)} in {paid_in} on marker {exchange.reference}"
+        return f"Repayment of {paid} at seat {exchange.seat}"
     what = f"{TENDER_NAMES[exchange.tender]} {exchange.reference}".strip()
     return f"{what} of {money(exchange.amount)} at seat {exchange.seat}"
+
+
+def slip_waits(slip: Slip) -> str:
+    request, due = slip.request, " and the ".join(slip.due)
+    title = f"{request.slip.capitalize()} {request.serial} of {money(request.total)}"
+    return f"{title} waits for the {due}"
 
 
 def over_or_short(difference: int) -> str:
@@ -65,5 +76,5 @@ def correction_line(data: pit_corrections.Countersigned) -> str:
             return f"Unnamed player {data.player} is not {data.into}"
         case pit_corrections.Adjusted():
             way = "raised" if data.amount > 0 else "lowered"
-            return f"The {data.figure} of {data.of_day} {way} by {money(abs(data.amount))}"
+            return f"The {data.figure} of {data.of_day} is {way} by {money(abs(data.amount))}"
     raise ValueError(f"no words for {data.kind}")

@@ -26,8 +26,8 @@ def flag_cash(draft: Draft, before: State, player: str, day: str | None = None) 
             draft.add(pit.CashFlagged(player, day, direction, total, level))
             when = "today" if day == today(draft) else f"on {day}"
             due = "a report is due" if level == "report" else "it goes in the cash log"
-            cash_is = f"this player's cash {direction} is {money(total)} {when}"
-            told.append(f"Call the floor: {cash_is}, so {due}.")
+            this = "Call the floor: this" if draft.actor == draft.state.dealer else "This"
+            told.append(f"{this} player's cash {direction} is {money(total)} {when}, so {due}.")
     return told
 
 

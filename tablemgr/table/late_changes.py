@@ -57,15 +57,25 @@ def post_as_of(draft: Draft, seq: int, movements: Iterable[Movement]) -> list[st
         draft.add(pit_corrections.Restated(box.seq, cash))
         if box.counted is not None:
             told.append(f"Box {box.data.box} is now {over_or_short(box.counted - cash)}.")
-    return told
+    return told + signed_day_lines(draft, seq)
+
+
+def signed_day_lines(draft: Draft, seq: int) -> list[str]:
+    """For a change to what happened at that seq, if an auditor has signed its day off."""
+    books = draft.state.books
+    days = [one.data.day for one in books.entered.all(entered.Count) if one.seq <= seq]
+    if not days or days[-1] in books.unsigned_days:
+        return []
+    return [f"{days[-1]} is signed off: its figures stay, and any change is an adjustment."]
 
 
 def _restate_count(draft: Draft, count: entered.Count, change: int) -> str:
     expected = (count.data.expected or 0) + change
     draft.add(pit_corrections.Restated(count.seq, expected))
     if not count.data.is_compared:
-        result = money(count.data.total - expected)
-        return f"The play that was not tracked now changed the tray by {result}."
+        result = count.data.total - expected
+        won = f"{'lost' if result < 0 else 'won'} {money(abs(result))}"
+        return f"By the count after it, the house {won} in the play that was not tracked."
     return f"The count after it is now {over_or_short(count.data.total - expected)}."
 
 

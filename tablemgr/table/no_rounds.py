@@ -15,7 +15,7 @@ def prompt(state: State) -> Prompt:
     ]
     text, detail = (
         "The table is open",
-        "Tap a seat for a buy-in. Markers, tips and names are under More.",
+        "Tap a seat for a buy-in. More has tips and names, and markers for a named player.",
     )
     for serial, slip in books.open_slips.items():
         if slip.waits_for_the_table:

@@ -72,7 +72,10 @@ def obstacle(state: State, known: Known, exchange: pit.Exchanged, *, strict: boo
         if marker.owed or (strict and marker.issues):
             first = marker.issues[0]
             issued = f"for {money(first.amount)} {first.where}"
-            return f"Marker {number} was issued already, {issued}: use another number"
+            return (
+                f"Marker {number} was issued already, {issued}. If this is that marker, do not "
+                "enter it again. A new marker needs its own number"
+            )
     if exchange.tender == register.COUPON and number and strict:
         for line in papers(state, known):
             if line.amount and (line.tender, line.number) == (register.COUPON, number):

@@ -8,6 +8,7 @@ from tablemgr.journal.entries import pit
 from tablemgr.money import money
 from tablemgr.pit.day_figures import DayFigures
 from tablemgr.pit.slips import Slip
+from tablemgr.pit.wording import slip_waits
 from tablemgr.table.state import State
 
 
@@ -66,10 +67,7 @@ def _open_lines(state: State, day: str, figures: DayFigures) -> Iterator[str]:
         yield "The last play has no closing count, and is not in these figures"
     for box in figures.boxes:
         yield f"Box {box} is not counted. What its count finds will be an adjustment"
-    for slip in _slips(state, day):
-        request, due = slip.request, " and the ".join(slip.due)
-        title = f"{request.slip.capitalize()} {request.serial} of {money(request.total)}"
-        yield f"{title} waits for the {due}"
+    yield from map(slip_waits, _slips(state, day))
     for seq in _alerts(state):
         yield f"Alert {seq} is not closed"
     for difference in state.differences.values():

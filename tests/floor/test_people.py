@@ -152,6 +152,7 @@ def test_the_waiting_list_keeps_its_order_and_shows_free_stud_seats(floor):
     with pytest.raises(Refusal, match="Another command had this id"):
         floor.command("join-waiting", SUPERVISOR, id="b", who="Someone else")
     waiting = floor.get("/board")["waiting"]
+    assert waiting["has_poker"]
     assert waiting["free"] == {"T1": len(stud.rig.state.game.seats) - 1}
     assert [one["name"] for one in waiting["people"]] == ["Guest One", "Red jacket"]
     floor.press(waiting["people"][0]["actions"][0], SUPERVISOR)

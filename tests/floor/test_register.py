@@ -72,9 +72,11 @@ def test_a_marker_is_issued_once_repaid_at_another_table_and_passed_to_the_cage(
     )
     settle(one, two)
     for box in (one, two):
-        with pytest.raises(Refusal, match="Marker M1 was issued already, for 2,000 at T1"):
+        with pytest.raises(Refusal, match=r"issued already, for 2,000 at T1.*not enter it again"):
             key(box, "marker", 100, "m 1")
-    assert key(two, "marker-repaid-chips", 500, "M1").endswith("1,500 of it is still owed.")
+    assert key(two, "marker-repaid-chips", 500, "M1") == (
+        "Repayment of 500 in chips on marker M1 at seat 1: Ann Lee (P7). 1,500 of it is still owed."
+    )
     settle(one, two)
     assert listed(floor, "markers", "number", "name", "held", "age", "owed") == [
         ("M1", "Ann Lee", "Pit", 0, 150_000)
@@ -105,7 +107,7 @@ def test_a_doubtful_marker_is_asked_about_and_then_listed_as_an_exception(floor)
     two.sync()
     assert [row["what"] for row in floor.report("exceptions", "exceptions", "kind=marker")] == [
         "Player P7 is 500 over their limit of 1,500",
-        "Marker M9 is not in the register as issued",
+        "Marker M9 is not in the register as issued, but 100 is repaid on it",
     ]
     assert list(raised(floor, "Marker", "Over")) == ["Over the limit: player P7", "Marker M9"]
     floor.command("set-credit-limit", player="P7", limit=200_000, **signed())
@@ -284,3 +286,62 @@ def test_staff_are_imported_all_or_none_and_sign_in_with_the_pin_that_is_shown(f
     pin = added.split("PIN ")[1].split(",")[0]
     assert floor.box("T1").sync().table.staff.credentials.check_pin("201", pin).role == "dealer"
     assert "Staff added: 0. There already: 1." in floor.cli("staff", path).stdout
+
+
+def packet(floor, section, *keys, terms=""):
+    return [tuple(map(row.get, keys)) for row in floor.report("packet", section, terms)]
+
+
+def test_the_packet_has_the_cages_steps_what_is_owed_and_a_number_issued_twice(floor):
+    one, two = pit_of(floor, "quick-seven", "other")
+    key(one, "marker", 2_000, "M1")
+    settle(one, two)
+    key(two, "marker-repaid-cash", 500, "m 1")
+    settle(one, two)
+    press(floor, "markers", CASHIER, "Pass to the cage", **signed())
+    press(floor, "markers", CASHIER, "Repaid", amount=30_000)
+    key(one, "marker", 500, "M4")
+    key(two, "marker", 700, "M4")
+    settle(one, two)
+
+    steps = packet(floor, "markers", "table", "marker", "what", "amount")
+    assert ("T2", "M1", "Marker repaid in cash", 50_000) in steps
+    assert [step for step in steps if step[0] == "Cage"] == [
+        ("Cage", "M1", "Passed to the cage", 150_000),
+        ("Cage", "M1", "Repaid at the cage", 30_000),
+    ]
+    assert packet(floor, "owed", "marker", "name", "held", "owed") == [
+        ("M1", "Ann Lee", "Cage", 120_000),
+        ("M4", "Ann Lee", "Pit", 50_000),
+        ("M4", "Ann Lee", "Pit", 70_000),
+    ]
+    assert packet(floor, "owed", "owed", terms="table=T2") == [(70_000,)]
+    [(tables, what, status)] = packet(floor, "attention", "table", "what", "status")
+    assert (tables, status) == ("T1, T2", "Not answered")
+    assert what.startswith("Marker M4 is issued more than once: 500 at T1")
+
+    day = datetime.fromisoformat(floor.get("/reports/packet")["last_day"])
+    before, after = (f"day={(day + timedelta(days=n)).date()}" for n in (-1, 1))
+    assert packet(floor, "owed", "owed", terms=before) == []
+    assert len(packet(floor, "owed", "owed", terms=after)) == 3
+    assert packet(floor, "attention", "what", terms=after) == []
+
+    two.send("count", approver=SUPERVISOR, count="closer", chips=chips(20_000))
+    two.sync()
+    body = {"id": "look", "day": str(day.date())}
+    shown = floor.api("POST", "/previews/sign-day/T2", AUDITOR, body)
+    assert f"Open: {what}." in shown["effects"]
+
+
+@on_sqlite
+def test_the_packet_stops_asking_for_a_cash_report_once_it_is_filed(floor):
+    [box] = pit_of(floor, "other")
+    key(box, "cash", 11_000)
+    box.sync()
+    assert packet(floor, "attention", "kind", "status") == [("cash", "Report due")]
+    press(floor, "cash-desk", CASHIER, "Report filed", reference="R-1")
+    assert packet(floor, "attention", "kind") == []
+    assert packet(floor, "cash-log", "status") == [("Report filed: R-1",)]
+    key(box, "cash", 100)
+    box.sync()
+    assert packet(floor, "attention", "status") == [("Report to amend: R-1",)]

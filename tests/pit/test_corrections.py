@@ -252,7 +252,8 @@ def test_a_box_counted_as_1200_for_12000_is_counted_again(bare, signed):
     with pytest.raises(Refusal, match="not in the count team"):
         correct(table, "recount-box", by=CASHIER, **again)
     told = correct(table, "recount-box", by=CASHIER, approver=AUDITOR, **again)
-    assert told == "Box 1 was counted again: 12,000, not 1,200. It is as expected."
+    late = " 2026-03-02 is signed off: its figures stay, and any change is an adjustment."
+    assert told == "Box 1 was counted again: 12,000, not 1,200. It is as expected." + late * signed
     assert (takings(table), table.state.differences) == ((12_000, 0, 0), {})
     boxes = cells(report("unexplained", table), "boxes", "counted", "status")
     assert boxes == [(120_000, "Raised") if signed else (1_200_000, "Balanced")]
@@ -328,7 +329,7 @@ def test_an_auditors_adjustment_counts_on_its_own_date(bare):
         with pytest.raises(Refusal, match=why):
             correct(table, "adjust", **body | {"approver": MANAGER} | wrong)
     told = correct(table, "adjust", approver=MANAGER, **body)
-    assert told == "The drop of 2026-03-02 raised by 500. The adjustment is dated 2026-03-05."
+    assert told == "The drop of 2026-03-02 is raised by 500. The adjustment is dated 2026-03-05."
     assert takings(table, day="2026-03-02") == (0, -500, -500)
     assert takings(table, day="2026-03-05") == (500, 500, 500)
     assert takings(table) == (500, 0, 0)

@@ -13,8 +13,10 @@ from tablemgr.table.commands.alerts import Detected
 from tablemgr.table.inputs import Note
 from tablemgr.table.menus.pit import pit_menu
 from tablemgr.training.rig.staff import AUDITOR, DEALER, MANAGER, STAFF, SUPERVISOR
+from tests.helpers.books import correct, last
 from tests.helpers.pit_work import (
     cells,
+    chips,
     collect,
     count,
     count_box,
@@ -205,3 +207,29 @@ def test_a_difference_stays_with_the_pit_until_someone_answers(bare):
         report("exceptions", table, kind="difference"), "exceptions", "what", "reason"
     ) == [(f"{title} at 2026-03-02 12:00, and the pit answered", "A black was in the green")]
     check_audit(table.folder)
+
+
+def test_a_correction_after_the_sign_off_says_so_and_the_packet_shows_what_it_settled(bare):
+    table = bare().open({1: 2500})
+    exchange(table, 2_000)
+    count(table, "closer", 19_800)
+    count_box(table, 200)
+    assert "signed off" not in correct(table, "correct-exchange", entry=last(table), amount=190_000)
+    sign(table)
+    assert set(cells(report("packet", table), "attention", "status")) == {"Not answered"}
+
+    told = correct(table, "correct-exchange", entry=last(table), amount=20_000)
+    assert told.endswith(f"{DAY} is signed off: its figures stay, and any change is an adjustment.")
+    assert cells(report("packet", table), "attention", "kind", "amount", "status")[:2] == [
+        ("tray", 170_000, "Adjusted since: now as expected"),
+        ("box", -170_000, "Adjusted since: now as expected"),
+    ]
+
+
+def test_a_closer_tells_of_a_slip_that_is_left_open(bare):
+    table = bare().open()
+    serial = request(table, "fill", 2_000)
+    closer = table.send("count", approver=SUPERVISOR, count="closer", chips=chips(20_000))
+    assert closer.message.endswith(
+        f"Fill {serial} of 2,000 waits for the cashier: have it finished or voided."
+    )

@@ -69,6 +69,7 @@ class WaitingList(Struct, frozen=True):
     free: dict[str, int]  # Empty seats at open poker tables.
     people: list[Waiter]
     join: Action | None
+    has_poker: bool  # Whether the floor has a poker table, open or not.
 
 
 class Board(Struct, frozen=True):
@@ -110,7 +111,7 @@ def board(db: Connection, person: Person) -> Board:
         other_wins={currency: win for currency, win in wins.items() if currency != usual},
     )
     more = max(len(listed) - MOST_NOTICES, 0)
-    return Board(tiles, totals, listed[:MOST_NOTICES], more, _waiting(db, running, person))
+    return Board(tiles, totals, listed[:MOST_NOTICES], more, _waiting(db, counted, person))
 
 
 def _tile(
@@ -148,8 +149,12 @@ def _tile(
     )
 
 
-def _waiting(db: Connection, running: list[Tile], person: Person) -> WaitingList:
-    poker, may = [tile for tile in running if not tile.banked], person.role in SUPERVISORS
+def _waiting(db: Connection, tiles: list[Tile], person: Person) -> WaitingList:
+    every, may = (
+        [tile for tile in tiles if tile.game and not tile.banked],
+        person.role in SUPERVISORS,
+    )
+    poker = [tile for tile in every if tile.state == "open"]
     free = {tile.table: tile.seats.count(None) for tile in poker if not tile.cut_off}
     people = []
     for row in db.execute(select(schema.waiting).order_by(schema.waiting.c.since)):
@@ -163,4 +168,5 @@ def _waiting(db: Connection, running: list[Tile], person: Person) -> WaitingList
         Field("pick", "pick", "For", picks=picks),
     )
     join = Action("Add to the list", "join-waiting", {}, fields, brief=True) if may else None
-    return WaitingList({table: seats for table, seats in free.items() if seats}, people, join)
+    free = {table: seats for table, seats in free.items() if seats}
+    return WaitingList(free, people, join, has_poker=bool(every))

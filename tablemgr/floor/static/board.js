@@ -65,6 +65,7 @@ function drawNotices(element, { notices, more_notices: more }, act) {
 
 function drawWaiting(element, waiting, act) {
   if (!changed(element, waiting)) return;
+  element.hidden = !waiting.has_poker && !waiting.people.length;
   const free = Object.entries(waiting.free).map(([table, seats]) => `${seats} at ${table}`);
   const person = ({ name, wants, minutes, actions }) =>
     el(

@@ -40,7 +40,12 @@ from tablemgr.table.commands.exchanges import check_exchange
 from tablemgr.table.commands.slips import cashier_and_witness
 from tablemgr.table.commands.tray import check_other, chips_total, in_order, second_counter
 from tablemgr.table.draft import Draft
-from tablemgr.table.late_changes import change_stack, difference_account, post_as_of
+from tablemgr.table.late_changes import (
+    change_stack,
+    difference_account,
+    post_as_of,
+    signed_day_lines,
+)
 
 Kind = TypeVar("Kind", bound=entered.Item)
 
@@ -236,7 +241,8 @@ class RecountBox(Countersigned, frozen=True, kw_only=True):
         figures = (item.data.box, item.counted, self.amount, item.data.cash)
         told = recorded(draft, pit_corrections.BoxRecounted(item.seq, *figures, **signed))
         draft.transfer(UNEXPLAINED, COUNT_ROOM, self.amount - item.counted, "box-count")
-        return [*told, f"It is {over_or_short(self.amount - item.data.cash)}."]
+        told.append(f"It is {over_or_short(self.amount - item.data.cash)}.")
+        return told + signed_day_lines(draft, item.seq)
 
 
 class RenumberBox(Countersigned, frozen=True, kw_only=True):

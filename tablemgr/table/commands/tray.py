@@ -6,6 +6,7 @@ from tablemgr.money import MAX_AMOUNT, money
 from tablemgr.pit.books import Status
 from tablemgr.pit.gaming_day import gaming_day, shift_at
 from tablemgr.pit.roles import COUNT_TEAM
+from tablemgr.pit.wording import slip_waits
 from tablemgr.refusal import Refusal
 from tablemgr.table import commission, limits, ratings, typos
 from tablemgr.table.commands.base import (
@@ -107,6 +108,9 @@ class Count(Command, frozen=True, kw_only=True):
         told = [self._verdict(state, total, expected)]
         if self.count in ("opener", "shift"):
             told.append(limits.start_shift(draft, shift, draft.supervisor()))
+        if self.count == "closer":
+            left = state.books.open_slips.values()
+            told += (f"{slip_waits(slip)}: have it finished or voided." for slip in left)
         return " ".join(filter(None, told))
 
     def _check(self, draft: Draft) -> None:
