@@ -197,6 +197,8 @@ feed = Table(
 feed_progress = Table(
     "feed_progress", metadata, _key("branch", Integer), *_required(seq=BigInteger)
 )
+# Events of the cage and the cash desk that are not yet in the feed.
+feed_queue = Table("feed_queue", metadata, _key("id", Integer), *_required(body=Text))
 feed_tokens = Table(
     "feed_tokens", metadata, _key("name", Text), *_required(digest=Text, issued=Double)
 )

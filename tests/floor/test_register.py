@@ -12,6 +12,7 @@ from tablemgr.journal.entries import pit
 from tablemgr.refusal import Refusal
 from tablemgr.training.rig.staff import AUDITOR, CASHIER, DEALER, MANAGER, PIN, SUPERVISOR
 from tablemgr.training.robot.days import SimClock
+from tests.floor.following import Consumer, kinds
 from tests.helpers.pit_work import chips
 
 on_sqlite = pytest.mark.parametrize("backend", ["sqlite"])
@@ -345,3 +346,33 @@ def test_the_packet_stops_asking_for_a_cash_report_once_it_is_filed(floor):
     key(box, "cash", 100)
     box.sync()
     assert packet(floor, "attention", "status") == [("Report to amend: R-1",)]
+
+
+def test_the_feed_has_each_step_of_the_cage_and_the_cash_desk_once(floor):
+    [box], consumer = pit_of(floor, "other"), Consumer(floor)
+    key(box, "marker", 2_000, "M1")
+    key(box, "cash", 11_000)
+    box.sync()
+    press(floor, "markers", CASHIER, "Pass to the cage", **signed())
+    assert kinds(consumer.news()) == ["buy-in", "buy-in", "cage-step"]
+
+    press(floor, "markers", CASHIER, "Repaid", amount=30_000)
+    press(floor, "markers", CASHIER, "Undo the last step", reason="Wrong marker", **signed())
+    press(floor, "cash-desk", CASHIER, "Identification seen", document="Passport")
+    press(floor, "cash-desk", CASHIER, "Report filed", reference="R-1")
+    press(floor, "cash-desk", CASHIER, "Undo: report filed", reason="Not sent", **signed())
+    news = consumer.news(limit=2)
+    assert kinds(news) == ["cage-step", "cage-step-undone", *["cash-step"] * 2, "cash-step-undone"]
+    assert news[0]["cage_step"]["amount"] == 30_000
+    assert [
+        (one["step"], one["marker"], one["amount"]) for one in consumer.standing("cage_step")
+    ] == [
+        ("passed", "M1", 200_000),
+        ("repaid", "M1", 0),
+    ]
+    assert [(one["reference"], one["undone"]) for one in consumer.standing("cash_step")] == [
+        ("", False),
+        ("R-1", True),
+    ]
+    assert consumer.news() == []
+    assert len({one["id"] for one in consumer.events}) == 8

@@ -15,6 +15,10 @@ EventKind = Literal[
     "alert-handled",
     "players-joined",
     "players-parted",
+    "cage-step",
+    "cage-step-undone",
+    "cash-step",
+    "cash-step-undone",
 ]
 
 
@@ -80,8 +84,26 @@ class FeedJoin(Struct, frozen=True):
     joined: bool
 
 
+class FeedCageStep(Struct, frozen=True):
+    step: Literal["passed", "repaid"]
+    marker: str
+    amount: int
+    player: str
+    day: str
+
+
+class FeedCashStep(Struct, frozen=True):
+    step: Literal["identified", "filed"]
+    player: str
+    day: str
+    cash_in: int
+    cash_out: int
+    reference: str
+    undone: bool
+
+
 class FeedEvent(Struct, frozen=True, omit_defaults=True):
-    """It has one of the last five fields: the whole of its subject, as that now stands."""
+    """It has one of the optional fields: the whole of its subject, as that now stands."""
 
     id: str
     cursor: str
@@ -95,6 +117,8 @@ class FeedEvent(Struct, frozen=True, omit_defaults=True):
     rating: FeedRating | None = None
     alert: FeedAlert | None = None
     join: FeedJoin | None = None
+    cage_step: FeedCageStep | None = None
+    cash_step: FeedCashStep | None = None
 
 
 class FeedPage(Struct, frozen=True):

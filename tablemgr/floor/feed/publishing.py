@@ -14,6 +14,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 
 from tablemgr.floor.copies.branches import lineages_of
 from tablemgr.floor.database import Database, insert_many
+from tablemgr.floor.feed import desk_steps
 from tablemgr.floor.feed.history import History, Published, digest
 from tablemgr.floor.feed.translator import Translator
 from tablemgr.floor.schema import branches, feed, feed_progress, floor, tables
@@ -38,6 +39,7 @@ class Batch(NamedTuple):
     covered: list[Due]
     events: list[Published]
     is_all: bool
+    queued: list[int]  # The ids in the queue of those that came from the desks.
 
 
 _DONE = func.coalesce(feed_progress.c.seq, branches.c.first - 1)
@@ -61,13 +63,14 @@ def position_of(cursor: str) -> int:
 def catch_up(database: Database) -> bool:
     """One step. True if the feed then has all that the tables had shipped."""
     batch = work_out(database)
-    return not batch.covered or (store(database, batch) and batch.is_all)
+    return not (batch.covered or batch.queued) or (store(database, batch) and batch.is_all)
 
 
 def work_out(database: Database) -> Batch:
     """It holds no lock."""
     with database.reading() as db:
         after, waiting = _last_cursor(db), [Due(*row) for row in db.execute(_DUE)]
+        queued = desk_steps.queued(db)
     history, room, covered = History(database), MOST_ENTRIES, []
     by_table: dict[str, list[Published]] = defaultdict(list)
     for due in waiting[:MOST_BRANCHES]:
@@ -82,8 +85,10 @@ def work_out(database: Database) -> Batch:
         lineage = [*shared, own._replace(last=last)]
         by_table[due.table] += Translator(database, history, due.table, lineage, due.done).events()
         covered.append(due._replace(last=last))
-    events = list(heapq.merge(*by_table.values(), key=lambda published: published.event.time))
-    return Batch(after, covered, events, is_all=covered == waiting)
+    of_desks = [Published(event, "") for event in queued.values()]
+    events = list(heapq.merge(*by_table.values(), of_desks, key=lambda one: one.event.time))
+    is_all = covered == waiting and len(queued) < desk_steps.MOST_TAKEN
+    return Batch(after, covered, events, is_all, list(queued))
 
 
 def store(database: Database, batch: Batch) -> bool:
@@ -105,7 +110,10 @@ def store(database: Database, batch: Batch) -> bool:
         for branch, seq in db.execute(select(feed_progress).where(ours)).all():
             progress[branch] = max(progress[branch], seq)
         db.execute(delete(feed_progress).where(ours))
-        db.execute(insert(feed_progress), [{"branch": b, "seq": s} for b, s in progress.items()])
+        if progress:
+            reached = [{"branch": branch, "seq": seq} for branch, seq in progress.items()]
+            db.execute(insert(feed_progress), reached)
+        desk_steps.unqueue(db, batch.queued)
         if rows:
             insert_many(db, feed, rows)
     return True

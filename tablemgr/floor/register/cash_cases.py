@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from tablemgr.floor import logbook
+from tablemgr.floor.feed.desk_steps import queue_cash_step
 from tablemgr.floor.pit import running_totals
 from tablemgr.floor.pit.table_status import EnrolledTable
 from tablemgr.floor.register import lines
@@ -134,7 +135,8 @@ def take_step(db: Connection, case: Row[Any], id_: str, what: What, detail: str,
     key = Key(case.day, case.person, case.currency)
     step = {"id": id_, "what": what, "detail": detail, "time": time.time(), "staff": by}
     amounts = {"cash_in": case.cash_in, "cash_out": case.cash_out}
-    db.execute(insert(cash_steps).values(**key._asdict(), **step, **amounts, struck=False))
+    taken = insert(cash_steps).values(**key._asdict(), **step, **amounts, struck=False)
+    queue_cash_step(db, db.execute(taken.returning(cash_steps)).one())
     _work_out(db, key)
     who = lines.labels(db, [key.person])[key.person]
     told = f"{STEP_NAMES[what]} for {who}, gaming day {key.day}: {detail}"
@@ -147,6 +149,7 @@ def strike_step(db: Connection, id_: str, by: str, why: str) -> str:
     struck = update(cash_steps).filter_by(id=id_, struck=False).values(struck=True)
     if (step := db.execute(struck.returning(cash_steps)).first()) is None:
         raise Refusal("That is not recorded, or is struck already", "not-found")
+    queue_cash_step(db, step)
     resting = (cash_cases.c.identified == id_) | (cash_cases.c.filed == id_)
     for case in db.execute(select(cash_cases).filter_by(day=step.day).where(resting)).all():
         _work_out(db, Key(case.day, case.person, case.currency))

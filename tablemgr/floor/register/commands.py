@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from tablemgr.floor import logbook
 from tablemgr.floor.command_base import FloorCommand, required
+from tablemgr.floor.feed.desk_steps import queue_cage_step
 from tablemgr.floor.people import players
 from tablemgr.floor.pit import running_totals
 from tablemgr.floor.pit.table_status import table_statuses
@@ -46,6 +47,12 @@ def _at_cage(db: Connection, marker: Marker, tender: str, amount: int, by: str) 
     return replace(step, tender=tender, amount=amount)
 
 
+def _record(db: Connection, change: Change, step: Line) -> None:
+    change.put(step)
+    change.finish()
+    queue_cage_step(db, step)
+
+
 class PassMarker(FloorCommand, frozen=True, kw_only=True):
     """A cashier takes what is owed on a marker over from the pit, which signs as well."""
 
@@ -60,8 +67,7 @@ class PassMarker(FloorCommand, frozen=True, kw_only=True):
         if marker.passed:
             raise Refusal(f"Marker {marker.number} is with the cage already")
         second = second_overseer(by, approver)
-        change.put(_at_cage(db, marker, PASSED, marker.owed, by))
-        change.finish()
+        _record(db, change, _at_cage(db, marker, PASSED, marker.owed, by))
         told = f"Marker {marker.number} is passed to the cage, with {money(marker.owed)} owed"
         logbook.note(db, by, f"{told}. Approved by {second.id}")
         return f"{told}."
@@ -83,8 +89,7 @@ class RepayMarker(FloorCommand, frozen=True, kw_only=True):
             raise Refusal(f"Marker {marker.number} is in the pit: pass it to the cage first")
         if self.amount > marker.owed:
             raise Refusal(f"Only {money(marker.owed)} is owed on marker {marker.number}")
-        change.put(_at_cage(db, marker, REPAID_AT_CAGE, self.amount, by))
-        change.finish()
+        _record(db, change, _at_cage(db, marker, REPAID_AT_CAGE, self.amount, by))
         left = marker.owed - self.amount
         rest = f"{money(left)} of it is still owed" if left else "It is repaid in full"
         told = f"{money(self.amount)} of marker {marker.number} is repaid at the cage. {rest}"
@@ -109,8 +114,7 @@ class StrikeCageStep(FloorCommand, frozen=True, kw_only=True):
         if not steps or steps[-1].time != self.time:
             raise Refusal(f"That is not the cage's last step on marker {marker.number}", "stale")
         second, step = second_overseer(by, approver), steps[-1]
-        change.put(replace(step, amount=0))
-        change.finish()
+        _record(db, change, replace(step, amount=0))
         what = "passing to the cage" if step.tender == PASSED else "repayment at the cage"
         told = f"Struck: the {what} of {money(step.amount)} of marker {marker.number}"
         logbook.note(db, by, f"{told}: {reason}. Approved by {second.id}")
