@@ -137,8 +137,7 @@ def _check_totals(log: Log, round_: Round, totals: play.Outcome, where: Any) -> 
     _compare_by_seat(log, "result", results, totals.results, where)
     given = {one.wager: one.result for one in totals.by_wager}
     for wager in sorted({*won, *given}) if given else ():
-        why = f"A wager's result in the round's totals is wrong{_which(wager)}"
-        log.compare("totals", why, won[wager], given.get(wager, 0), seat=wager.seat, **where)
+        _compare_wager(log, "A wager's result", wager, won[wager], given.get(wager, 0), where)
     log.compare("totals", "The house's total is wrong", house, totals.house, **where)
     rake = round_.moved.get(RAKE, 0)
     log.compare("totals", "The rake's total is wrong", rake, totals.rake, **where)
@@ -155,14 +154,15 @@ def _check_bets(
             by_seat[wager.seat] += bet
     _compare_by_seat(log, "wager", by_seat, totals.wagers, where)
     for one in totals.by_wager:
-        why = f"A bet in the round's totals is wrong{_which(one.wager)}"
-        log.compare("totals", why, bets.get(one.wager, 0), one.bet, seat=one.seat, **where)
+        wager = one.wager
+        _compare_wager(log, "A bet", wager, bets.get(wager, 0), one.bet, where)
 
 
 def _check_commission(log: Log, totals: play.Outcome, due: dict[Wager, int], where: Any) -> None:
     for one in totals.by_wager:
-        why = f"The commission in the round's totals is wrong{_which(one.wager)}"
-        log.compare("totals", why, due.get(one.wager, 0), one.commission, seat=one.seat, **where)
+        if due or one.commission:
+            wager = one.wager
+            _compare_wager(log, "The commission", wager, due.get(wager, 0), one.commission, where)
 
 
 def _check_ending(log: Log, totals: play.Outcome, owed: Owed, where: Any) -> None:
@@ -171,6 +171,12 @@ def _check_ending(log: Log, totals: play.Outcome, owed: Owed, where: Any) -> Non
     if due != given:
         by_rules, recorded = (", ".join(words) or "none" for words in (due, given))
         log.find("payout", f"By the rules the result is {by_rules}, not {recorded}", **where)
+
+
+def _compare_wager(log: Log, what: str, wager: Wager, due: int, given: int, where: Any) -> None:
+    if due != given:
+        why = f"{what} in the round's totals is wrong{_which(wager)}"
+        log.find("totals", why, owed=due, recorded=given, seat=wager.seat, **where)
 
 
 def _compare_by_seat(
