@@ -56,8 +56,9 @@ def _sound_entries(journal: Journal) -> Iterator[tuple[Entry[Data], str]]:
     """From the first, each with its hash. Raises BadInput at one that is damaged."""
     seq, head = 0, chain.GENESIS
     for row in journal.rows():
-        seq, head = seq + 1, chain.link(head, row[1] or b"")
-        if (row[0], row[2]) != (seq, head):
+        stored_seq, body, stored_hash = row
+        seq, head = seq + 1, chain.link(head, body or b"")
+        if (stored_seq, stored_hash) != (seq, head):
             raise BadInput(f"{journal.name}: the chain breaks at entry {seq}")
         yield next(journal.decoded([row])), head
 

@@ -66,17 +66,17 @@ class Journal(Record):
         return OLD_MARKS if OLD_MARKS in names and MARKS not in names else MARKS
 
     @property
-    def at_home(self) -> bool:
+    def in_table_folder(self) -> bool:
         """Nothing is ever written beside a backup, or a journal that is away from its table."""
         return self.path.name == FILE_NAME and self.path.with_name("table.toml").is_file()
 
     @property
     def checkpoints(self) -> Checkpoints | None:
-        return FolderCheckpoints(self.path.parent) if self.at_home else None
+        return FolderCheckpoints(self.path.parent) if self.in_table_folder else None
 
     @property
     def summaries(self) -> Summaries | None:
-        return FolderSummaries(self.path.parent) if self.at_home else None
+        return FolderSummaries(self.path.parent) if self.in_table_folder else None
 
     def __enter__(self) -> Self:
         return self

@@ -78,7 +78,8 @@ class Record(ABC):
         """The seq and hash up to which the journal may leave the table."""
         for row in self.newest_rows():
             if isinstance(next(self.decoded([row])).data, lifecycle.Seal):
-                return row[0], row[2]
+                seq, _, digest = row
+                return seq, digest
         return None
 
     def created(self) -> lifecycle.TableCreated:

@@ -19,7 +19,7 @@ from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import Journal
 from tablemgr.link import wire
 from tablemgr.refusal import BadInput, Refusal, RefusalCode
-from tablemgr.service.folder import check_folder, load_key, write_private
+from tablemgr.service.folder import check_folder, load_key, replace_private
 from tablemgr.staff.copies import CONTACT_FILE, LINK_FILE
 from tablemgr.staff.database import Staff
 
@@ -88,10 +88,7 @@ def write_link(folder: Path, link: FloorAddress) -> None:
     lines = ["# Written by tablemgr floor enrol. Without this file the table works alone."]
     for key, value in (values | {"allow_http": link.allow_http}).items():
         lines.append(f"{key} = {msgspec.json.encode(value).decode()}")
-    draft = folder / f"{LINK_FILE}.new"
-    draft.unlink(missing_ok=True)
-    write_private(draft, "\n".join([*lines, ""]).encode())
-    draft.replace(folder / LINK_FILE)
+    replace_private(folder / LINK_FILE, "\n".join([*lines, ""]).encode())
 
 
 class Connection:

@@ -32,11 +32,11 @@ from tablemgr.table.state import State
 BATCH = 1000  # Entries, and then on to the next seal.
 BATCH_BYTES = 1 << 20  # Even with each byte escaped, it fits a request.
 COMPLAINS_AFTER = 3  # Failures in a row.
-BREATH_S = 0.05  # Between requests, so that a backlog leaves the processor to the dealer.
+BETWEEN_CALLS_S = 0.05  # Between requests, so that a backlog leaves the processor to the dealer.
 RETRY_S = (0.5, 1.0, 2.0, 4.0)
 SILENT_S = 5.0
 CASH_KEPT = timedelta(days=3)
-ALONE_S = 2.0  # How soon a table notices that it has been enrolled.
+UNENROLLED_POLL_S = 2.0  # How soon a table notices that it has been enrolled.
 
 log = logging.getLogger(__name__)
 
@@ -96,12 +96,12 @@ class Shipper:
             if last:
                 return
             self._news.wait(wait_s)
-            self._ended.wait(BREATH_S)
+            self._ended.wait(BETWEEN_CALLS_S)
 
     def call(self) -> float:
         """One exchange with the floor. Returns how long the next can wait."""
         if (connection := self._connect()) is None:
-            return ALONE_S
+            return UNENROLLED_POLL_S
         sync = self._next_sync()
         # A dead switch gives no error until the call times out, and the dealer must know sooner.
         silence = threading.Timer(SILENT_S, self._table.writer.show_cut_off, (True,))
@@ -121,7 +121,7 @@ class Shipper:
         with suppress(OSError):  # A full disk must not hide that the disk is full.
             (self._table.folder / CONTACT_FILE).touch(mode=0o600)
         self._keep_copies(sync, reply)
-        self._answers = [answer for order in reply.orders if (answer := self._obey(order))]
+        self._answers = [answer for order in reply.orders if (answer := self._carry_out(order))]
         copying = reply.players or len(reply.register) == wire.MOST_LINES
         more = self._answers or copying or reply.seq < sync.sealed.seq
         return 0.0 if more else reply.next_s
@@ -181,7 +181,7 @@ class Shipper:
         if reply.register_version and sync.register:
             staff.copy_register(reply.register, reply.register_version, sync.register.first_day)
 
-    def _obey(self, order: wire.Order) -> wire.Answer | None:
+    def _carry_out(self, order: wire.Order) -> wire.Answer | None:
         """None if it must be tried again. The command's id makes that safe."""
         try:
             if order.command not in wire.ORDERABLE:
@@ -217,10 +217,11 @@ def batch(record: Record, after: int, sealed: int) -> Batch:
     bodies: list[str] = []
     size = to_seal = 0
     for row in record.rows(after + 1, sealed):
-        if (size := size + len(row[1] or b"")) > BATCH_BYTES and bodies:
+        _, body, _ = row
+        if (size := size + len(body or b"")) > BATCH_BYTES and bodies:
             return Batch(bodies[:to_seal] or bodies, unfinished=not to_seal)
         is_seal = isinstance(next(record.decoded([row])).data, lifecycle.Seal)
-        bodies.append(row[1].decode())
+        bodies.append(body.decode())
         if is_seal and (to_seal := len(bodies)) >= BATCH:
             break
     return Batch(bodies, unfinished=False)
@@ -237,7 +238,7 @@ def _answer(order: wire.Order, message: str, code: str) -> wire.Answer:
 
 
 def _point(record: Record, seq: int) -> wire.Point:
-    return wire.Point(seq, next((row[2] for row in record.rows(seq, seq)), chain.GENESIS))
+    return wire.Point(seq, next((digest for _, _, digest in record.rows(seq, seq)), chain.GENESIS))
 
 
 @contextmanager

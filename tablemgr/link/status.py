@@ -104,7 +104,9 @@ def status(state: State, sealed: int, storage_problem: str = "") -> Status:
     if storage_problem:
         devices.append(Device("journal", False, storage_problem))
     alerts = [(seq, one) for seq, one in state.alerts.listed.items() if not one.closed]
-    told = {seq: one if seq <= sealed else _veiled(one) for seq, one in alerts[-MOST_LISTED:]}
+    told = {
+        seq: one if seq <= sealed else _without_evidence(one) for seq, one in alerts[-MOST_LISTED:]
+    }
     board = scoreboard(state, None)
     return Status(
         title=game.title,
@@ -164,7 +166,7 @@ def _occupant(state: State, seat: int) -> str | None:
     return who.name or who.player
 
 
-def _veiled(alert: Alert) -> Alert:
+def _without_evidence(alert: Alert) -> Alert:
     """Evidence from the round in play may tell of the cards in it."""
     text = f"Raised by the {alert.raised.detector} detector"
     evidence = ("The evidence is on the table's own pit page until the round ends.",)

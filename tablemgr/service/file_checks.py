@@ -10,7 +10,7 @@ from tablemgr.journal import damage
 from tablemgr.journal.reader import FILE_NAME, Journal
 from tablemgr.journal.writer import JournalWriter, StorageError, rebuild_file
 from tablemgr.refusal import BadInput
-from tablemgr.service.folder import load_key, write_private
+from tablemgr.service.folder import load_key, replace_private
 from tablemgr.staff import damage as staff_damage
 from tablemgr.staff import database as staff
 
@@ -56,11 +56,8 @@ def mend_staff(folder: Path) -> None:
         case "lost":
             raise BadInput(f"{path}: the staff in it are damaged. {staff_damage.LOST_STAFF}")
         case "mendable":
-            draft = folder / f"{staff.FILE_NAME}.new"
             try:
-                draft.unlink(missing_ok=True)
-                write_private(draft, staff_damage.mended(path))
-                draft.replace(path)
+                replace_private(path, staff_damage.mended(path))
             except OSError as error:
                 raise BadInput(f"{path}: is damaged, and cannot be mended: {error}") from None
             log.warning("%s was damaged, and is made anew: everyone signs in again", path)

@@ -110,6 +110,14 @@ def write_private(path: Path, content: bytes) -> None:
         os.fsync(file.fileno())
 
 
+def replace_private(path: Path, content: bytes) -> None:
+    """Like `write_private`, over an existing file. A crash leaves the old one or the new."""
+    draft = path.with_name(f"{path.name}.new")
+    draft.unlink(missing_ok=True)
+    write_private(draft, content)
+    draft.replace(path)
+
+
 def check_folder(folder: Path) -> None:
     if not (folder / reader.FILE_NAME).is_file():
         raise BadInput(f"{folder}: is not a table's folder. Create one with tablemgr init")

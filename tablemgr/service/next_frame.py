@@ -5,11 +5,15 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from tablemgr.service.feed import Frame
 from tablemgr.table.state import State
 
-Order = tuple[State, Future[Frame]]
+
+class Order(NamedTuple):
+    state: State
+    frame: Future[Frame]
 
 
 class NextFrame:
@@ -32,15 +36,15 @@ class NextFrame:
 
     def begin(self, state: State) -> None:
         """For a state that is being committed, and may yet fail to be."""
-        self._last = (state, Future())
+        self._last = Order(state, Future())
         self._orders.put(self._last)
 
     def of(self, state: State) -> Frame:
         """It is drawn now, unless it was begun for this very state and the thread has got to it."""
         order, self._last = self._last, None
-        if order is None or order[1].cancel() or order[0] is not state:
+        if order is None or order.frame.cancel() or order.state is not state:
             return self._draw(state)
-        return order[1].result()
+        return order.frame.result()
 
     def _run(self) -> None:
         while order := self._orders.get():

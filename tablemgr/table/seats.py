@@ -41,7 +41,8 @@ def lineup(state: State) -> Lineup:
     seats = playing(state)
     if not state.game.banked:
         return Lineup.of({seat: stack(state, seat) for seat in seats}, next_button(state))
-    return Lineup(tuple(seats), tuple(one for one in state.bets.items() if one[0].seat in seats))
+    bets = tuple((wager, amount) for wager, amount in state.bets.items() if wager.seat in seats)
+    return Lineup(tuple(seats), bets)
 
 
 def next_button(state: State) -> int | None:

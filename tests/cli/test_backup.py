@@ -3,24 +3,19 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from click.testing import CliRunner
 
 from tablemgr.audit import audit
-from tablemgr.cli import main
 from tablemgr.journal.entries import lifecycle, pit
 from tablemgr.journal.reader import Journal
 from tablemgr.ops.restore import restore_folder
 from tablemgr.staff.database import Staff
 from tablemgr.training.rig.staff import DEALER, MANAGER, PIN, STAFF
 from tests.audit.records import Rows, play
-
-
-def run(*words, pin=PIN):
-    return CliRunner().invoke(main, [*map(str, words)], input=f"{pin}\n", catch_exceptions=False)
+from tests.helpers.casino import run_with_pin
 
 
 def restore(source, folder, *more, manager=MANAGER, pin=PIN):
-    return run(
+    return run_with_pin(
         "restore", source, folder, "--manager", manager, "--reason", "Disk died", *more, pin=pin
     )
 
@@ -47,7 +42,7 @@ def table(bare):
 
 @pytest.fixture
 def saved(table, tmp_path):
-    assert run("backup", table.folder, tmp_path / "saved.db").exit_code == 0
+    assert run_with_pin("backup", table.folder, tmp_path / "saved.db").exit_code == 0
     return tmp_path / "saved.db"
 
 
@@ -60,18 +55,21 @@ def test_a_backup_ends_at_the_last_seal_and_holds_no_secret(table, saved):
     assert b'"Qs"' not in stored
     assert b"PRIVATE KEY" not in stored
     assert saved.stat().st_mode & 0o777 == 0o600
-    [source] = document(run("audit", saved, "--json"))["sources"]
+    [source] = document(run_with_pin("audit", saved, "--json"))["sources"]
     assert (source["ok"], source["rounds"], source["entries"]) == (True, 1, seal)
 
 
 def test_a_timer_can_name_one_folder_again_and_again(table, tmp_path):
-    made = [document(run("backup", table.folder, f"{tmp_path}/all/", "--json")) for _ in range(2)]
+    made = [
+        document(run_with_pin("backup", table.folder, f"{tmp_path}/all/", "--json"))
+        for _ in range(2)
+    ]
     assert sorted(map(str, (tmp_path / "all").iterdir())) == [one["path"] for one in made]
 
 
 def test_a_backup_that_fails_leaves_nothing(table, tmp_path):
     table.journal.db.execute("UPDATE entries SET hash = 'x' WHERE seq = 9")
-    result = run("backup", table.folder, f"{tmp_path}/all/")
+    result = run_with_pin("backup", table.folder, f"{tmp_path}/all/")
     assert (result.exit_code, list((tmp_path / "all").iterdir())) == (2, [])
     assert "chain is broken" in result.stderr
 
@@ -83,7 +81,7 @@ def test_a_restore_with_the_key_deals_on_in_a_new_epoch(table, tmp_path):
     (table.folder / "maps/codes.csv").write_text("codes")
     with closing(Staff(table.folder)) as staff:
         token, _ = staff.credentials.sign_in(DEALER, PIN)
-    assert run("backup", table.folder, tmp_path / "saved.db", "--with-key").stderr == ""
+    assert run_with_pin("backup", table.folder, tmp_path / "saved.db", "--with-key").stderr == ""
     done = document(restore(tmp_path / "saved.db", new := tmp_path / "new", "--json"))
     assert (done["epoch"], done["new_key"], done["rounds"]) == (2, False, 1)
     for name in ("table.toml", "maps/codes.csv", "table.key"):
@@ -106,8 +104,10 @@ def test_a_new_key_is_reported_until_its_fingerprint_is_given(saved, tmp_path):
     done = document(restore(saved, new := tmp_path / "new", "--json"))
     known = ("--fingerprint", done["fingerprint"])
     assert done["new_key"]
-    assert [one["check"] for one in document(run("audit", new, "--json"))["findings"]] == ["key"]
-    assert run("audit", new, *known).exit_code == 0
+    assert [one["check"] for one in document(run_with_pin("audit", new, "--json"))["findings"]] == [
+        "key"
+    ]
+    assert run_with_pin("audit", new, *known).exit_code == 0
     assert restore(new, tmp_path / "again").exit_code == 1
     assert "must be later" in restore(new, tmp_path / "again", *known, "--epoch", 2).stderr
     assert document(restore(new, tmp_path / "again", *known, "--json"))["epoch"] == 3
@@ -123,7 +123,7 @@ def test_a_restore_needs_a_manager_and_a_reason(saved, tmp_path):
 
 def test_nothing_is_overwritten(table, saved):
     before = saved.read_bytes(), table.journal.head()
-    for result in (run("backup", table.folder, saved), restore(saved, table.folder)):
+    for result in (run_with_pin("backup", table.folder, saved), restore(saved, table.folder)):
         assert result.exit_code == 2
         assert "already exists" in result.stderr
     assert (saved.read_bytes(), table.journal.head()) == before

@@ -4,20 +4,15 @@ import json
 import shutil
 
 import pytest
-from click.testing import CliRunner
 
-from tablemgr.cli import main
 from tablemgr.journal.entries import lifecycle
 from tablemgr.journal.reader import Journal
 from tablemgr.training.rig.full_table import training_settings
 from tablemgr.training.rig.staff import AUDITOR, DEALER, MANAGER, PIN
 from tablemgr.training.sim_table import open_table
 from tests.evidence.making import audited, fingerprint, win
+from tests.helpers.casino import run_with_pin
 from tests.helpers.pit_work import misdeal
-
-
-def run(*words, pin=PIN):
-    return CliRunner().invoke(main, [*map(str, words)], input=f"{pin}\n", catch_exceptions=False)
 
 
 def looks(folder):
@@ -43,55 +38,61 @@ def table(bare):
 
 @pytest.fixture
 def file(table, tmp_path):
-    assert run("evidence", table.folder, "--round", 3, "-o", tmp_path / "3.json").exit_code == 0
+    assert (
+        run_with_pin("evidence", table.folder, "--round", 3, "-o", tmp_path / "3.json").exit_code
+        == 0
+    )
     return tmp_path / "3.json"
 
 
 def test_unshown_cards_need_an_auditor_whose_look_is_journaled(table, tmp_path):
     words = ("evidence", table.folder, "--round", 2, "-o", file := tmp_path / "2.json")
     for who, pin in (([], PIN), (["--auditor", DEALER], PIN), (["--auditor", AUDITOR], "0000")):
-        assert run(*words, *who, pin=pin).exit_code == 2
+        assert run_with_pin(*words, *who, pin=pin).exit_code == 2
         assert (file.exists(), looks(table.folder)) == (False, [])
-    assert "It holds 1 unshown card" in run(*words, "--auditor", AUDITOR).stdout
-    assert "exists" in run(*words, "--auditor", AUDITOR).stderr
+    assert "It holds 1 unshown card" in run_with_pin(*words, "--auditor", AUDITOR).stdout
+    assert "exists" in run_with_pin(*words, "--auditor", AUDITOR).stderr
     assert looks(table.folder) == [(AUDITOR, 2)]
-    assert run("audit", table.folder).exit_code == 0
-    assert "never shown: 1" in run("audit", file, "--fingerprint", table.key).stdout
+    assert run_with_pin("audit", table.folder).exit_code == 0
+    assert "never shown: 1" in run_with_pin("audit", file, "--fingerprint", table.key).stdout
     assert "9s" in file.read_text()
     assert "argon2" not in file.read_text()
-    assert "9♠" not in run("audit", file, "--statement").stdout
+    assert "9♠" not in run_with_pin("audit", file, "--statement").stdout
 
 
 def test_the_statement_has_the_result_the_amendment_the_head_and_the_key(table, file):
     assert looks(table.folder) == []
-    printed = run("audit", file, "--fingerprint", table.key, "--statement")
+    printed = run_with_pin("audit", file, "--fingerprint", table.key, "--statement")
     fields = json.loads(file.read_text())
     assert printed.exit_code == 0
     for text in ("TRAINING: Statement of round 3", "7♠", "It was 10", table.key, fields["as_of"]):
         assert text in printed.stdout
     assert "2 Unnamed 10 20" in " ".join(printed.stdout.split())
     heads = [line.split()[1] for line in printed.stdout.splitlines() if line.startswith("  Head")]
-    assert run("audit", table.folder, *(f"--head={head}" for head in heads)).exit_code == 0
-    wrong = run("audit", file, "--fingerprint", "0" * 32, "--statement")
+    assert run_with_pin("audit", table.folder, *(f"--head={head}" for head in heads)).exit_code == 0
+    wrong = run_with_pin("audit", file, "--fingerprint", "0" * 32, "--statement")
     assert (wrong.exit_code, "7♠" in wrong.stdout) == (1, False)
     assert "No statement" in wrong.stdout
 
 
 def test_a_days_file_from_a_bare_copy_is_unsigned(table, tmp_path):
     copy, file = shutil.copy(table.folder / "journal.db", tmp_path), tmp_path / "day"
-    result = run("evidence", copy, "--day", "2026-03-02", "-o", file, "--json")
+    result = run_with_pin("evidence", copy, "--day", "2026-03-02", "-o", file, "--json")
     assert "nobody is checked" in result.stderr
     told = json.loads(result.stdout)
     assert (told["signed"], told["fingerprints"]) == (False, [table.key])
-    assert json.loads(run("audit", file, "--head", told["digest"], "--json").stdout)["rounds"] == 3
-    assert "10 20 amended" in " ".join(run("audit", file, "--statement").stdout.split())
+    assert (
+        json.loads(run_with_pin("audit", file, "--head", told["digest"], "--json").stdout)["rounds"]
+        == 3
+    )
+    assert "10 20 amended" in " ".join(run_with_pin("audit", file, "--statement").stdout.split())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_that_an_editor_saved_again_still_verifies(file, encoding):
     text = json.dumps(json.loads(file.read_text()), indent=4, sort_keys=True)
     file.write_text(f"\n{text}", encoding, newline="\r\n")
-    assert run("audit", file).exit_code == 0
+    assert run_with_pin("audit", file).exit_code == 0
 
 
 def test_bad_questions_and_bad_files_are_named(table, file):
@@ -104,7 +105,7 @@ def test_bad_questions_and_bad_files_are_named(table, file):
         "Its latest is 2026-03-02": ["--day", "2026-03-09"],
     }
     for message, words in questions.items():
-        result = run("evidence", table.folder, *words, "-o", file.with_name("new"))
+        result = run_with_pin("evidence", table.folder, *words, "-o", file.with_name("new"))
         assert (result.exit_code, message in result.stderr) == (2, True), message
     text = file.read_text()
     files = {
@@ -117,7 +118,7 @@ def test_bad_questions_and_bad_files_are_named(table, file):
     }
     for message, content in files.items():
         file.write_text(content)
-        result = run("audit", file)
+        result = run_with_pin("audit", file)
         assert (result.exit_code, message in result.stderr) == (2, True), message
 
 
@@ -127,7 +128,10 @@ def test_beside_a_running_table_and_from_its_replay_page(tmp_path):
         misdeal(rig := table._rig)
         file = tmp_path / "1.json"
         assert (
-            run("evidence", table.folder, "--round", 1, "-o", file, "--auditor", 51).exit_code == 0
+            run_with_pin(
+                "evidence", table.folder, "--round", 1, "-o", file, "--auditor", 51
+            ).exit_code
+            == 0
         )
         assert rig.wait_for(lambda _: looks(table.folder) == [(AUDITOR, 1)])
         client = rig.app.test_client()

@@ -4,9 +4,9 @@ import pytest
 from sqlalchemy import update
 
 from tablemgr.floor import schema
-from tablemgr.link.client import Connection, Unreachable
 from tablemgr.refusal import Refusal
 from tablemgr.training.rig.staff import CASHIER, PIN, RUNNER
+from tests.floor.lost_reply import lose_the_reply
 from tests.floor.restoring import backed_up, restored
 from tests.helpers.pit_work import request
 
@@ -25,18 +25,6 @@ def box(floor):
 
 def outcome(floor):
     return floor.command("void-slip/T1", CASHIER, **VOID)
-
-
-def lose_the_reply(box, monkeypatch):
-    call = Connection.call
-
-    def unanswered(*arguments):
-        call(*arguments)
-        raise Unreachable("The answer was lost")
-
-    with monkeypatch.context() as patch, pytest.raises(Unreachable):
-        patch.setattr(Connection, "call", unanswered)
-        box.sync()
 
 
 def lapse(floor):

@@ -12,13 +12,14 @@ from msgspec.structs import replace
 from tablemgr.journal import chain
 from tablemgr.journal.entries import Entry, encode, lifecycle
 from tablemgr.link import shipper, wire
-from tablemgr.link.client import Connection, FloorAddress, Unreachable
+from tablemgr.link.client import Connection, FloorAddress
 from tablemgr.link.status import status
 from tablemgr.refusal import Refusal
 from tablemgr.service.folder import load_key
 from tablemgr.table.decide import Happening
 from tablemgr.table.inputs import Note
 from tablemgr.training.rig.staff import SUPERVISOR
+from tests.floor.lost_reply import lose_the_reply
 from tests.helpers.casino import dump, load
 
 
@@ -53,15 +54,8 @@ def test_a_batch_that_comes_twice_or_overlaps_is_counted_once(floor):
 
 def test_shipping_resumes_after_a_lost_answer_and_a_restart(floor, monkeypatch):
     monkeypatch.setattr(shipper, "BATCH", 30)
-    box, call = floor.box("T1").sync().play(3), Connection.call
-
-    def unanswered(*arguments):
-        call(*arguments)
-        raise Unreachable("The answer was lost")
-
-    with monkeypatch.context() as patch, pytest.raises(Unreachable):
-        patch.setattr(Connection, "call", unanswered)
-        box.sync()
+    box = floor.box("T1").sync().play(3)
+    lose_the_reply(box, monkeypatch)
     assert floor.tiles()["T1"]["behind"] == len(box.rows()) - len(floor.rows("T1")) > 0
     box.shipper.call()
     box.shipper.call()

@@ -13,8 +13,8 @@ from tablemgr.link import shipper, wire
 from tablemgr.table.decide import Happening
 from tablemgr.table.inputs import Note
 from tablemgr.web.table.server import table_app
+from tests.floor.lost_reply import lose_the_reply
 from tests.floor.restoring import replaced
-from tests.floor.test_orders import lose_the_reply
 from tests.helpers.postgres import until
 
 

@@ -3,21 +3,17 @@
 from datetime import UTC, datetime
 from itertools import count
 
-import msgspec
-
 from hw_sim.deck import Stack
 from tablemgr.cards import parse_cards
 from tablemgr.files import Section
 from tablemgr.games.registry import GAMES
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.writer import JournalWriter
-from tablemgr.refusal import Refusal
 from tablemgr.service.folder import create_folder, load_key
 from tablemgr.service.table_store import TableStore
-from tablemgr.table.commands import COMMANDS
 from tablemgr.table.decide import Happening, Request
 from tablemgr.table.inputs import ShoeReport, ShoeReports, Start
-from tablemgr.training.rig.base import Rig
+from tablemgr.training.rig.base import Rig, decode_command
 from tablemgr.training.rig.staff import DEALER, STAFF, SUPERVISOR
 from tablemgr.training.robot.days import SimClock
 
@@ -71,11 +67,7 @@ class BareTable(Rig):
         return self._view
 
     def request(self, by, command, body, approver=None):
-        try:
-            sent = msgspec.json.encode({"id": f"c{next(self._ids)}", **body})
-            decoded = msgspec.json.decode(sent, type=COMMANDS[command])
-        except msgspec.ValidationError as error:
-            raise Refusal(str(error), "invalid") from None
+        decoded = decode_command(command, {"id": f"c{next(self._ids)}", **body})
         return Request(decoded, STAFF[by], approver and STAFF[approver])
 
     def post(self, by, command, body, approver):

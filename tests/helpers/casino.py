@@ -60,6 +60,10 @@ def tablemgr(*words, **options):
     return CliRunner().invoke(main, [*map(str, words)], catch_exceptions=False, **options)
 
 
+def run_with_pin(*words, pin=PIN):
+    return tablemgr(*words, input=f"{pin}\n")
+
+
 def sealed_rows(folder):
     with Journal(folder) as journal:
         return list(journal.rows(1, journal.last_seal()[0]))

@@ -3,7 +3,7 @@
 import { get } from "../shared/api.js";
 import { toast } from "../shared/banners.js";
 import { withCards } from "../shared/cards.js";
-import { button, byId, changed, el, fill, settle } from "../shared/dom.js";
+import { button, byId, changed, el, fill, ignoreStaleTaps } from "../shared/dom.js";
 import { actionButton, drawPanels } from "../shared/menu.js";
 import { openSheet } from "../shared/sheet.js";
 import { drawTiles, signed } from "./tiles.js";
@@ -60,7 +60,7 @@ function drawNotices(element, { notices, more_notices: more }, act) {
   const buttons = notices.flatMap(({ panel }, place) =>
     panel.actions ? [place, panel.actions] : [],
   );
-  if (changed(element.parentElement, buttons)) settle(element);
+  if (changed(element.parentElement, buttons)) ignoreStaleTaps(element);
 }
 
 function drawWaiting(element, waiting, act) {

@@ -1,11 +1,11 @@
 // The floor's one page: the pit's board, or the desk that its path names.
 
-import { get, getPatiently, pause } from "../shared/api.js";
+import { get, pause } from "../shared/api.js";
 import { drawBanners } from "../shared/banners.js";
-import { byId, changed, el, fill, settle } from "../shared/dom.js";
+import { byId, changed, fill, ignoreStaleTaps } from "../shared/dom.js";
 import { perform } from "../shared/forms.js";
-import { drawPanels } from "../shared/menu.js";
-import { askSignIn, goOnIfAsked, meetTable, signOut } from "../shared/session.js";
+import { drawPanels, pageLink } from "../shared/menu.js";
+import { goOnIfAsked, signedIn, signOut, waitForServer } from "../shared/session.js";
 import { drawBoard } from "./board.js";
 
 const LINK_LOST = "No link to the floor service. This screen may be out of date. Reconnecting…";
@@ -31,7 +31,7 @@ function drawDesk(menu) {
   fill(content, drawPanels(menu.panels, act));
   // A button under the finger may now be another table's. Mere words can change freely.
   const buttons = menu.panels.map((panel) => panel.actions);
-  if (changed(byId("title"), buttons)) settle(content);
+  if (changed(byId("title"), buttons)) ignoreStaleTaps(content);
 }
 
 async function refresh() {
@@ -56,19 +56,8 @@ function showFault(text) {
   document.body.classList.toggle("stale", Boolean(text));
 }
 
-async function requireSession() {
-  let session = await getPatiently("/session").catch(() => null);
-  while (!session) {
-    const help = "Enter your own staff id and PIN.";
-    session = await askSignIn({ title: "Sign in", heading: "The floor", help });
-  }
-  return session;
-}
-
 function drawBar({ staff, pages }) {
-  const link = ({ label, href }) =>
-    el("a.button.plain", { href, "aria-current": href === location.pathname && "page" }, label);
-  fill(byId("pages"), pages.map(link));
+  fill(byId("pages"), pages.map(pageLink));
   fill(byId("staff"), staff.name);
 }
 
@@ -83,9 +72,9 @@ async function follow() {
 }
 
 byId("sign-out").addEventListener("click", signOut);
-await meetTable(() => showFault(LINK_LOST));
+await waitForServer(() => showFault(LINK_LOST));
 showFault(null);
-const session = await requireSession();
+const session = await signedIn("The floor");
 await goOnIfAsked();
 drawBar(session);
 if (session.pages.some((page) => page.href === location.pathname)) await follow();

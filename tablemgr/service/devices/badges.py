@@ -25,4 +25,7 @@ class LastBadge:
     def take(self) -> str | None:
         with self._lock:
             last, self._last = self._last, None
-        return last[0].code if last and self._now_s() - last[1] <= GOOD_FOR_S else None
+        if last is None:
+            return None
+        badge, scanned_s = last
+        return badge.code if self._now_s() - scanned_s <= GOOD_FOR_S else None

@@ -64,7 +64,7 @@ class IdleCage(PitCrew):
                 signer = staff.SUPERVISOR if capacity == "supervisor" else None
                 self.rig.send("sign-slip", by=signer, serial=serial, capacity=capacity)
             if at_table:
-                self.tray += slip.request.total * (1 if slip.request.slip == "fill" else -1)
+                self._move_chips(slip.request)
 
     def ask_for(self, slip: SlipKind, amount: int) -> None:
         self._request(slip, amount)

@@ -67,7 +67,7 @@ class Demo:
         elif fault in (*CROOKED, HONEST):
             self.rig.shoe.set_crooked(None if fault == HONEST else fault)
         elif self.buttons:
-            with self.rig.hands:
+            with self.rig.lock:
                 self.buttons.inject(fault, self.rig.view.prompt)
 
     def set_auto(self, auto: bool) -> None:
@@ -190,7 +190,7 @@ def fault(body: InjectFault) -> Simulator:
 def plug(body: Plug) -> Simulator:
     """Only in the demo: pull the shoe's cable out, or plug it in."""
     rig = _with_shoe().rig
-    with rig.hands:
+    with rig.lock:
         if body.plugged != rig.shoe.plugged:
             (rig.shoe.plug if body.plugged else rig.shoe.unplug)()
             rig.wait_for_shoe(body.plugged)

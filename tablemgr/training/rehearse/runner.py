@@ -119,8 +119,8 @@ def _play(rig: Rig, scripted: ScriptedRound) -> None:
     cards, steps = deque(scripted.cards), deque(scripted.steps)
 
     def where() -> str:
-        done = (len(scripted.cards) - len(cards), len(scripted.steps) - len(steps))
-        return f"after card {done[0]} and action {done[1]}"
+        drawn, acted = len(scripted.cards) - len(cards), len(scripted.steps) - len(steps)
+        return f"after card {drawn} and action {acted}"
 
     while (prompt := rig.view.prompt).kind != "pay":
         if prompt.kind in ("ready", "draw") and cards:

@@ -4,10 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
+import msgspec
+
 from hw_sim.deck import Stack
 from hw_sim.shoe import SimShoe
 from tablemgr.cards import Card
 from tablemgr.refusal import Refusal
+from tablemgr.service.running import Table
+from tablemgr.table.commands import COMMANDS
+from tablemgr.table.commands.base import Command
 from tablemgr.table.screen import Action, Receipt, View
 from tablemgr.table.script import Dealt
 from tablemgr.table.state import State
@@ -21,7 +26,7 @@ class Rig(ABC):
     shoe: SimShoe | Stack
 
     def __init__(self) -> None:
-        self.truth: dict[int, Card] = {}  # What each card of this round really is.
+        self.real_cards: dict[int, Card] = {}  # What each card of this round really is.
         self.people = dict(STAFF)
         self._shuffles = -1
         self._put_back: set[int] = set()
@@ -71,7 +76,7 @@ class Rig(ABC):
             left = self._draw(card)
         except IndexError:
             raise Refusal("The simulated shoe is empty: shuffle") from None
-        self.truth.update(zip(self.counted_since(before), left, strict=False))
+        self.real_cards.update(zip(self.counted_since(before), left, strict=False))
         return left
 
     def reset_shoe(self) -> None:  # noqa: B027
@@ -80,18 +85,18 @@ class Rig(ABC):
     def cards(self) -> tuple[Dealt, ...]:
         """Burned before this round, on the felt, and held."""
         state = self.state
-        return state.shoe.burned + (state.round.script.cards if state.round else ()) + state.held
+        return state.shoe.burned + state.cards
 
     def counted_since(self, seq: int) -> list[int]:
         return [dealt.id for dealt in self.cards() if dealt.id > seq]
 
     def _follow_shuffles(self) -> None:
         """Do with the simulated cards what the table was told has been done."""
-        state, out = (
-            self.state,
-            {dealt.id: self.truth.get(dealt.id, dealt.card) for dealt in self.cards()},
-        )
-        self.truth = {card_id: card for card_id, card in self.truth.items() if card_id in out}
+        state = self.state
+        out = {dealt.id: self.real_cards.get(dealt.id, dealt.card) for dealt in self.cards()}
+        self.real_cards = {
+            card_id: card for card_id, card in self.real_cards.items() if card_id in out
+        }
         if state.shoe.shuffles != self._shuffles:
             self._shuffles, self._put_back = state.shoe.shuffles, set()
             self.shoe.load(state.game.decks)
@@ -104,3 +109,27 @@ class Rig(ABC):
         if new := sorted(returned - self._put_back):
             self._put_back |= returned
             self.shoe.put_back(card for card_id in new if (card := out[card_id]))
+
+
+class RunningRig(Rig):
+    """A rig whose table has its writer running."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self.table = table
+
+    @property
+    def state(self) -> State:
+        return self.table.writer.state
+
+    @property
+    def view(self) -> View:
+        return self.table.writer.feed.latest.view
+
+
+def decode_command(command: str, body: Mapping[str, Any]) -> Command:
+    """As the API would, for a rig that has none."""
+    try:
+        return msgspec.json.decode(msgspec.json.encode(body), type=COMMANDS[command])
+    except msgspec.ValidationError as error:
+        raise Refusal(str(error), "invalid") from None

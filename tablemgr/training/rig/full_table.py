@@ -31,8 +31,7 @@ from tablemgr.service.settings import Settings, WebSettings, read_settings
 from tablemgr.service.table_store import Clock, wall_clock
 from tablemgr.staff.database import Staff
 from tablemgr.table.screen import Receipt, View
-from tablemgr.table.state import State
-from tablemgr.training.rig.base import Rig
+from tablemgr.training.rig.base import RunningRig
 from tablemgr.training.rig.client import Client
 from tablemgr.training.rig.staff import PIN, STAFF
 from tablemgr.web.shared.routes import Route
@@ -41,25 +40,16 @@ from tablemgr.web.table.server import serving, table_app
 PATIENCE_S = 30.0
 
 
-class TrainingTable(Rig):
+class TrainingTable(RunningRig):
     shoe: SimShoe
 
     def __init__(self, table: Table, shoe: SimShoe, app: Flask) -> None:
-        super().__init__()
-        self.table = table
+        super().__init__(table)
         self.shoe = shoe
         self.app = app
         self.url = ""
-        self.hands = threading.RLock()  # A person and the robot may both work the table.
+        self.lock = threading.RLock()  # A person and the robot may both work the table.
         self._clients: dict[str, Client] = {}
-
-    @property
-    def state(self) -> State:
-        return self.table.writer.state
-
-    @property
-    def view(self) -> View:
-        return self.table.writer.feed.latest.view
 
     def client(self, staff: str) -> Client:
         if staff not in self._clients or not self.table.staff.credentials.signed_in(
@@ -75,7 +65,7 @@ class TrainingTable(Rig):
     def post(self, by: str, command: str, body: Mapping[str, Any], approver: str | None) -> Receipt:
         approval = {"approval": {"staff": approver, "pin": PIN}} if approver else {}
         sent = {"id": secrets.token_hex(8), **approval, **body}
-        with self.hands:
+        with self.lock:
             answer = self.client(by).request("POST", f"/commands/{command}", sent)
         self._let_detectors_look()
         return msgspec.convert(answer, Receipt)
@@ -98,7 +88,7 @@ class TrainingTable(Rig):
             raise TimeoutError("The table did not notice the simulated shoe")
 
     def draw(self, card: Card | None = None) -> tuple[Card, ...]:
-        with self.hands:
+        with self.lock:
             left = super().draw(card)
         self._let_detectors_look()
         return left

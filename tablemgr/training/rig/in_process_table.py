@@ -7,12 +7,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from hw_sim.deck import Stack
 from tablemgr.cards import Card
 from tablemgr.journal.writer import JournalWriter
-from tablemgr.refusal import Refusal
 from tablemgr.service.devices.wiring import SHOE
 from tablemgr.service.folder import load_key
 from tablemgr.service.running import Table
@@ -20,36 +17,21 @@ from tablemgr.service.settings import Settings
 from tablemgr.service.table_store import Clock, TableStore, wall_clock
 from tablemgr.service.writer import Writer
 from tablemgr.staff.database import Staff
-from tablemgr.table.commands import COMMANDS
 from tablemgr.table.decide import Happening, Request
 from tablemgr.table.inputs import ShoeReport, ShoeReports, Start
-from tablemgr.table.screen import Receipt, View
-from tablemgr.table.state import State
-from tablemgr.training.rig.base import Rig
+from tablemgr.table.screen import Receipt
+from tablemgr.training.rig.base import RunningRig, decode_command
 
 
-class InProcessTable(Rig):
+class InProcessTable(RunningRig):
     shoe: Stack
 
     def __init__(self, table: Table, seed: int | None) -> None:
-        super().__init__()
-        self.table = table
+        super().__init__(table)
         self.shoe = Stack(table.settings.game.decks or 1, seed)
 
-    @property
-    def state(self) -> State:
-        return self.table.writer.state
-
-    @property
-    def view(self) -> View:
-        return self.table.writer.feed.latest.view
-
     def post(self, by: str, command: str, body: Mapping[str, Any], approver: str | None) -> Receipt:
-        sent = msgspec.json.encode({"id": secrets.token_hex(8), **body})
-        try:
-            decoded = msgspec.json.decode(sent, type=COMMANDS[command])
-        except msgspec.ValidationError as error:
-            raise Refusal(str(error), "invalid") from None
+        decoded = decode_command(command, {"id": secrets.token_hex(8), **body})
         second = self.people[approver] if approver else None
         return self.table.writer.command(
             self.table.informed(Request(decoded, self.people[by], second))

@@ -3,15 +3,13 @@
 from tablemgr.pit.roles import Person
 
 PIN = "1234"
-DEALER, RELIEF, SUPERVISOR, CASHIER, RUNNER, AUDITOR, MANAGER = (
-    "11",
-    "12",
-    "21",
-    "31",
-    "41",
-    "51",
-    "61",
-)
+DEALER = "11"
+RELIEF = "12"
+SUPERVISOR = "21"
+CASHIER = "31"
+RUNNER = "41"
+AUDITOR = "51"
+MANAGER = "61"
 OBSERVER = "71"
 STAFF = {
     person.id: person

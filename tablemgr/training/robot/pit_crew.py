@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tablemgr.games.protocol import Payout
 from tablemgr.journal.accounts import TRAY
-from tablemgr.journal.entries.pit import Capacity, CountKind, SlipKind
+from tablemgr.journal.entries.pit import Capacity, CountKind, SlipKind, SlipRequested
 from tablemgr.table import commission
 from tablemgr.table.commands.sign_off import signable_days
 from tablemgr.training.rig import staff
@@ -93,7 +93,10 @@ class PitCrew:
             capacity = slip.due[0]
             rig.send("sign-slip", by=signers[capacity], serial=serial, capacity=capacity)
             if slip.due == (capacity,) and capacity in ("dealer", "supervisor"):
-                self.tray += slip.request.total * (1 if slip.request.slip == "fill" else -1)
+                self._move_chips(slip.request)
+
+    def _move_chips(self, request: SlipRequested) -> None:
+        self.tray += request.total if request.slip == "fill" else -request.total
 
     def _request(self, slip: SlipKind, amount: int) -> None:
         self.rig.send("request-slip", by=staff.SUPERVISOR, slip=slip, chips=self._stacked(amount))

@@ -26,7 +26,7 @@ def draw_and_check(rig: Rig) -> None:
             rig.rule("remove-card", reason="Read twice", card_id=extra, how="struck")
     for _ in left[len(counted) :]:
         rig.rule("insert-card", reason="The shoe missed a card")
-    rig.truth.update(zip(rig.counted_since(before), left, strict=False))
+    rig.real_cards.update(zip(rig.counted_since(before), left, strict=False))
 
 
 def mend(rig: Rig) -> bool:
@@ -34,7 +34,7 @@ def mend(rig: Rig) -> bool:
     state, prompt = rig.state, rig.view.prompt
     round_ = state.round
     for dealt in round_.script.cards if round_ and not round_.voided else ():
-        real = rig.truth.get(dealt.id, dealt.card)
+        real = rig.real_cards.get(dealt.id, dealt.card)
         if round_ and dealt.id in round_.shown and real != dealt.card:
             rig.rule("replace-card", reason="Wrong read", card_id=dealt.id, card=real)
             return True
@@ -43,14 +43,14 @@ def mend(rig: Rig) -> bool:
     elif prompt.kind == "peek" and round_:
         need = work_out(round_.script).play.need
         if isinstance(need, Peek):
-            rig.answer("peek", found=rig.truth[need.card_id][0] in need.ranks)
+            rig.answer("peek", found=rig.real_cards[need.card_id][0] in need.ranks)
     elif burn := flow.unread_burn(state):
-        rig.answer("key-in", card=rig.truth[burn.id])
+        rig.answer("key-in", card=rig.real_cards[burn.id])
     elif _wants_a_key(rig) and round_ and (blocked := work_out(round_.script).blocked):
         if blocked.card:
             rig.answer("turn-up")
-        elif blocked.id in rig.truth:
-            rig.answer("key-in", card=rig.truth[blocked.id])
+        elif blocked.id in rig.real_cards:
+            rig.answer("key-in", card=rig.real_cards[blocked.id])
         else:
             rig.rule("void-round", reason="A card is lost")
     else:

@@ -6,7 +6,7 @@ const TIMEOUT_MS = 6000;
 const RETRY_PAUSES_MS = [250, 750, 2000];
 
 /** The table said no, or (with the code "unreachable") said nothing. */
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(code, message) {
     super(message);
     this.code = code;
@@ -28,7 +28,7 @@ export async function request(method, path, body) {
     throw unreachable();
   }
   const isJson = response.headers.get("Content-Type")?.includes("json");
-  const answer = isJson && text ? JSON.parse(text, exactly) : null;
+  const answer = isJson && text ? JSON.parse(text, largeAsBigInt) : null;
   if (response.ok) return answer;
   // An error in any other form comes from a proxy that cannot reach the table.
   if (!answer?.error) throw unreachable();
@@ -37,7 +37,7 @@ export async function request(method, path, body) {
 }
 
 // A whole floor's sum may be too large for a Number to hold exactly.
-function exactly(_key, value, context) {
+function largeAsBigInt(_key, value, context) {
   const rounded = typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
   return rounded && /^-?\d+$/.test(context?.source) ? BigInt(context.source) : value;
 }

@@ -1,11 +1,11 @@
 // A seat in a game with splits: a column with a row for each hand, and one for each other wager.
 // Every call stands beside the chips that it is about.
 
+import { callWords } from "./calls.js";
 import { drawHand } from "./cards.js";
 import { drawPile } from "./chips.js";
-import { el } from "./dom.js";
+import { el, fitted } from "./dom.js";
 import { money } from "./money.js";
-import { callWords, fitted } from "./seat.js";
 
 const MAIN = "main";
 // How many characters fit a line at full size.

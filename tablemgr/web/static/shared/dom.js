@@ -7,7 +7,7 @@ function present(children) {
   return children.flat(2).filter((child) => child || child === 0);
 }
 
-function dress(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name.startsWith("--")) element.style.setProperty(name, value);
@@ -23,16 +23,21 @@ export function el(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
   element.classList.add(...classes.filter(Boolean));
-  return dress(element, attributes, children);
+  return populate(element, attributes, children);
 }
 
 export function svg(tag, attributes = {}, ...children) {
-  return dress(document.createElementNS(SVG, tag), attributes, children);
+  return populate(document.createElementNS(SVG, tag), attributes, children);
 }
 
 /** `classes` is like "primary.wide". */
 export function button(classes, onclick, ...children) {
   return el(`button.${classes}`, { type: "button", onclick }, ...children);
+}
+
+/** Large amounts are set smaller, never cut off. */
+export function fitted(selector, text, room) {
+  return el(`${selector}.fitted`, { "--fit": Math.min(1, room / text.length) }, text);
 }
 
 export function fill(element, ...children) {
@@ -57,7 +62,7 @@ const changedAt = new WeakMap();
 let touchedAt = 0;
 
 /** Taps that begin before now, or just after, were meant for what was there before. */
-export function settle(element) {
+export function ignoreStaleTaps(element) {
   changedAt.set(element, performance.now());
 }
 

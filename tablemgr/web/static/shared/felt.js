@@ -1,5 +1,6 @@
 // The felt: seats on an arc, and the dealer's cards, the pots and held cards between them.
 
+import { callsOfThisRound } from "./calls.js";
 import { drawHand } from "./cards.js";
 import { drawPile } from "./chips.js";
 import { columnParts } from "./column.js";
@@ -90,7 +91,7 @@ export function makeFelt(onSeat) {
 
   function draw(view) {
     const { prompt, sign } = view;
-    const roundCalls = view.calls.filter((call) => !call.of_round);
+    const roundCalls = callsOfThisRound(view);
     const numbers = view.seats.map((seat) => seat.seat);
     const inColumns = sign.most_hands > 1;
     document.body.classList.toggle("in-columns", inColumns);

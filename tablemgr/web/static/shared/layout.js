@@ -1,21 +1,17 @@
 // The layout of a game in which every seat bets on the same hands: a column of spots for each
 // seat, with the main ones nearest to the player, as they are printed on the cloth.
 
+import { callsOfThisRound, VERBS } from "./calls.js";
 import { drawPile } from "./chips.js";
-import { changed, el, fill } from "./dom.js";
+import { changed, el, fill, fitted } from "./dom.js";
 import { money } from "./money.js";
 import { makeSharedHands } from "./shared-hands.js";
 
-const VERBS = { pay: "Pay", take: "Take", push: "Push", return: "Return", withdrawn: "Withdrawn" };
 // How many characters fit across a spot at full size.
 const ROOM = { wide: 9, half: 5 };
 
-function fitted(selector, text, room) {
-  return el(`${selector}.fitted`, { "--fit": Math.min(1, room / text.length) }, text);
-}
-
 const isMain = (spot) => Boolean(spot.opposite);
-const ownAmount = (seat, name) =>
+export const ownAmount = (seat, name) =>
   seat.wagers?.find((wager) => wager.spot === name && !wager.for_dealer)?.amount ?? 0;
 
 /** Side bets go two to a row. An odd one out has a row to itself. */
@@ -86,7 +82,7 @@ function headParts(seat) {
 
 /** The view, with a payout's detail cut down to what its spots have no room for. */
 export function besideTheSpots(view) {
-  const calls = view.calls.filter((call) => !call.of_round);
+  const calls = callsOfThisRound(view);
   if (!view.scoreboard || view.prompt.kind !== "pay" || !calls.length) return view;
   const changes = calls.filter((call) => call.due && call.change).map((call) => call.text);
   const settles = calls.some((call) => call.verb === "take");
@@ -135,7 +131,7 @@ export function makeLayout(onSeat, keying) {
         seats.map(({ seat }) => column(seat, spots)),
       );
     }
-    const calls = view.calls.filter((call) => !call.of_round);
+    const calls = callsOfThisRound(view);
     const taking = view.betting?.command === "bet";
     for (const [place, seat] of seats.entries()) {
       const [head, ...cells] = columns.children[place].children;

@@ -34,3 +34,12 @@ export function drawPanels(panels, onAction, onLink) {
   if (!panels.length) return el("p.quiet", {}, "There is nothing to do here now.");
   return el("div.panels", {}, panels.map(panel));
 }
+
+/** A link in the bar at the top of a desk. */
+export function pageLink({ label, href }) {
+  return el(
+    "a.button.plain",
+    { href, "aria-current": href === location.pathname && "page" },
+    label,
+  );
+}

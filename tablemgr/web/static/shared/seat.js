@@ -1,28 +1,16 @@
 // One seat on the felt: its cards or its betting circle, and a plate with its money.
 
+import { callWords } from "./calls.js";
 import { drawHand } from "./cards.js";
 import { drawPile } from "./chips.js";
-import { el } from "./dom.js";
+import { el, fitted } from "./dom.js";
 import { money } from "./money.js";
 
-const VERBS = {
-  pay: "Pay",
-  take: "Take",
-  push: "Push",
-  return: "Return",
-  rake: "Rake",
-  withdrawn: "Withdrawn",
-};
 // How many characters fit a plate at full size.
 const ROOM = { call: 14, stack: 15, stake: 6 };
 
 /** "Side pot 1", from "Side pot 1: Two pair, kings and nines". The hand is named on its cards. */
 export const potName = (share) => share.why.split(":")[0];
-
-/** Large amounts are set smaller, never cut off. */
-export function fitted(selector, text, room) {
-  return el(`${selector}.fitted`, { "--fit": Math.min(1, room / text.length) }, text);
-}
 
 /** Cards, with what they make written across their foot. */
 export function notedHand({ cards = [], note }, before) {
@@ -61,10 +49,6 @@ function plate(seat, chips) {
     el("span.lines", {}, name && el("span.player", {}, name), facts),
     stakeTag(seat.stake, chips),
   );
-}
-
-export function callWords({ verb, amount, in_all: inAll }) {
-  return amount ? `${VERBS[verb]} ${money(amount)}${inAll ? " in all" : ""}` : VERBS[verb];
 }
 
 function wagerName(call, spots) {

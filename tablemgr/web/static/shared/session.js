@@ -8,8 +8,8 @@ import { isPhone } from "./device.js";
 import { el } from "./dom.js";
 import { openSheet } from "./sheet.js";
 
-/** The table's health, once it answers. */
-export async function meetTable(onWaiting) {
+/** The server's health, once it answers. */
+export async function waitForServer(onWaiting) {
   const health = await getPatiently("/health", onWaiting);
   markTraining(health.training);
   if (health.demo) offerTrainingStaff((await getPatiently("/demo")).staff);
@@ -18,7 +18,7 @@ export async function meetTable(onWaiting) {
 
 /** Resolves to the new session, or to null if the person backs out. */
 export function askSignIn({ title, heading, help, leave = null, toDeal = false }) {
-  const sheet = openSheet(title, { leave, kind: leave ? "" : "door" });
+  const sheet = openSheet(title, { leave, kind: leave ? "" : "opaque" });
   let session = null;
   async function submit(credentials) {
     try {
@@ -41,16 +41,17 @@ export function askSignIn({ title, heading, help, leave = null, toDeal = false }
   return sheet.closed.then(() => session);
 }
 
-/** The present session, after a sign-in if there is none. When it ends, the page starts again. */
-export async function requireSession(health) {
+/** The present session, after a sign-in if there is none. */
+export async function signedIn(heading) {
+  const help = "Enter your own staff id and PIN.";
   let session = await getPatiently("/session").catch(() => null);
-  while (!session) {
-    session = await askSignIn({
-      title: "Sign in",
-      heading: `Table ${health.table}`,
-      help: "Enter your own staff id and PIN.",
-    });
-  }
+  while (!session) session = await askSignIn({ title: "Sign in", heading, help });
+  return session;
+}
+
+/** The session at a table's page. When it ends, the page starts again. */
+export async function requireSession(health) {
+  const session = await signedIn(`Table ${health.table}`);
   await goOnIfAsked();
   await leaveTheFeltOnAPhone(session);
   document.addEventListener("signed-out", confirmSignedOut);

@@ -2,7 +2,7 @@
 
 import { trainingMark } from "./banners.js";
 import { withCards } from "./cards.js";
-import { button, el, fill, settle } from "./dom.js";
+import { button, el, fill, ignoreStaleTaps } from "./dom.js";
 
 /** `leave` labels the way out; null means that there is none. `kind` is a class for its size. */
 export function openSheet(title, { leave = "Cancel", kind = "" } = {}) {
@@ -29,7 +29,7 @@ export function openSheet(title, { leave = "Cancel", kind = "" } = {}) {
     if (!dialog.isConnected) return;
     dialog.close();
     dialog.remove();
-    settle(document.body);
+    ignoreStaleTaps(document.body);
   }
 
   function show(...children) {
@@ -37,7 +37,7 @@ export function openSheet(title, { leave = "Cancel", kind = "" } = {}) {
     if (!children.some((child) => child?.isConnected)) body.scrollTop = 0;
     fill(body, ...children);
     fill(problem);
-    settle(dialog);
+    ignoreStaleTaps(dialog);
     const first = body.querySelector("[autofocus], input") ?? dialog;
     first.focus({ preventScroll: !first.matches("input") });
     first.select?.();

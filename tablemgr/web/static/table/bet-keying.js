@@ -2,6 +2,7 @@
 
 import { drawChip } from "../shared/chips.js";
 import { button, changed, el, fill } from "../shared/dom.js";
+import { ownAmount } from "../shared/layout.js";
 import { money } from "../shared/money.js";
 
 const PAD = "pad";
@@ -24,8 +25,8 @@ export function makeBetKeying(act, openSeat) {
   let queue = Promise.resolve();
 
   function amountOn(seat, name) {
-    const wagers = view.seats.find((one) => one.seat === seat).wagers ?? [];
-    const shown = wagers.find((wager) => wager.spot === name && !wager.for_dealer)?.amount ?? 0;
+    const place = view.seats.find((one) => one.seat === seat);
+    const shown = ownAmount(place, name);
     return sent.get(`${seat} ${name}`)?.amount ?? shown;
   }
 

@@ -2,10 +2,10 @@
 
 import { get, getPatiently, pause } from "../shared/api.js";
 import { drawBanners, LINK_LOST } from "../shared/banners.js";
-import { byId, changed, el, fill, settle } from "../shared/dom.js";
+import { byId, changed, fill, ignoreStaleTaps } from "../shared/dom.js";
 import { perform } from "../shared/forms.js";
-import { drawPanels } from "../shared/menu.js";
-import { meetTable, requireSession, signOut } from "../shared/session.js";
+import { drawPanels, pageLink } from "../shared/menu.js";
+import { requireSession, signOut, waitForServer } from "../shared/session.js";
 import { sheetIsOpen } from "../shared/sheet.js";
 
 const REFRESH_MS = 3000;
@@ -26,7 +26,7 @@ function drawMenu(menu) {
   document.title = `${menu.title} · ${sign.table}`;
   fill(byId("title"), menu.title);
   fill(content, drawPanels(menu.panels, act));
-  settle(content);
+  ignoreStaleTaps(content);
 }
 
 async function refresh() {
@@ -41,19 +41,17 @@ async function refresh() {
 }
 
 function drawBar({ staff, pages }) {
-  const link = ({ label, href }) =>
-    el("a.button.plain", { href, "aria-current": href === location.pathname && "page" }, label);
   fill(byId("table"), `${sign.table} · ${sign.title}`);
   // In the tablet's frame the way back is the tablet's own.
   const framed = window.top !== window;
-  fill(byId("pages"), pages.filter((page) => !framed || page.href !== "/").map(link));
+  fill(byId("pages"), pages.filter((page) => !framed || page.href !== "/").map(pageLink));
   fill(byId("staff"), staff.name);
 }
 
 byId("sign-out").addEventListener("click", signOut);
 byId("print").addEventListener("click", () => window.print());
 
-const health = await meetTable(() => drawBanners(byId("banners"), [LINK_LOST]));
+const health = await waitForServer(() => drawBanners(byId("banners"), [LINK_LOST]));
 const { sign } = await getPatiently("/display/view");
 drawBar(await requireSession(health));
 for (;;) {

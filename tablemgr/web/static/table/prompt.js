@@ -1,7 +1,7 @@
 // The bar under the felt: one large line that says what to do, and the buttons that do it.
 
 import { withCards } from "../shared/cards.js";
-import { byId, changed, el, fill, settle } from "../shared/dom.js";
+import { byId, changed, el, fill, ignoreStaleTaps } from "../shared/dom.js";
 import { actionButton } from "../shared/menu.js";
 
 const LONG_LINE = 40;
@@ -36,7 +36,7 @@ export function drawActions(element, actions, act, lead = false) {
   }
   const draw = (action, place) => actionButton(action, choose, lead && !place ? "primary" : "");
   fill(element, actions.map(draw));
-  settle(element);
+  ignoreStaleTaps(element);
 }
 
 /** Each seat's own buttons. */
@@ -66,7 +66,7 @@ export function drawLateCalls(element, view, act) {
     el("p", {}, sentences(`Round ${calls[0].of_round}: ${calls.map(words).join(". ")}`, []));
   const done = late.length > 0 && act && actionButton(view.late_calls_done, act);
   fill(element, el("div", {}, [...rounds].map(line)), done);
-  settle(element);
+  ignoreStaleTaps(element);
 }
 
 const inFours = (text) => text.replace(/([0-9a-f]{4})(?=[0-9a-f])/g, "$1 ");

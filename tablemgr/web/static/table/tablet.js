@@ -2,11 +2,11 @@
 
 import { get } from "../shared/api.js";
 import { deviceFaults, drawBanners, LINK_LOST, markTraining } from "../shared/banners.js";
-import { button, byId, changed, el, fill, settle } from "../shared/dom.js";
+import { button, byId, changed, el, fill, ignoreStaleTaps } from "../shared/dom.js";
 import { perform } from "../shared/forms.js";
 import { besideTheSpots } from "../shared/layout.js";
 import { drawPanels } from "../shared/menu.js";
-import { askSignIn, meetTable, requireSession, signOut } from "../shared/session.js";
+import { askSignIn, requireSession, signOut, waitForServer } from "../shared/session.js";
 import { openSheet } from "../shared/sheet.js";
 import { makeTableTop } from "../shared/table-top.js";
 import { setAlarm } from "./alarm.js";
@@ -68,7 +68,7 @@ function drawHeader() {
   fill(byId("stage"), progress || sign.limits);
   const calling = view.cut_off ? "Floor not reached" : "Floor called";
   fill(byId("floor"), called ? calling : "Call floor");
-  if (changed(byId("floor"), called)) settle(byId("floor"));
+  if (changed(byId("floor"), called)) ignoreStaleTaps(byId("floor"));
   byId("floor").setAttribute("aria-pressed", called);
   fill(byId("staff"), session.staff.name);
   drawShoe(byId("shoe"), view.shoe);
@@ -148,7 +148,7 @@ byId("relief").addEventListener("click", relieve);
 byId("staff").addEventListener("click", openOwnMenu);
 byId("floor").addEventListener("click", () => act(view.floor_called ? CANCEL_CALL : CALL_FLOOR));
 
-const health = await meetTable(() => drawBanners(byId("link"), [LINK_LOST]));
+const health = await waitForServer(() => drawBanners(byId("link"), [LINK_LOST]));
 drawLink(true);
 document.title = `${health.table} · Dealer`;
 begin(await requireSession(health));
