@@ -157,3 +157,10 @@ def test_the_waiting_list_keeps_its_order_and_shows_free_stud_seats(floor):
     assert [one["name"] for one in waiting["people"]] == ["Guest One", "Red jacket"]
     floor.press(waiting["people"][0]["actions"][0], SUPERVISOR)
     assert [one["name"] for one in floor.get("/board")["waiting"]["people"]] == ["Red jacket"]
+
+
+def test_a_floor_with_no_poker_table_has_no_use_for_a_waiting_list(floor):
+    floor.box("T1").open().sync()
+    assert not floor.get("/board")["waiting"]["has_poker"]
+    floor.box("T2", "stud").sync()
+    assert floor.get("/board")["waiting"]["has_poker"]

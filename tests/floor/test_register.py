@@ -10,7 +10,7 @@ from sqlalchemy import delete, update
 from tablemgr.floor import schema
 from tablemgr.journal.entries import pit
 from tablemgr.refusal import Refusal
-from tablemgr.training.rig.staff import AUDITOR, CASHIER, DEALER, MANAGER, PIN, SUPERVISOR
+from tablemgr.training.rig.staff import AUDITOR, CASHIER, DEALER, MANAGER, PIN, STAFF, SUPERVISOR
 from tablemgr.training.robot.days import SimClock
 from tests.floor.following import Consumer, kinds
 from tests.helpers.pit_work import chips
@@ -342,6 +342,8 @@ def test_the_packet_stops_asking_for_a_cash_report_once_it_is_filed(floor):
     assert packet(floor, "attention", "kind", "status") == [("cash", "Report due")]
     press(floor, "cash-desk", CASHIER, "Report filed", reference="R-1")
     assert packet(floor, "attention", "kind") == []
+    [(filed,)] = listed(floor, "cash-reports", "filed")
+    assert filed.startswith(f"R-1, by {STAFF[CASHIER].name} ({CASHIER}), ")
     assert packet(floor, "cash-log", "status") == [("Report filed: R-1",)]
     key(box, "cash", 100)
     box.sync()
@@ -376,3 +378,17 @@ def test_the_feed_has_each_step_of_the_cage_and_the_cash_desk_once(floor):
     ]
     assert consumer.news() == []
     assert len({one["id"] for one in consumer.events}) == 8
+
+
+@on_sqlite
+def test_money_that_the_cage_took_stays_in_the_packet_when_its_marker_is_voided(floor):
+    [box] = pit_of(floor, "other")
+    key(box, "marker", 2_000, "M1")
+    box.sync()
+    press(floor, "markers", CASHIER, "Pass to the cage", **signed())
+    press(floor, "markers", CASHIER, "Repaid", amount=30_000)
+    told = "Marker M1 is not in the register as issued, but 300 is repaid on it"
+    assert told in correct(box.sync(), last(box), amount=0)
+    box.sync()
+    assert ("Repaid at the cage", 30_000) in packet(floor, "markers", "what", "amount")
+    assert packet(floor, "attention", "what") == [(told,)]

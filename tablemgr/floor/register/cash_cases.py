@@ -15,7 +15,7 @@ from tablemgr.floor.feed.desk_steps import queue_cash_step
 from tablemgr.floor.pit import running_totals
 from tablemgr.floor.pit.table_status import EnrolledTable
 from tablemgr.floor.register import lines
-from tablemgr.floor.schema import cash_cases, cash_steps, register
+from tablemgr.floor.schema import cash_cases, cash_steps, register, staff
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.money import money
 from tablemgr.pit.cash import CASH
@@ -99,7 +99,11 @@ def cases(
     if not (rows := db.execute(select(cash_cases).where(*where).order_by(*order)).all()):
         return []
     names = lines.names(db, {row.person for row in rows})
-    made = select(cash_steps).where(cash_steps.c.day.between(rows[0].day, rows[-1].day))
+    made = (
+        select(cash_steps, staff.c.name.label("staff_name"))
+        .outerjoin(staff, staff.c.id == cash_steps.c.staff)
+        .where(cash_steps.c.day.between(rows[0].day, rows[-1].day))
+    )
     steps = {row.id: row for row in db.execute(made)}
     houses = [one.status.house for one in heard if one.status and not one.apart] or [House()]
     house = min(houses, key=lambda one: one.cash_report_days)

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from sqlalchemy import Connection, select
 
-from tablemgr.floor import logbook, schema
+from tablemgr.floor import schema
 from tablemgr.floor.people.players import Listing
 from tablemgr.floor.pit.table_status import table_statuses
 from tablemgr.floor.register import cash_cases, commands, lines
@@ -17,6 +17,7 @@ from tablemgr.floor.register.wording import (
     days,
     history_line,
     incomplete_notes,
+    recorded_by,
 )
 from tablemgr.money import money
 from tablemgr.pit.people import is_unnamed, player_label
@@ -125,7 +126,7 @@ def _case(case: Case, person: Person) -> Panel:
         actions.append(Action(label, "note-filing", key | amounts, (reference,)))
     for step in filter(None, (case.identified, case.filed)):
         name = cash_cases.STEP_NAMES[step.what]
-        told.append(f"{name}: {step.detail}. By {step.staff}, {logbook.utc_text(step.time)}.")
+        told.append(f"{name}: {step.detail}. By {recorded_by(step)}.")
         label, body = f"Undo: {name.lower()}", {"step": step.id}
         actions.append(correction(label, "strike-cash-step", body, signer=OVERSEER))
     allowed = tuple(actions) if person.role in commands.DESK_STAFF else ()

@@ -8,11 +8,11 @@ from urllib.parse import urlencode
 from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
-from tablemgr.floor import logbook, schema
+from tablemgr.floor import schema
 from tablemgr.floor.pit import running_totals
 from tablemgr.floor.pit.table_status import table_statuses
 from tablemgr.floor.register import cash_cases, lines
-from tablemgr.floor.register.wording import age_days, case_status, incomplete_notes
+from tablemgr.floor.register.wording import age_days, case_status, incomplete_notes, recorded_by
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.money import all_whole
 from tablemgr.pit.register import markers
@@ -87,7 +87,7 @@ def cash_reports_report(db: Connection) -> Report:
         cells |= {"cash_in": case.cash_in, "cash_out": case.cash_out}
         cells |= {"due_by": case.due_by.isoformat(), "status": case_status(case)}
         for step in filter(None, (case.identified, case.filed)):
-            cells[step.what] = f"{step.detail}, by {step.staff}, {logbook.utc_text(step.time)}"
+            cells[step.what] = f"{step.detail}, by {recorded_by(step)}"
         rows.append(Row(cells, raised=case.state != "filed"))
     due, overdue = sum(row.raised for row in rows), sum(case.is_overdue for case in cases)
     note = f"Filed ones are listed for {FILED_LISTED.days} days. Cash at the cage is not here."

@@ -1,9 +1,11 @@
 """Words that the register's desks and its reports share."""
 
 from datetime import UTC, datetime
+from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
+from tablemgr.floor import logbook
 from tablemgr.floor.copies.lags import lag_of
 from tablemgr.floor.pit.table_status import table_statuses
 from tablemgr.floor.register.cash_cases import Case
@@ -21,6 +23,12 @@ STEPS = {
 
 def history_line(line: Line) -> str:
     return f"{STEPS[line.tender]}: {money(line.amount)} {line.where}"
+
+
+def recorded_by(step: Row[Any]) -> str:
+    """Who recorded a step of a cash case, and when."""
+    who = f"{step.staff_name} ({step.staff})" if step.staff_name else step.staff
+    return f"{who}, {logbook.utc_text(step.time)}"
 
 
 def age_days(issue: Line) -> int:

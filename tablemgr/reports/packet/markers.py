@@ -6,7 +6,16 @@ from msgspec.structs import replace
 
 from tablemgr.journal.entries import Data, Entry, pit
 from tablemgr.pit.cash import TENDER_NAMES
-from tablemgr.pit.register import CAGE, PASSED, REPAID_AT_CAGE, Line, Marker, markers, tidy_number
+from tablemgr.pit.register import (
+    CAGE,
+    ISSUED,
+    PASSED,
+    REPAID_AT_CAGE,
+    Line,
+    Marker,
+    markers,
+    tidy_number,
+)
 from tablemgr.reports.bookkeeping.books import Books
 from tablemgr.reports.bookkeeping.intervals import within
 from tablemgr.reports.cash import first_entered
@@ -39,9 +48,12 @@ def marker_sections(asked: Asked, every: Sequence[Books], people: Players) -> li
     last_day = asked.period.last.isoformat()
     lines = asked.register.marker_lines(asked.period.first.isoformat())
     sources = {source.table: source for source in asked.sources}
+    issuers = {line.number: line.table_id for line in lines if line.tender == ISSUED}
     owed: list[Row] = []
     for marker in markers(line for line in lines if line.day <= last_day).values():
-        steps += _at_cage(asked, marker, sources, people)
+        # The cage's steps go with the table that issued the marker, even if that is now void.
+        if issuer := sources.get(issuers.get(marker.number, asked.sources[0].table)):
+            steps += _at_cage(asked, marker, issuer, people)
         owed += _owed(marker, sources, last_day, people)
     total = added(owed, "issued", "repaid", "owed")
     note = f"Issued at these tables on any day, and not repaid by the end of {last_day}."
@@ -92,13 +104,7 @@ def _at_tables(every: Sequence[Books], people: Players) -> Iterator[Row]:
                 yield Row(cells)
 
 
-def _at_cage(
-    asked: Asked, marker: Marker, sources: dict[str, Source], people: Players
-) -> Iterator[Row]:
-    """The cage's steps go with the table that issued the marker."""
-    issuers = (sources[one.table_id] for one in marker.issues if one.table_id in sources)
-    if (source := next(issuers, None)) is None:
-        return
+def _at_cage(asked: Asked, marker: Marker, source: Source, people: Players) -> Iterator[Row]:
     for line in marker.lines:
         if line.table_id == CAGE and line.day in asked.period:
             at = _as_entry(source, line)
