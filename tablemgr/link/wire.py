@@ -11,7 +11,7 @@ from tablemgr.link.status import Status
 from tablemgr.pit.register import Line
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
-from tablemgr.staff.copies import Player
+from tablemgr.staff.players import Player
 from tablemgr.staff.records import Credential
 from tablemgr.table.commands import alerts, duty, entered, identities, limits, sign_off, slips, tray
 from tablemgr.table.commands.base import Command, Seq, Word

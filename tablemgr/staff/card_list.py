@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tablemgr.journal.reader import Journal
 from tablemgr.reports.reading.journals import opened
-from tablemgr.staff.copies import Player
 from tablemgr.staff.database import FILE_NAME
+from tablemgr.staff.players import Player
 
 
 def card_list(find: Callable[[str], Player | None]) -> Callable[[str, str], str]:

@@ -1,16 +1,14 @@
-"""The staff and players that a table gets from the floor, and who may change them meanwhile."""
+"""The staff that a table gets from the floor, and who may change them meanwhile."""
 
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import msgspec
-from msgspec import Struct
 from msgspec.structs import asdict, astuple, replace
 
 from tablemgr.journal.entries.lifecycle import StaffEvent, StaffEventName, StaffRenamed
 from tablemgr.refusal import Refusal
-from tablemgr.staff.records import Credential, Record, Records
+from tablemgr.staff.records import Credential, StaffRecord, StaffRecords
 from tablemgr.staff.roster import SIGNS_OUT
 
 LINK_FILE = "floor.toml"
@@ -20,33 +18,7 @@ CUT_OFF_S = 60
 ACTOR = "@floor"
 
 
-class FormerHolder(Struct, frozen=True, array_like=True):
-    name: str
-    until: str  # When they were removed, as a timestamp.
-
-
-class Player(Struct, frozen=True, array_like=True):
-    card: str
-    name: str  # Empty once the player is removed.
-    former: tuple[FormerHolder, ...] = ()
-    tier: str = ""
-    credit_limit: int | None = None
-    excluded: bool = False  # Why stays on the floor.
-
-    @classmethod
-    def stored(cls, card: str, name: str, former: str = "[]") -> "Player":
-        return cls(card, name, msgspec.json.decode(former, type=tuple[FormerHolder, ...]))
-
-    @property
-    def former_json(self) -> str:
-        return msgspec.json.encode(self.former).decode()
-
-    def name_at(self, time: str) -> str:
-        """A card may be given to someone else once its holder is removed."""
-        return next((one.name for one in self.former if time < one.until), self.name)
-
-
-def replace_staff(records: Records, listed: Sequence[Credential], keep_own: bool) -> None:
+def replace_staff(records: StaffRecords, listed: Sequence[Credential], keep_own: bool) -> None:
     """The floor's list replaces the table's. Whoever is not on it is disabled, or else kept."""
     own = {one.id: one.credential for one in records.find()}
     wanted = {one.id: one for one in listed}
@@ -57,13 +29,13 @@ def replace_staff(records: Records, listed: Sequence[Credential], keep_own: bool
             _copy(records, own.get(one.id), one)
 
 
-def _copy(records: Records, old: Credential | None, new: Credential) -> None:
+def _copy(records: StaffRecords, old: Credential | None, new: Credential) -> None:
     for holder in records.find(badge=new.badge) if new.badge else ():
         records.update(holder.id, badge=None)
     if old:
         records.update(new.id, **asdict(new))
     else:
-        records.insert(Record(*astuple(new)))
+        records.insert(StaffRecord(*astuple(new)))
     if old and old.name != new.name:
         # A PIN's hash is salted, so one that stays the same is the same person's.
         how: StaffEventName = "renamed" if old.pin == new.pin else "replaced"

@@ -16,7 +16,7 @@ from tablemgr.journal.entries.lifecycle import StaffEvent
 from tablemgr.journal.reader import is_damage
 from tablemgr.pit.roles import ROLES
 from tablemgr.staff.database import FILE_NAME, Staff, migrations, read_event
-from tablemgr.staff.records import Record
+from tablemgr.staff.records import StaffRecord
 from tablemgr.staff.roster import STAFF_ID
 
 # Mendable: the staff are whole, and the damage is to sign-ins, indexes or the floor's lists.
@@ -26,7 +26,7 @@ LOST_STAFF = (
     f"floor, restore a backup to a spare folder and take its {FILE_NAME}, or use tablemgr staff add"
 )
 _UNREADABLE = (sqlite3.Error, ValueError, TypeError)
-_COLUMNS = ", ".join(Record.__struct_fields__)
+_COLUMNS = ", ".join(StaffRecord.__struct_fields__)
 
 
 def condition(path: Path) -> Condition:
@@ -60,14 +60,14 @@ def mended(path: Path) -> bytes:
         except _UNREADABLE:
             events = [("@table", msgspec.json.encode(_as_now(one))) for one in staff]
         with closing(sqlite3.connect(made)) as new, new:
-            marks = ", ".join("?" * len(Record.__struct_fields__))
+            marks = ", ".join("?" * len(StaffRecord.__struct_fields__))
             rows = map(msgspec.structs.astuple, staff)
             new.executemany(f"INSERT INTO staff ({_COLUMNS}) VALUES ({marks})", rows)
             new.executemany("INSERT INTO events (actor, event) VALUES (?, ?)", events)
         return made.read_bytes()
 
 
-def _as_now(member: Record) -> StaffEvent:
+def _as_now(member: StaffRecord) -> StaffEvent:
     """The journal may have missed a change, so it is told how each of them stands."""
     return StaffEvent(
         "role-set" if member.enabled else "disabled", member.id, member.name, member.role
@@ -78,11 +78,11 @@ def _connect(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True)
 
 
-def _staff(db: sqlite3.Connection) -> list[Record]:
+def _staff(db: sqlite3.Connection) -> list[StaffRecord]:
     """Raises unless they are all there, and each makes sense."""
     rows = db.execute(f"SELECT {_COLUMNS} FROM staff NOT INDEXED").fetchall()
-    named = [dict(zip(Record.__struct_fields__, row, strict=True)) for row in rows]
-    staff = msgspec.convert(named, list[Record], strict=False)
+    named = [dict(zip(StaffRecord.__struct_fields__, row, strict=True)) for row in rows]
+    staff = msgspec.convert(named, list[StaffRecord], strict=False)
     for one in staff:
         extract_parameters(one.pin)
         if not (STAFF_ID.fullmatch(one.id) and one.name.isprintable() and one.role in ROLES):

@@ -21,14 +21,14 @@ from tablemgr.pit.register import Line
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.staff import copies, register_copy
-from tablemgr.staff.copies import Player
-from tablemgr.staff.records import Credential, Record, Records
+from tablemgr.staff.players import Player
+from tablemgr.staff.records import Credential, StaffRecord, StaffRecords
 from tablemgr.staff.roster import Roster
 from tablemgr.staff.sign_in import Credentials
 
 FILE_NAME = "staff.db"
 UNKNOWN = "?"
-_COLUMNS = ", ".join(Record.__struct_fields__)
+_COLUMNS = ", ".join(StaffRecord.__struct_fields__)
 
 migrations = Migrations("staff")
 
@@ -167,11 +167,11 @@ class Staff:
                 self.is_damaged = True
                 raise Refusal(f"{FILE_NAME} is damaged: run tablemgr doctor", "storage") from None
 
-    def _reading(self) -> AbstractContextManager[Records]:
+    def _reading(self) -> AbstractContextManager[StaffRecords]:
         return nullcontext(self._records)
 
     @contextmanager
-    def _writing(self) -> Iterator[Records]:
+    def _writing(self) -> Iterator[StaffRecords]:
         with self._lock:
             try:
                 self._db.execute("BEGIN IMMEDIATE")
@@ -196,24 +196,24 @@ class _Records:
         self._stranger_noted_s = 0.0
         self._unknown_badges_s: list[float] = []
 
-    def find(self, **wanted: object) -> list[Record]:
+    def find(self, **wanted: object) -> list[StaffRecord]:
         where = " AND ".join(f"{name} = ?" for name in wanted) or "1"
         sql = f"SELECT {_COLUMNS} FROM staff WHERE {where} ORDER BY id"
         return [
-            Record(staff_id, name, role, pin, badge, bool(enabled), *lockout)
+            StaffRecord(staff_id, name, role, pin, badge, bool(enabled), *lockout)
             for staff_id, name, role, pin, badge, enabled, *lockout in self._query(
                 sql, *wanted.values()
             )
         ]
 
-    def hold(self, staff_id: str) -> Record | None:
+    def hold(self, staff_id: str) -> StaffRecord | None:
         return next(iter(self.find(id=staff_id)), None)
 
     def begin_change(self) -> None:
         copies.check_may_change(self._folder)
         self._query("UPDATE versions SET staff = 0")  # So the floor sends its list again.
 
-    def insert(self, record: Record) -> None:
+    def insert(self, record: StaffRecord) -> None:
         values = msgspec.structs.astuple(record)
         marks = ", ".join("?" * len(values))
         self._query(f"INSERT INTO staff ({_COLUMNS}) VALUES ({marks})", *values)

@@ -14,7 +14,7 @@ class Credential(Person, frozen=True):
     enabled: bool
 
 
-class Record(Credential, frozen=True):
+class StaffRecord(Credential, frozen=True):
     failures: int = 0
     locked_until: float = 0
 
@@ -27,19 +27,19 @@ class Record(Credential, frozen=True):
         return Credential(self.id, self.name, self.role, self.pin, self.badge, self.enabled)
 
 
-class Records(Protocol):
+class StaffRecords(Protocol):
     """A table's staff.db or the floor's database, within one transaction."""
 
-    def find(self, **wanted: object) -> list[Record]:
+    def find(self, **wanted: object) -> list[StaffRecord]:
         """Those whose fields have these values, in the order of their ids."""
 
-    def hold(self, staff_id: str) -> Record | None:
+    def hold(self, staff_id: str) -> StaffRecord | None:
         """Nobody else can change it until the transaction ends."""
 
     def begin_change(self) -> None:
         """Called before a manager's change. Raises Refusal if none may be made here."""
 
-    def insert(self, record: Record) -> None: ...
+    def insert(self, record: StaffRecord) -> None: ...
 
     def update(self, staff_id: str, **values: object) -> None: ...
 
@@ -64,4 +64,4 @@ class Records(Protocol):
         """No other is noted until the transaction ends."""
 
 
-Transaction = Callable[[], AbstractContextManager[Records]]
+Transaction = Callable[[], AbstractContextManager[StaffRecords]]

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from tablemgr.pit.register import ON_PAPER, Line, Standing
-from tablemgr.staff.copies import Player
+from tablemgr.staff.players import Player
 
 TABLES = (
     "CREATE TABLE register (key TEXT PRIMARY KEY, player TEXT NOT NULL, person TEXT NOT NULL,"

@@ -8,7 +8,7 @@ from tablemgr.journal.entries.lifecycle import StaffEvent, StaffEventName, Staff
 from tablemgr.pit.roles import Person, Role
 from tablemgr.refusal import Refusal
 from tablemgr.staff import pins
-from tablemgr.staff.records import Record, Records, Transaction
+from tablemgr.staff.records import StaffRecord, StaffRecords, Transaction
 
 STAFF_ID = re.compile(r"[a-z0-9][a-z0-9._-]{0,23}")
 MOST_STAFF = 10_000  # Each table gets the floor's whole list.
@@ -30,7 +30,7 @@ def checked(person: Person) -> Person:
     return Person(staff_id, name, person.role)
 
 
-def _held(records: Records, staff_id: str) -> Record:
+def _held(records: StaffRecords, staff_id: str) -> StaffRecord:
     if (record := records.hold(staff_id.strip().lower())) is None:
         raise Refusal(f"Nobody has the id {staff_id}", "not-found")
     return record
@@ -66,7 +66,7 @@ class Roster:
                 raise Refusal(f"The id {person.id} is taken, and ids are never used again")
             if len(records.find()) >= MOST_STAFF:
                 raise Refusal(f"There can be at most {MOST_STAFF:,} staff")
-            records.insert(Record(person.id, person.name, person.role, hashed, None, True))
+            records.insert(StaffRecord(person.id, person.name, person.role, hashed, None, True))
             records.note(StaffEvent("added", person.id, person.name, person.role), by)
 
     def set_role(self, staff_id: str, role: Role, by: str) -> None:

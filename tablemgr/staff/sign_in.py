@@ -10,7 +10,7 @@ from tablemgr.journal.entries.lifecycle import StaffEvent
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.staff import pins
-from tablemgr.staff.records import Record, Records, Transaction
+from tablemgr.staff.records import StaffRecord, StaffRecords, Transaction
 from tablemgr.table.commands.base import Approval
 
 TRIES = 5
@@ -95,7 +95,7 @@ class Credentials:
             if staff_id := records.end_session(token_digest(token)):
                 records.note(StaffEvent("signed-out", staff_id), staff_id)
 
-    def _count_try(self, records: Records, staff_id: str) -> Record | None:
+    def _count_try(self, records: StaffRecords, staff_id: str) -> StaffRecord | None:
         """The record as it was before."""
         record = records.hold(staff_id)
         if record is None:
@@ -110,7 +110,7 @@ class Credentials:
         return record
 
 
-def _tried_while_disabled(record: Record) -> StaffEvent:
+def _tried_while_disabled(record: StaffRecord) -> StaffEvent:
     return StaffEvent("tried-while-disabled", record.id, record.name)
 
 

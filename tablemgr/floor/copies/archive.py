@@ -23,7 +23,7 @@ from tablemgr.refusal import Refusal
 from tablemgr.reports import jobs
 from tablemgr.reports.slips import SlipPaper
 from tablemgr.staff.card_list import card_list
-from tablemgr.staff.copies import Player
+from tablemgr.staff.players import Player
 
 MOST_JOBS = 2  # In each worker. Its other threads stay free for the tables' calls.
 LIMIT_S = 45.0

@@ -15,7 +15,7 @@ from tablemgr.floor.schema import players
 from tablemgr.journal.entries import timestamp
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
-from tablemgr.staff.copies import FormerHolder, Player
+from tablemgr.staff.players import FormerHolder, Player
 
 PAGE = 500
 _NOBODY: dict[str, Any] = dict.fromkeys(players.c.keys()) | {"name": "", "former": "[]"}

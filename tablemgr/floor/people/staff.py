@@ -13,7 +13,7 @@ from tablemgr.floor.link import orders, versions
 from tablemgr.floor.schema import floor, log, sessions, staff
 from tablemgr.journal.entries.lifecycle import StaffEvent, StaffEventName
 from tablemgr.pit.roles import Person
-from tablemgr.staff.records import Credential, Record, Records
+from tablemgr.staff.records import Credential, StaffRecord, StaffRecords
 from tablemgr.staff.roster import Roster
 from tablemgr.staff.sign_in import Credentials
 
@@ -32,7 +32,7 @@ _WORDS: dict[StaffEventName, str] = {
     "disabled": "Disabled {staff}",
     "enabled": "Enabled {staff}",
 }
-_RECORDS = select(*(staff.c[name] for name in Record.__struct_fields__)).order_by(staff.c.id)
+_RECORDS = select(*(staff.c[name] for name in StaffRecord.__struct_fields__)).order_by(staff.c.id)
 
 
 def credentials_check(database: Database) -> Credentials:
@@ -41,7 +41,7 @@ def credentials_check(database: Database) -> Credentials:
 
 def roster(db: Connection) -> Roster:
     """It works in its caller's transaction."""
-    records: Records = _Records(db)
+    records: StaffRecords = _Records(db)
     return Roster(lambda: nullcontext(records), lambda: nullcontext(records))
 
 
@@ -59,7 +59,9 @@ def credentials(db: Connection) -> list[Credential]:
 
 
 @contextmanager
-def _within(transaction: Callable[[], AbstractContextManager[Connection]]) -> Iterator[Records]:
+def _within(
+    transaction: Callable[[], AbstractContextManager[Connection]],
+) -> Iterator[StaffRecords]:
     with transaction() as db:
         yield _Records(db)
 
@@ -68,17 +70,17 @@ class _Records:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def find(self, **wanted: object) -> list[Record]:
-        return [Record(*row) for row in self._db.execute(_RECORDS.filter_by(**wanted))]
+    def find(self, **wanted: object) -> list[StaffRecord]:
+        return [StaffRecord(*row) for row in self._db.execute(_RECORDS.filter_by(**wanted))]
 
-    def hold(self, staff_id: str) -> Record | None:
+    def hold(self, staff_id: str) -> StaffRecord | None:
         row = self._db.execute(_RECORDS.filter_by(id=staff_id).with_for_update()).first()
-        return Record(*row) if row else None
+        return StaffRecord(*row) if row else None
 
     def begin_change(self) -> None:
         versions.advance(self._db, "staff_version")
 
-    def insert(self, record: Record) -> None:
+    def insert(self, record: StaffRecord) -> None:
         self._db.execute(insert(staff).values(asdict(record)))
 
     def update(self, staff_id: str, **values: object) -> None:

@@ -32,8 +32,8 @@ ACTOR = "@watch"
 RESTART_S = 10.0
 NICENESS = 19
 # More than this many entries behind, the statistical detectors are said to be catching up.
-BEHIND = 5_000
-CARD = Link("Strategy card, to print", "/strategy")
+CATCHING_UP_ENTRIES = 5_000
+STRATEGY_CARD = Link("Strategy card, to print", "/strategy")
 
 log = logging.getLogger(__name__)
 
@@ -80,14 +80,16 @@ class DetectorRunner:
         """For the pit's desk."""
         state = self._writer.state
         lines = [f"The {name} detectors have failed: see the log." for name in sorted(self._failed)]
-        if not lines and (done := self._reached["statistical"]) < state.seq - BEHIND:
+        if not lines and (done := self._reached["statistical"]) < state.seq - CATCHING_UP_ENTRIES:
             lines.append(f"The detectors are reading the journal: {done / state.seq:.0%} so far.")
         lines = lines or ["The detectors are running."]
         odds = odds_for(state.game)
         lines += [f"No {name} detector for this game." for name in unavailable(odds)]
         if (edge := self.edge) and person.id != state.dealer:
             lines.append(_edge_text(edge))
-        return Panel("Game protection", tuple(lines), links=(CARD,) if odds.strategy_card else ())
+        return Panel(
+            "Game protection", tuple(lines), links=(STRATEGY_CARD,) if odds.strategy_card else ()
+        )
 
     def _committed(self, entries: list[Entry[Data]]) -> None:
         if any(isinstance(entry.data, play.CardPlaced | play.CardShown) for entry in entries):

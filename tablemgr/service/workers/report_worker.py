@@ -46,7 +46,7 @@ class ReportWorker:
         if child := self.child:
             child.kill()
         with self._turn:
-            self._dismiss()
+            self._end_child()
 
     def _exchange(self, job: Job) -> tuple[Header, bytes]:
         child, late = self._running(), threading.Event()
@@ -68,7 +68,7 @@ class ReportWorker:
                         return header, body
         finally:
             timer.cancel()
-        self._dismiss()
+        self._end_child()
         if late.is_set():
             raise Refusal(
                 f"This took more than {self._limit_s:g} seconds: ask for fewer days, "
@@ -81,11 +81,11 @@ class ReportWorker:
         if self._closed:
             raise Refusal("The table is shutting down", "busy")
         if self.child is None or self.child.poll() is not None:
-            self._dismiss()
+            self._end_child()
             self.child = start_child(report_process.__name__, self._folder, niceness=NICENESS)
         return self.child
 
-    def _dismiss(self) -> None:
+    def _end_child(self) -> None:
         child, self.child = self.child, None
         if child:
             with suppress(OSError), child:

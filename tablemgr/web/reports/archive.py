@@ -17,7 +17,7 @@ Answer = TypeVar("Answer")
 
 
 class Archive(Protocol):
-    """An app that serves `reports.routes` and `report_rounds.routes` keeps one as "archive"."""
+    """An app that serves `sheets.routes` and `replays.routes` keeps one as "archive"."""
 
     @property
     def name(self) -> str:
@@ -42,7 +42,7 @@ def archive() -> Archive:
     return found
 
 
-def asked(job: Job, answer: type[Answer]) -> Answer:
+def ask_archive(job: Job, answer: type[Answer]) -> Answer:
     return msgspec.json.decode(archive().ask(job), type=answer)
 
 

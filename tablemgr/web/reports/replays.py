@@ -9,7 +9,7 @@ from tablemgr.pit.roles import AUDITORS, DEALERS, WATCHERS
 from tablemgr.refusal import Refusal
 from tablemgr.reports.jobs import ReplayJob
 from tablemgr.reports.replay.steps import Replay
-from tablemgr.web.reports.archive import archive, asked, page
+from tablemgr.web.reports.archive import archive, ask_archive, page
 from tablemgr.web.reports.sheets import READERS
 from tablemgr.web.shared.app import current_person, json_response
 from tablemgr.web.shared.routes import API, Routes
@@ -30,15 +30,15 @@ def replay_json(table: str, number: int) -> Response:
 @routes.add("POST", f"{API}/reports{ROUND}/unshown", AUDITORS, answer=Replay)
 def unshown_json(table: str, number: int) -> Replay:
     """A finished round with the cards that it never showed. The look is recorded first."""
-    if not asked(ReplayJob(table, number), Replay).finished:
+    if not ask_archive(ReplayJob(table, number), Replay).finished:
         raise Refusal(f"Round {number} is in play: its face-down cards are secret from everyone")
     archive().note_look(current_person(), table, number)
-    return asked(ReplayJob(table, number, unshown=True), Replay)
+    return ask_archive(ReplayJob(table, number, unshown=True), Replay)
 
 
 @routes.add("GET", ROUND, VIEWERS)
 def replay_page(table: str, number: int) -> str:
-    return replay_html(asked(ReplayJob(table, number), Replay))
+    return replay_html(ask_archive(ReplayJob(table, number), Replay))
 
 
 @routes.add("POST", f"{ROUND}/unshown", AUDITORS)
@@ -52,7 +52,9 @@ def evidence_file(table: str, number: int) -> Response:
         raise Refusal("Rounds are numbered from 1", "not-found")
     made = archive().evidence(current_person(), table, number)
     name = f"evidence_{made.table}_round-{number}.json"
-    response = send_file(io.BytesIO(made.encoded()), "application/json", True, name)
+    response = send_file(
+        io.BytesIO(made.encoded()), "application/json", as_attachment=True, download_name=name
+    )
     response.headers["Cache-Control"] = "no-store"
     return response
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import partial
 from typing import Literal
@@ -20,7 +21,7 @@ from tablemgr.reports.query import CHOICES, TERMS, read_query
 from tablemgr.reports.reading.provenance import warnings
 from tablemgr.reports.sheet import Report
 from tablemgr.reports.slips import SlipPaper
-from tablemgr.web.reports.archive import archive, asked, page
+from tablemgr.web.reports.archive import archive, ask_archive, page
 from tablemgr.web.reports.charts import drawn
 from tablemgr.web.shared.app import STATUS, current_person, json_response
 from tablemgr.web.shared.routes import API, Route, Routes
@@ -59,7 +60,7 @@ def report_json(name: str) -> Response:
     Amounts in the query string are in major units. Percentages come in hundredths.
     """
     listing(name)
-    job = ReportJob(name, read_query(_terms("page")), _page_number(), API_ROWS)
+    job = ReportJob(name, read_query(_terms_except("page")), _page_number(), API_ROWS)
     return json_response(archive().ask(job))
 
 
@@ -71,7 +72,7 @@ def slip_json(serial: str) -> Response:
 
 @routes.add("GET", "/slips/<serial>", EVERYONE)
 def slip_page(serial: str) -> str:
-    slip = asked(SlipJob(serial), SlipPaper)
+    slip = ask_archive(SlipJob(serial), SlipPaper)
     return page("report_slip.html", training=slip.training, whole_chips=slip.whole_chips, slip=slip)
 
 
@@ -82,19 +83,19 @@ def first_report() -> ResponseReturnValue:
 
 @routes.add("GET", "/reports/<name>", READERS)
 def report_page(name: str) -> ResponseReturnValue:
-    listed, terms = listing(name), _terms("page")
+    listed, terms = listing(name), _terms_except("page")
     size = PACKET_ROWS if name == "packet" else PAGE_ROWS
     readable = REPORTS if current_person().role in READERS else FOR_THE_PIT
     report, problem, status, number = None, "", 200, 1
     try:
         number = _page_number()
-        report = asked(ReportJob(name, read_query(terms), number, size), Report)
+        report = ask_archive(ReportJob(name, read_query(terms), number, size), Report)
     except BadInput as error:
         problem, status = str(error), 400
     except Refusal as refusal:
         problem, status = refusal.message, STATUS[refusal.code]
     if report and readable is FOR_THE_PIT:
-        _unlink(report)
+        _remove_links(report)
     narrowing = {key: text for key, text in terms.items() if key not in DAYS}
     days = {"from": report.first_day, "to": report.last_day} if report else {}
     # The days go with the reader from one report to the next, once they have chosen some.
@@ -138,24 +139,29 @@ def report_xlsx(name: str) -> Response:
     return _export(name, "xlsx")
 
 
-def _unlink(report: Report) -> None:
+def _remove_links(report: Report) -> None:
     """Its links lead to reports that a supervisor cannot open."""
     for section in report.sections:
         for row in section.rows:
             row.links = {}
 
 
-for _name in FOR_THE_PIT:
-    _path, _summary = f"/reports/{_name}", f"The {_name} report, which supervisors read too."
-    _json, _query = partial(report_json, _name), (*TERMS, "page")
-    routes.append(Route("GET", API + _path, OVERSIGHT, _json, _summary, None, Report, query=_query))
-    for _end, _handler in (("", report_page), ("/csv", report_csv), ("/xlsx", report_xlsx)):
-        routes.append(Route("GET", _path + _end, OVERSIGHT, partial(_handler, _name), ""))
+def _routes_for_the_pit(name: str) -> Iterator[Route]:
+    path, summary = f"/reports/{name}", f"The {name} report, which supervisors read too."
+    as_json, query = partial(report_json, name), (*TERMS, "page")
+    yield Route("GET", API + path, OVERSIGHT, as_json, summary, answer=Report, query=query)
+    for ending, handler in (("", report_page), ("/csv", report_csv), ("/xlsx", report_xlsx)):
+        yield Route("GET", path + ending, OVERSIGHT, partial(handler, name), "")
+
+
+routes.extend(route for name in FOR_THE_PIT for route in _routes_for_the_pit(name))
 
 
 def _export(name: str, form: Literal["csv", "xlsx"]) -> Response:
     listing(name)
-    job = ExportJob(name, read_query(_terms("section")), form, request.args.get("section", ""))
+    job = ExportJob(
+        name, read_query(_terms_except("section")), form, request.args.get("section", "")
+    )
     file_name, _, file = archive().ask(job).partition(b"\n")
     return download(file, form, file_name.decode())
 
@@ -166,8 +172,8 @@ def download(file: bytes, form: str, file_name: str) -> Response:
     return response
 
 
-def _terms(but: str) -> dict[str, str]:
-    return {key: text for key, text in request.args.items() if text and key != but}
+def _terms_except(left_out: str) -> dict[str, str]:
+    return {key: text for key, text in request.args.items() if text and key != left_out}
 
 
 def _page_number() -> int:

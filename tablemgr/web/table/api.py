@@ -24,7 +24,7 @@ from tablemgr.table.menus.mishaps import missed_tap_menu
 from tablemgr.table.menus.ratings import ratings_menu
 from tablemgr.table.screen import Device, Menu, Preview, Receipt, View
 from tablemgr.table.sign_off import SignOffPreview
-from tablemgr.web.reports.archive import asked
+from tablemgr.web.reports.archive import ask_archive
 from tablemgr.web.shared import openapi
 from tablemgr.web.shared.app import current_person, json_response
 from tablemgr.web.shared.routes import API, OPEN, Route, Routes
@@ -118,7 +118,7 @@ def menu(name: str) -> Menu:
     if not (numbered or name in MENUS):
         raise Refusal(f"There is no such menu. There are {', '.join(MENUS)}", "not-found")
     desk = numbered[1] if numbered else name
-    if person.role not in (DESKS[desk][1] if desk in DESKS else DEALERS):
+    if person.role not in (DESKS[desk].allowed if desk in DESKS else DEALERS):
         raise Refusal(f"This is not for a {person.role}", "forbidden")
     if not numbered:
         return MENUS[name](table, person)
@@ -139,7 +139,7 @@ def preview_sign_off(body: SignDay) -> SignOffPreview:
     table = current_table()
     state = table.writer.state
     check_signable(body.day, signable_days(state))
-    return sign_off.preview(state, body.day, asked(DayJob(state.table, body.day), DayFigures))
+    return sign_off.preview(state, body.day, ask_archive(DayJob(state.table, body.day), DayFigures))
 
 
 def _command(body: Command) -> Receipt:

@@ -46,7 +46,9 @@ def metrics() -> Response:
 
 def _play(table: Table) -> Iterator[Metric]:
     state, problem = table.writer.state, table.writer.problem
-    yield info(table=state.table, game=table.settings.game.name, training=str(+state.training))
+    yield info(
+        table=state.table, game=table.settings.game.name, training="1" if state.training else "0"
+    )
     yield gauge("open", "1 from the opener to the closer.", state.books.status != "closed")
     yield gauge("stopped", "1 while play is stopped.", bool(state.stops or problem))
     yield gauge("journal_writable", "0 while the journal cannot be written.", not problem)

@@ -7,7 +7,7 @@ from tablemgr.odds.registry import odds_for
 from tablemgr.odds.strategy_page import STYLE, strategy_page
 from tablemgr.refusal import Refusal
 from tablemgr.reports.jobs import StrategyJob
-from tablemgr.web.reports.archive import asked
+from tablemgr.web.reports.archive import ask_archive
 from tablemgr.web.shared.routes import OPEN, Routes
 from tablemgr.web.table.current import current_table
 
@@ -31,7 +31,7 @@ def _card(game: Game) -> str:
     """The worker makes it once for each set of rules, as anyone may ask for this page."""
     made: dict[Game, str] = current_app.extensions.get("strategy", {})
     if game not in made:
-        made = {game: asked(StrategyJob(game.name, game.to_journal()), str)}
+        made = {game: ask_archive(StrategyJob(game.name, game.to_journal()), str)}
         current_app.extensions["strategy"] = made
     return made[game]
 

@@ -21,7 +21,7 @@ from tablemgr.web.table.current import current_table
 # dealer has a few that nobody else can take.
 CAPS = {"staff": 24, "display": 8, "dealer": 4}
 PING_S = 5.0
-LOOK_S = 0.5  # How soon a stream notices that its client has gone.
+CLIENT_CHECK_S = 0.5  # How soon a stream notices that its client has gone.
 
 routes = Routes()
 
@@ -93,4 +93,4 @@ def _events(
                 return
             pinged_s = time.monotonic()
             yield b"event: ping\ndata: {}\n\n"
-        frames = feed.after(number, LOOK_S)
+        frames = feed.after(number, CLIENT_CHECK_S)
