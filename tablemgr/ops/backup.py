@@ -20,11 +20,7 @@ from tablemgr.ops.one_step import in_one_step
 from tablemgr.ops.sealed_copy import copy_sealed
 from tablemgr.refusal import BadInput
 from tablemgr.service import settings
-from tablemgr.service.folder import (
-    KEY_NAME,
-    STAMP_NAME,
-    check_folder,
-)
+from tablemgr.service.folder import KEY_NAME, STAMP_NAME, check_folder
 from tablemgr.staff import damage as staff_damage
 from tablemgr.staff import database as staff
 

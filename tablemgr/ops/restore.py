@@ -19,13 +19,7 @@ from tablemgr.ops.one_step import in_one_step
 from tablemgr.ops.sealed_copy import copy_sealed
 from tablemgr.refusal import BadInput
 from tablemgr.service import settings
-from tablemgr.service.folder import (
-    KEY_NAME,
-    create_key,
-    load_key,
-    settings_text,
-    write_private,
-)
+from tablemgr.service.folder import KEY_NAME, create_key, load_key, settings_text, write_private
 
 
 class Restored(Struct, frozen=True):

@@ -7,10 +7,7 @@ from tablemgr.journal.entries import play
 from tablemgr.journal.wagers import ONLY_HAND
 from tablemgr.table import seats, settle, stops
 from tablemgr.table.draft import Draft
-from tablemgr.table.reconciling import (
-    card_placed,
-    reconcile,
-)
+from tablemgr.table.reconciling import card_placed, reconcile
 from tablemgr.table.script import Dealt, Placement, game_under
 from tablemgr.table.shoe_says import FIRST_CARD, OPENS_A_ROUND, Position
 from tablemgr.table.state import Round, State

@@ -2,12 +2,7 @@
 
 import click
 
-from tablemgr.cli.floor.database import (
-    CONSOLE,
-    check_manager,
-    database_option,
-    opened,
-)
+from tablemgr.cli.floor.database import CONSOLE, check_manager, database_option, opened
 
 
 @click.group()

@@ -4,16 +4,8 @@ from pathlib import Path
 
 import click
 
-from tablemgr.cli._shared import (
-    ask_pin_option,
-    new_pin,
-)
-from tablemgr.cli.floor.database import (
-    CONSOLE,
-    check_manager,
-    database_option,
-    opened,
-)
+from tablemgr.cli._shared import ask_pin_option, new_pin
+from tablemgr.cli.floor.database import CONSOLE, check_manager, database_option, opened
 
 
 @click.command()

@@ -5,19 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tablemgr.cli._shared import (
-    ask_pin_option,
-    log_format_option,
-    log_to_stderr,
-    new_pin,
-    some,
-)
-from tablemgr.cli.floor.database import (
-    CONSOLE,
-    check_manager,
-    database_option,
-    opened,
-)
+from tablemgr.cli._shared import ask_pin_option, log_format_option, log_to_stderr, new_pin, some
+from tablemgr.cli.floor.database import CONSOLE, check_manager, database_option, opened
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import BadInput
 from tablemgr.staff import pins

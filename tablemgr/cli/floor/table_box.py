@@ -4,10 +4,7 @@ from pathlib import Path
 
 import click
 
-from tablemgr.cli._shared import (
-    folder_argument,
-    some,
-)
+from tablemgr.cli._shared import folder_argument, some
 from tablemgr.link import client
 
 url_option = click.option("--floor", "url", metavar="URL", required=True, help="The floor.")

@@ -2,17 +2,8 @@
 
 import click
 
-from tablemgr.cli._shared import (
-    flags,
-    json_option,
-    print_json,
-)
-from tablemgr.cli.floor.database import (
-    CONSOLE,
-    check_manager,
-    database_option,
-    opened,
-)
+from tablemgr.cli._shared import flags, json_option, print_json
+from tablemgr.cli.floor.database import CONSOLE, check_manager, database_option, opened
 
 
 @click.command()

@@ -7,20 +7,10 @@ from typing import BinaryIO
 
 import click
 
-from drivers.shoe.protocols import (
-    NEED_CODE_MAP,
-    PROTOCOLS,
-    make_codec,
-    suggest_protocol,
-)
+from drivers.shoe.protocols import NEED_CODE_MAP, PROTOCOLS, make_codec, suggest_protocol
 from drivers.shoe.reports import Report
 from tablemgr.cli._games import GameChoice
-from tablemgr.cli.shoe.shared import (
-    map_option,
-    optional_code_map,
-    protocol_choice,
-    report_line,
-)
+from tablemgr.cli.shoe.shared import map_option, optional_code_map, protocol_choice, report_line
 from tablemgr.games.protocol import Game
 from tablemgr.games.registry import usual_game
 from tablemgr.journal.entries.lifecycle import House

@@ -10,18 +10,10 @@ import click
 from drivers.input.reader import InputReader
 from drivers.input.wedge import UnmappedWedge
 from drivers.shoe.code_map import DECK, format_code_map, parse_card
-from drivers.shoe.protocols import (
-    NEED_CODE_MAP,
-    scanner_codec,
-)
+from drivers.shoe.protocols import NEED_CODE_MAP, scanner_codec
 from drivers.shoe.reports import Report
 from drivers.shoe.scans import UnmappedScans
-from tablemgr.cli.shoe.shared import (
-    baud_option,
-    device_reports,
-    new_file,
-    shoe_reports,
-)
+from tablemgr.cli.shoe.shared import baud_option, device_reports, new_file, shoe_reports
 from tablemgr.refusal import BadInput
 
 

@@ -7,9 +7,7 @@ from pathlib import Path
 import click
 
 from drivers.shoe.ports import stable_name
-from drivers.shoe.protocols import (
-    NEED_CODE_MAP,
-)
+from drivers.shoe.protocols import NEED_CODE_MAP
 from drivers.shoe.survey import Survey
 from tablemgr.cli.shoe.shared import (
     baud_option,

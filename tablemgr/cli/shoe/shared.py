@@ -12,9 +12,7 @@ import click
 
 from drivers.device_thread import DeviceThread
 from drivers.shoe.codec import Codec
-from drivers.shoe.protocols import (
-    PROTOCOLS,
-)
+from drivers.shoe.protocols import PROTOCOLS
 from drivers.shoe.reader import ShoeReader
 from drivers.shoe.reports import Report
 from tablemgr.refusal import BadInput

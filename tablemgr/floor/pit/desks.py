@@ -10,12 +10,7 @@ from tablemgr.floor.commands import SetPlayer
 from tablemgr.floor.copies import loose_ends
 from tablemgr.floor.current import current_database
 from tablemgr.floor.pit import cash_log, limits
-from tablemgr.floor.pit.office_desks import (
-    log_desk,
-    players_desk,
-    staff_desk,
-    tables_desk,
-)
+from tablemgr.floor.pit.office_desks import log_desk, players_desk, staff_desk, tables_desk
 from tablemgr.floor.pit.table_status import EnrolledTable, own_orders, table_statuses
 from tablemgr.floor.register import desks as register_desks
 from tablemgr.floor.register.commands import READERS

@@ -6,15 +6,11 @@ from sqlalchemy import Connection
 
 from tablemgr.floor.copies.branches import last_round
 from tablemgr.floor.pit import limits, notices
-from tablemgr.floor.pit.office_desks import (
-    link_lines,
-)
+from tablemgr.floor.pit.office_desks import link_lines
 from tablemgr.floor.pit.table_status import table_status
 from tablemgr.pit import roles
 from tablemgr.pit.roles import Person
-from tablemgr.table.menus.pit import (
-    slip_requests,
-)
+from tablemgr.table.menus.pit import slip_requests
 from tablemgr.table.screen import Link, Menu, Panel
 
 

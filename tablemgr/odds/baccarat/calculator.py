@@ -11,13 +11,7 @@ from tablemgr.odds.baccarat.coups import LONGEST, shoe_of
 from tablemgr.odds.baccarat.spots import PAIRS, cached_sequences, payouts
 from tablemgr.odds.calculator import Answer, Calculator, ShoeQuestion, ShowProgress
 from tablemgr.odds.remaining import read_remaining
-from tablemgr.odds.simulation import (
-    Trial,
-    all_agree,
-    first_option,
-    reshuffled,
-    spot_trials,
-)
+from tablemgr.odds.simulation import Trial, all_agree, first_option, reshuffled, spot_trials
 from tablemgr.odds.wording import table, trials_text
 from tablemgr.refusal import BadInput
 

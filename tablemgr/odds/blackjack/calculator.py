@@ -14,24 +14,11 @@ from tablemgr.journal.wagers import MAIN
 from tablemgr.odds.blackjack import side_bets
 from tablemgr.odds.blackjack.analysis import VARIANCE, Analysis, fresh_analysis
 from tablemgr.odds.blackjack.chart import UPCARDS, Chart, chart, codes_used
-from tablemgr.odds.blackjack.hands import (
-    VALUE_OF,
-    VALUES,
-    Shoe,
-    Situation,
-    fresh_shoe,
-    value_name,
-)
+from tablemgr.odds.blackjack.hands import VALUE_OF, VALUES, Shoe, Situation, fresh_shoe, value_name
 from tablemgr.odds.blackjack.table_rules import play_rules, shoe_of, values_of
 from tablemgr.odds.calculator import Answer, Calculator, ShoeQuestion, ShowProgress
 from tablemgr.odds.remaining import read_remaining
-from tablemgr.odds.simulation import (
-    Trial,
-    all_agree,
-    first_option,
-    reshuffled,
-    spot_trials,
-)
+from tablemgr.odds.simulation import Trial, all_agree, first_option, reshuffled, spot_trials
 from tablemgr.odds.wording import table, trials_text
 from tablemgr.refusal import BadInput
 

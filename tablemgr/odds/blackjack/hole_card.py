@@ -15,14 +15,7 @@ from tablemgr.cards import Card
 from tablemgr.games.protocol import DEALER
 from tablemgr.odds.base import SeenRound, Tell
 from tablemgr.odds.blackjack.analysis import Estimate
-from tablemgr.odds.blackjack.hands import (
-    ACE,
-    TEN,
-    VALUE_OF,
-    VALUES,
-    Situation,
-    is_blackjack,
-)
+from tablemgr.odds.blackjack.hands import ACE, TEN, VALUE_OF, VALUES, Situation, is_blackjack
 from tablemgr.odds.blackjack.prices import described
 from tablemgr.odds.blackjack.turns import insurance, turns
 

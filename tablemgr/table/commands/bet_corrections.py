@@ -9,12 +9,7 @@ from tablemgr.journal.wagers import MAIN, Wager
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
 from tablemgr.table import bets, seats
-from tablemgr.table.commands.base import (
-    AmountOrZero,
-    SeatNumber,
-    Word,
-    check_bets_tracked,
-)
+from tablemgr.table.commands.base import AmountOrZero, SeatNumber, Word, check_bets_tracked
 from tablemgr.table.commands.corrections import Correction, in_play
 from tablemgr.table.draft import Draft
 from tablemgr.table.rules import clear_bets_not_allowed

@@ -14,11 +14,7 @@ from tablemgr.pit.wording import exchange_line
 from tablemgr.refusal import Refusal
 from tablemgr.table import register, seats, typos
 from tablemgr.table.cash_flags import flag_cash, floor_total, today
-from tablemgr.table.commands.base import (
-    Amount,
-    Ask,
-    Name,
-)
+from tablemgr.table.commands.base import Amount, Ask, Name
 from tablemgr.table.commands.players import AtSeat, check_free_to_go, label_at, vacate
 from tablemgr.table.draft import Draft
 from tablemgr.table.state import State

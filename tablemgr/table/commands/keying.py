@@ -5,10 +5,7 @@ from tablemgr.games.protocol import Peek
 from tablemgr.journal.entries import play
 from tablemgr.refusal import Refusal
 from tablemgr.table import flow
-from tablemgr.table.commands.base import (
-    CardValue,
-    PlayCommand,
-)
+from tablemgr.table.commands.base import CardValue, PlayCommand
 from tablemgr.table.draft import Draft
 from tablemgr.table.state import Keyed, State
 from tablemgr.table.wording import card_label

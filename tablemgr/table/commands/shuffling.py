@@ -7,12 +7,7 @@ from msgspec import Meta
 from tablemgr.journal.entries import play
 from tablemgr.refusal import Refusal
 from tablemgr.table import flow
-from tablemgr.table.commands.base import (
-    Command,
-    PlayCommand,
-    check_between_rounds,
-    check_open,
-)
+from tablemgr.table.commands.base import Command, PlayCommand, check_between_rounds, check_open
 from tablemgr.table.draft import Draft
 
 

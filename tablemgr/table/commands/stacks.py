@@ -5,11 +5,7 @@ from tablemgr.journal.entries import pit
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
 from tablemgr.table import seats, typos
-from tablemgr.table.commands.base import (
-    Amount,
-    AmountOrZero,
-    Ask,
-)
+from tablemgr.table.commands.base import Amount, AmountOrZero, Ask
 from tablemgr.table.commands.players import AtSeat, check_stacks, occupant
 from tablemgr.table.draft import Draft
 
