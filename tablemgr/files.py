@@ -22,15 +22,20 @@ _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+
 Word = TypeVar("Word", bound=str)
 
 
-def read_text(path: Path, kind: str = "text") -> str:
-    """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, with any line ends."""
+def read_bytes(path: Path, most: int) -> bytes:
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
+            raw = file.read(most + 1)
     except OSError as error:
         raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
-    if len(raw) > MAX_FILE_BYTES:
-        raise BadInput(f"{path}: is larger than {MAX_FILE_BYTES >> 20} MiB")
+    if len(raw) > most:
+        raise BadInput(f"{path}: is larger than {most >> 20} MiB")
+    return raw
+
+
+def read_text(path: Path, kind: str = "text") -> str:
+    """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, with any line ends."""
+    raw = read_bytes(path, MAX_FILE_BYTES)
     text = _decoded(raw)
     if "\0" in text:
         raise BadInput(f"{path}: is not a text file: save it as {kind}, in UTF-8")

@@ -14,8 +14,8 @@ from msgspec import Struct
 
 from tablemgr.audit import pit_corrections, slips
 from tablemgr.audit.integrity import Integrity
-from tablemgr.audit.journal import Table
-from tablemgr.audit.shoe import Keyed
+from tablemgr.audit.journal import TableChecks
+from tablemgr.audit.shoe import KeyedCard
 from tablemgr.cards import Card
 from tablemgr.journal.entries import Entry, lifecycle, pit
 from tablemgr.journal.wagers import Wager
@@ -41,7 +41,7 @@ CARRIED: dict[str, dict[str, Any]] = {
         "shown_burn": Card | None,
         "carried": int,
         "winners": dict[int, str],
-        "last_keyed": Keyed | None,
+        "last_keyed": KeyedCard | None,
     },
     "Rounds": {
         "rules": Entry[lifecycle.RulesSet],
@@ -65,7 +65,7 @@ CARRIED: dict[str, dict[str, Any]] = {
         "epoch": int,
         "issued": int,
         "open": dict[str, tuple[pit.SlipRequested, list[pit.SlipSigned]]],
-        "complete": dict[str, slips.Complete],
+        "complete": dict[str, slips.CompletedSlip],
         "_at_tray": dict[str, int],
     },
     "PitCorrections": {
@@ -105,7 +105,7 @@ def read_checkpoint(content: bytes | None) -> Checkpoint | None:
 class Checks:
     """An audit's checks, taken before they have seen any entry."""
 
-    def __init__(self, integrity: Integrity, table: Table) -> None:
+    def __init__(self, integrity: Integrity, table: TableChecks) -> None:
         self._integrity, self._log = integrity, table.log
         self._by_name = {type(one).__name__: one for one in (integrity, table, *table.checks)}
         self._at_first = self._not_carried()

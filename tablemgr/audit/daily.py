@@ -11,7 +11,7 @@ import msgspec
 from tablemgr.audit.checkpoint import Checkpoint, Checks, read_checkpoint
 from tablemgr.audit.findings import Log, Verdict
 from tablemgr.audit.integrity import Integrity, Position
-from tablemgr.audit.journal import Table, blank_verdict
+from tablemgr.audit.journal import TableChecks, blank_verdict
 from tablemgr.audit.marks import Marks, marks_between
 from tablemgr.journal import chain
 from tablemgr.journal.entries import Entry, lifecycle, pit
@@ -46,7 +46,7 @@ def audit_days(record: Record, first: date, last: date) -> DayAudit:
     """
     log = Log(blank_verdict(record))
     epochs = list(record.marked(lifecycle.EpochStarted))
-    integrity, table = Integrity(log, (), _declared_keys(record, epochs)), Table(log, record)
+    integrity, table = Integrity(log, (), _declared_keys(record, epochs)), TableChecks(log, record)
     checks, extent = Checks(integrity, table), _extent(record, first, last)
     done, start = DayAudit(log.verdict), Position()
     for checkpoint in _verified(record, log, epochs[-1] if epochs else None):
@@ -63,13 +63,13 @@ def audit_days(record: Record, first: date, last: date) -> DayAudit:
         if not entry.data.routine:
             index.see(entry)
         if entry.seq == extent.before:
-            _keep(record, checks, done, entry, first)
+            _keep_checkpoint(record, checks, done, entry, first)
             rounds_before = verdict.rounds
             if not verdict.altered:
                 done.earlier_findings += len(verdict.findings) + verdict.unlisted
                 verdict.findings, verdict.unlisted, verdict.ok, verdict.notes = [], 0, True, []
         elif entry.seq == extent.before_next:
-            _keep(record, checks, done, entry, last + timedelta(days=1))
+            _keep_checkpoint(record, checks, done, entry, last + timedelta(days=1))
     index.end()
     table.tray.differences.clear()  # Its note would be of all days.
     table.end(integrity.sealed)
@@ -77,7 +77,9 @@ def audit_days(record: Record, first: date, last: date) -> DayAudit:
     return done
 
 
-def _keep(record: Record, checks: Checks, done: DayAudit, seal: Entry[Any], day: date) -> None:
+def _keep_checkpoint(
+    record: Record, checks: Checks, done: DayAudit, seal: Entry[Any], day: date
+) -> None:
     verdict = done.verdict
     if record.checkpoints is None or record.own_from or verdict.altered or not verdict.head:
         return

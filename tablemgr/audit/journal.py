@@ -38,7 +38,7 @@ def audit(
     """
     try:
         log = Log(blank_verdict(record))
-        integrity, table = Integrity(log, heads, fingerprints, is_signed), Table(log, record)
+        integrity, table = Integrity(log, heads, fingerprints, is_signed), TableChecks(log, record)
         # While this query is open, the index is read as of the same moment.
         rows = record.rows(-LAST)
         index = Marks(log, stored_marks(record, log) if marks is None else marks)
@@ -73,7 +73,7 @@ def blank_verdict(record: Record) -> Verdict:
     return Verdict(record.name, table=created.table, game=created.game, training=created.training)
 
 
-class Table:
+class TableChecks:
     """The checks on what the entries say."""
 
     def __init__(self, log: Log, record: Record) -> None:

@@ -110,10 +110,10 @@ def _list_differences(log: Log, owed: Owed, due: Money, moved: Money, where: Any
             item = next(item for item in wrong if item.staked == staked)
             why = f"What the account {item.account} gained differs ({item.purpose or 'wager'})"
         amounts = {"owed": due.get(item, 0), "recorded": moved.get(item, 0)}
-        log.find("payout", why + _which(*staked), seat=seat or None, **amounts, **where)
+        log.find("payout", why + _wager_words(*staked), seat=seat or None, **amounts, **where)
 
 
-def _which(wager: Wager, hand: str = ONLY_HAND) -> str:
+def _wager_words(wager: Wager, hand: str = ONLY_HAND) -> str:
     """Nothing for a seat's one plain bet."""
     parts = [f"on {wager.spot}"] if wager.spot != MAIN else []
     parts += [f"hand {hand}"] if hand else []
@@ -175,7 +175,7 @@ def _check_ending(log: Log, totals: play.Outcome, owed: Owed, where: Any) -> Non
 
 def _compare_wager(log: Log, what: str, wager: Wager, due: int, given: int, where: Any) -> None:
     if due != given:
-        why = f"{what} in the round's totals is wrong{_which(wager)}"
+        why = f"{what} in the round's totals is wrong{_wager_words(wager)}"
         log.find("totals", why, owed=due, recorded=given, seat=wager.seat, **where)
 
 

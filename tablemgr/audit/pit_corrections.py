@@ -212,7 +212,7 @@ class PitCorrections:
         self._may_restate, self._restated = self._restated, {}
 
     def _as_of(self, seq: int, movements: list[Movement]) -> None:
-        count_seq, box_seq = _next(self._count_seqs, seq), _next(self._box_seqs, seq)
+        count_seq, box_seq = _first_after(self._count_seqs, seq), _first_after(self._box_seqs, seq)
         count, box = self.counts.get(count_seq), self.boxes.get(box_seq)
         to_tray = to_box = 0
         for source, destination, amount, reason in movements:
@@ -258,7 +258,7 @@ class PitCorrections:
         self._restated, self._may_restate = {}, {}
 
 
-def _next(seqs: list[int], after: int) -> int:
+def _first_after(seqs: list[int], after: int) -> int:
     """0 if there is none."""
     at = bisect_right(seqs, after)
     return seqs[at] if at < len(seqs) else 0

@@ -129,7 +129,7 @@ class Round:
                 self.voided = data
 
 
-def recall(
+def read_round(
     record: Record, started: Entry[play.RoundStarted], amendments: Iterable[tuple[int, int]] = ()
 ) -> Round:
     """A finished round, from the entries alone. Each amendment is given by its first and last."""

@@ -7,7 +7,7 @@ from tablemgr.audit.findings import Log
 from tablemgr.audit.games.registry import second_opinion
 from tablemgr.audit.late_rulings import LateRulings
 from tablemgr.audit.ledger import Ledger
-from tablemgr.audit.recorded_round import Round, find_start, recall
+from tablemgr.audit.recorded_round import Round, find_start, read_round
 from tablemgr.audit.shoe import Shoe
 from tablemgr.audit.signers import Handlers, Signers
 from tablemgr.audit.tray import Tray
@@ -79,7 +79,7 @@ class Rounds:
             self.signers.need_ruling("A change to a finished round")
             self._end_amendment(entry.seq - 1)
             started = find_start(self.record, number, entry.seq)
-            self.amending = recall(self.record, started, self.amendments.get(number, ()))
+            self.amending = read_round(self.record, started, self.amendments.get(number, ()))
             self.amending_from = entry.seq
             self.late_rulings.begin()
         return self.amending

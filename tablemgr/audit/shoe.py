@@ -11,7 +11,7 @@ from tablemgr.cards import Card
 from tablemgr.journal.entries import Entry, lifecycle, pit, play
 
 
-class Keyed(NamedTuple):
+class KeyedCard(NamedTuple):
     card_id: int
     by: str
 
@@ -28,7 +28,7 @@ class Shoe:
         self.burns_after = second_opinion(log.verdict.game).burns_after
         self.carried = 0
         self.winners: dict[int, str] = {}  # As the shoe gave them, by each round's last card.
-        self.last_keyed: Keyed | None = None
+        self.last_keyed: KeyedCard | None = None
         self.handlers: Handlers = {
             lifecycle.HouseSet: self._house,
             pit.DealerChanged: self._dealer_changed,
@@ -75,13 +75,13 @@ class Shoe:
     def _is_rekeyed(self, entry: Entry[play.CardReplaced | play.CardRemoved]) -> bool:
         """A dealer may take back their own keying, until anything else happens."""
         ruling, keyed = self.signers.ruling, self.last_keyed
-        own = keyed == Keyed(entry.data.card_id, entry.actor)
+        own = keyed == KeyedCard(entry.data.card_id, entry.actor)
         return own and ruling is not None and ruling.what == "rekey"
 
     def _read(self, entry: Entry[play.CardRead]) -> None:
         read = entry.data
         if read.keyed or not self.keying:
-            self.last_keyed = Keyed(entry.seq, entry.actor) if read.keyed else None
+            self.last_keyed = KeyedCard(entry.seq, entry.actor) if read.keyed else None
         if read.keyed or read.before is not None or read.round is not None:
             routine = read.answered or (self.keying and read.before is None)
             if read.round is not None or not routine:
@@ -98,7 +98,7 @@ class Shoe:
     def _replaced(self, entry: Entry[play.CardReplaced]) -> None:
         change = entry.data
         if change.old is None and change.keyed:
-            self.last_keyed = Keyed(change.card_id, entry.actor)
+            self.last_keyed = KeyedCard(change.card_id, entry.actor)
         if change.old is not None and not self._is_rekeyed(entry):
             self.signers.need_ruling("Replacing a card")
         if change.round is None:

@@ -27,7 +27,7 @@ ROLES = {
 }
 
 
-class Complete(NamedTuple):
+class CompletedSlip(NamedTuple):
     kind: pit.SlipKind
     total: int
     at_tray: int  # The seq at which its chips reached or left the tray.
@@ -38,7 +38,7 @@ class Slips:
         self.log, self.ledger, self.signers = log, ledger, signers
         self.epoch, self.issued = 1, 0
         self.open: dict[str, tuple[pit.SlipRequested, list[pit.SlipSigned]]] = {}
-        self.complete: dict[str, Complete] = {}
+        self.complete: dict[str, CompletedSlip] = {}
         self._at_tray: dict[str, int] = {}
         self.handlers: Handlers = {
             pit.SlipRequested: self._requested,
@@ -82,7 +82,7 @@ class Slips:
         if len(signed) == len(ROLES):
             del self.open[slip.serial]
             at_tray = self._at_tray.pop(slip.serial)
-            self.complete[slip.serial] = Complete(slip.slip, slip.total, at_tray)
+            self.complete[slip.serial] = CompletedSlip(slip.slip, slip.total, at_tray)
 
     def _voided(self, entry: Entry[pit.SlipVoided]) -> None:
         void = entry.data

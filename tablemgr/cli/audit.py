@@ -1,31 +1,35 @@
 """`tablemgr audit`."""
 
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
 import click
-import msgspec
 from rich.console import Console
 from rich.progress import Progress
 
 from tablemgr import audit as second_opinion
-from tablemgr.audit import Finding, Head, Verdict, parse_fingerprint, parse_head
+from tablemgr.audit import Head, Verdict, parse_fingerprint, parse_head
 from tablemgr.audit.evidence.excerpt import Excerpt
 from tablemgr.audit.evidence.file import looks_like_evidence, read_evidence
 from tablemgr.audit.evidence.verify import verify
 from tablemgr.audit.games.registry import hand_histories
-from tablemgr.cli._shared import json_option, print_json, some
+from tablemgr.cli._shared import json_option
+from tablemgr.cli._verdicts import (
+    conclude,
+    describe,
+    print_lines,
+    verdict_lines,
+)
 from tablemgr.journal.reader import FILE_NAME, Journal
 from tablemgr.journal.record import Record
-from tablemgr.money import MINOR, money, parse_amount
+from tablemgr.money import MINOR, parse_amount
 from tablemgr.refusal import BadInput
 from tablemgr.service.workers.seal_process import with_seals_aside
-from tablemgr.service.workers.warnings_process import Warnings, look, looking_beside
+from tablemgr.service.workers.warnings_process import Warnings, find_warnings, finding_in_child
 
-MOST_PRINTED = 200
 LONG = 50_000  # Entries. Below this, a second process takes longer to start than it saves.
 
 no_warnings_option = click.option(
@@ -92,7 +96,7 @@ def audit(
     results = [
         _audit_journal(file, *known, warn=not no_warnings)
         if file in journals
-        else (histories(file) if len(files) == 1 else _among_others(histories, file), [])
+        else (histories(file) if len(files) == 1 else _unchecked_if_unreadable(histories, file), [])
         for file in files
     ]
     conclude(results, as_json)
@@ -114,31 +118,13 @@ def _rake(percent: str | None, cap: str | None) -> hand_histories.Rake | None:
     return hand_histories.Rake(basis_points, most)
 
 
-def _among_others(audit_file: Callable[[Path], Verdict], file: Path) -> Verdict:
+def _unchecked_if_unreadable(audit_file: Callable[[Path], Verdict], file: Path) -> Verdict:
     """A file of histories that cannot be read hides nothing in the rest."""
     try:
         return audit_file(file)
     except BadInput as refusal:
         why = str(refusal).removeprefix(f"{file}: ")
         return Verdict(str(file), ok=False, table=file.name, unchecked=[why])
-
-
-def conclude(results: list[tuple[Verdict, Warnings]], as_json: bool) -> None:
-    """Print the results. Exit with 1 for a finding, or else with 2 for a hand not checked."""
-    if as_json:
-        print_json(_document(results))
-    else:
-        _print(line for result in results for line in _lines(*result))
-    if any(verdict.findings or verdict.unlisted for verdict, _ in results):
-        raise SystemExit(1)
-    if any(verdict.unchecked for verdict, _ in results):
-        raise SystemExit(2)
-
-
-def _print(lines: Iterable[str]) -> None:
-    for line in lines:
-        # A file's text must not be able to steer the terminal.
-        click.echo("".join(sign if sign.isprintable() else "?" for sign in line))
 
 
 def _print_statement(path: Path, heads: Collection[Head], keys: Collection[str]) -> None:
@@ -149,11 +135,11 @@ def _print_statement(path: Path, heads: Collection[Head], keys: Collection[str])
     verdict = verify(evidence, str(path), heads=heads, fingerprints=keys)
     if verdict.altered:
         verdict.notes.append("No statement is made of such a file")
-        _print(_lines(verdict, []))
+        print_lines(verdict_lines(verdict, []))
     else:
         findings = [*map(describe, verdict.findings)]
         # Whole or not at all, as it may be going to a printer.
-        _print(list(statement(Excerpt(evidence, str(path)), verdict, findings)))
+        print_lines(list(statement(Excerpt(evidence, str(path)), verdict, findings)))
     if not verdict.ok:
         raise SystemExit(1)
 
@@ -173,12 +159,12 @@ def _audit_journal(
     if looks_like_evidence(path):
         return verify(read_evidence(path), str(path), heads=heads, fingerprints=keys), []
     with ExitStack() as stack:
-        journal, beside = stack.enter_context(Journal(path)), None
+        journal, from_child = stack.enter_context(Journal(path)), None
         length = _length(journal)
         is_long = (length or 0) > LONG
         if warn and is_long:
-            beside = stack.enter_context(looking_beside(path))
-        with _bar("Auditing", length) as done:
+            from_child = stack.enter_context(finding_in_child(path))
+        with _progress_bar("Auditing", length) as done:
             check = partial(
                 second_opinion.audit, journal, heads=heads, fingerprints=keys, progress=done
             )
@@ -191,7 +177,7 @@ def _audit_journal(
             check_summaries(journal, verdict)
         if not warn or verdict.altered:
             return verdict, []
-        if beside is None or (found := beside()) is None:
+        if from_child is None or (found := from_child()) is None:
             return verdict, fraud_warnings(journal, verdict)
     warnings, notes = found
     verdict.notes += notes
@@ -200,8 +186,8 @@ def _audit_journal(
 
 def fraud_warnings(record: Record, verdict: Verdict) -> Warnings:
     """For a record that has been audited already."""
-    with _bar("Looking for fraud", verdict.entries) as done:
-        warnings, notes = look(record, verdict.entries, done)
+    with _progress_bar("Looking for fraud", verdict.entries) as done:
+        warnings, notes = find_warnings(record, verdict.entries, done)
     verdict.notes += notes
     return warnings
 
@@ -215,65 +201,8 @@ def _length(journal: Journal) -> int | None:
 
 
 @contextmanager
-def _bar(label: str, total: int | None) -> Iterator[Callable[[int], object]]:
+def _progress_bar(label: str, total: int | None) -> Iterator[Callable[[int], object]]:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(label, total=total)
         yield lambda seq: bar.update(task, completed=seq)
-
-
-def _document(results: list[tuple[Verdict, Warnings]]) -> dict[str, object]:
-    verdicts = [verdict for verdict, _ in results]
-    sources = [msgspec.structs.asdict(verdict) for verdict in verdicts]
-    return {
-        "ok": all(verdict.ok for verdict in verdicts),
-        "rounds": sum(verdict.rounds for verdict in verdicts),
-        "findings": [finding for source in sources for finding in source.pop("findings")],
-        "warnings": [warning for _, warnings in results for warning in warnings],
-        "sources": sources,
-    }
-
-
-def _lines(verdict: Verdict, warnings: Warnings) -> Iterator[str]:
-    count = len(verdict.findings) + verdict.unlisted
-    checked = some(verdict.rounds, "round" if verdict.entries else "hand")
-    if verdict.entries:
-        checked = f"table {verdict.table}, {checked} in {verdict.entries:,} entries"
-    found = some(count, "finding") if count else "no findings"
-    if verdict.unchecked:
-        found += f", and {len(verdict.unchecked):,} not checked"
-    yield f"{verdict.source}: {'TRAINING, ' * verdict.training}{checked}: {found}"
-    if verdict.altered:
-        yield "  It cannot be trusted to be the journal that the table wrote."
-    elif verdict.head:
-        yield f"  Head {verdict.head}"
-        yield f"  Key  {', then '.join(verdict.fingerprints)}"
-    for finding in verdict.findings[:MOST_PRINTED]:
-        yield f"  {describe(finding, history=not verdict.entries)}"
-    if count > MOST_PRINTED:
-        yield f"  And {count - MOST_PRINTED:,} more: see --json"
-    for label, texts in {"Not checked": verdict.unchecked, "Note": verdict.notes}.items():
-        yield from (f"  {label}: {text}" for text in texts[:MOST_PRINTED])
-        if len(texts) > MOST_PRINTED:
-            yield f"  And {len(texts) - MOST_PRINTED:,} more: see --json"
-    for warning in warnings[:MOST_PRINTED]:
-        yield f"  Warning ({warning['detector']}): {warning['text']}"
-        yield from (f"    {line}" for line in warning["evidence"])
-    if len(warnings) > MOST_PRINTED:
-        yield f"  And {some(len(warnings) - MOST_PRINTED, 'more warning')}: see --json"
-
-
-def describe(finding: Finding, *, history: bool = False) -> str:
-    if history and finding.check == "action":
-        return finding.why
-    place = {
-        "entry ": finding.seq,
-        "hand " if history else "round ": finding.round,
-        "": finding.time,
-        "dealer ": finding.dealer,
-        "p" if history else "seat ": finding.seat,
-    }
-    amounts = {"owed": finding.owed, "recorded": finding.recorded}
-    where = ", ".join(f"{name}{value}" for name, value in place.items() if value is not None)
-    sums = ", ".join(f"{name} {money(sum_)}" for name, sum_ in amounts.items() if sum_ is not None)
-    return f"[{finding.check}] {where}: {finding.why}" + (f": {sums}" if sums else "")

@@ -9,7 +9,7 @@ import click
 
 from tablemgr.audit import parse_fingerprint, parse_head
 from tablemgr.cli._shared import folder_argument, json_option, print_json, some
-from tablemgr.cli.audit import describe
+from tablemgr.cli._verdicts import describe
 from tablemgr.journal.reader import Journal
 from tablemgr.ops import backup
 from tablemgr.ops.restore import NotVerified, restore_folder

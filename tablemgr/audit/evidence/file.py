@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from tablemgr.files import read_bytes
 from tablemgr.journal import chain
 from tablemgr.journal.entries import FORMAT
 from tablemgr.journal.record import Row
@@ -112,14 +113,7 @@ def looks_like_evidence(path: Path) -> bool:
 
 
 def read_evidence(path: Path) -> Evidence:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
-    if len(raw) > MOST_BYTES:
-        raise BadInput(f"{path}: is larger than {MOST_BYTES >> 20} MiB")
-    return parse_evidence(raw, str(path))
+    return parse_evidence(read_bytes(path, MOST_BYTES), str(path))
 
 
 def parse_evidence(raw: bytes, name: str) -> Evidence:

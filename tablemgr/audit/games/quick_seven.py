@@ -37,7 +37,7 @@ def net(player: Ending, dealer: Ending) -> int:
     return 1 if int(player) > dealer else -1
 
 
-class Out(Exception):
+class HandVoided(Exception):
     """The hand being played no longer matters: a ruling voided its seat, or the last one left."""
 
 
@@ -81,12 +81,12 @@ class Deal:
     def play(self) -> None:
         first: dict[int, Card] = {}
         for seat in self.seats:
-            with suppress(Out):
+            with suppress(HandVoided):
                 first[seat] = self._draw(seat)
         self._rulings(before_card=True)
         hole = self.script.draw("dealer", DEALER, False)
         for seat in first:
-            with suppress(Out):
+            with suppress(HandVoided):
                 self.endings[seat] = self._hand(seat, first[seat])
         self._rulings(before_card=False)
         if self.script.decision(DEALER).action != "turn-up":
@@ -94,7 +94,7 @@ class Deal:
         if self.script.unread(hole):
             self._rulings(before_card=True)
         card = self.script.value(hole)
-        with suppress(Out):
+        with suppress(HandVoided):
             self.endings[DEALER] = self._hand(DEALER, card)
         self._rulings(before_card=False)
 
@@ -131,14 +131,14 @@ class Deal:
     def _draw(self, seat: int) -> Card:
         self._rulings(before_card=True)
         if (seat in self.voided) if seat else not self._wager_waits():
-            raise Out
+            raise HandVoided
         return self.script.value(self.script.draw("seat" if seat else "dealer", seat, True))
 
     def _choose(self, seat: int, *actions: str) -> Decided:
         if seat not in self.voided:
             self._rulings(before_card=False, until=seat)
         if seat in self.voided:
-            raise Out
+            raise HandVoided
         move = self.script.decision(seat)
         if move.action not in actions:
             raise Illegal(f"Seat {seat} could only {' or '.join(actions)}")

@@ -9,7 +9,8 @@ import click
 from tablemgr.cli._evidence import asked_day, evidence_options, tell
 from tablemgr.cli._looks import checked_auditor
 from tablemgr.cli._shared import created, json_option, progress
-from tablemgr.cli.audit import conclude, fraud_warnings, no_warnings_option
+from tablemgr.cli._verdicts import conclude
+from tablemgr.cli.audit import fraud_warnings, no_warnings_option
 from tablemgr.cli.floor.database import CONSOLE, database_option, opened
 from tablemgr.cli.report import EPILOG, report_options, write_report
 from tablemgr.reports.catalogue import listing

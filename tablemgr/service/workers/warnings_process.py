@@ -18,7 +18,7 @@ Warnings = list[dict[str, Any]]
 Found = tuple[Warnings, list[str]]  # With the notes.
 
 
-def look(record: Record, last: int, done: Callable[[int], object]) -> Found:
+def find_warnings(record: Record, last: int, done: Callable[[int], object]) -> Found:
     # The detectors load the table's own rules, which the audit itself never does.
     from tablemgr.protection.audit_warnings import AuditWarnings
 
@@ -31,7 +31,7 @@ def look(record: Record, last: int, done: Callable[[int], object]) -> Found:
 
 
 @contextmanager
-def looking_beside(path: Path) -> Iterator[Callable[[], Found | None]]:
+def finding_in_child(path: Path) -> Iterator[Callable[[], Found | None]]:
     """Yields a wait for the child's answer, which gives None if it has failed."""
     with start_child(__name__, path) as child:
 
@@ -51,7 +51,7 @@ def main() -> None:
     follow_parent(lambda _: None)
     # The audit says what is wrong with a journal that cannot be read.
     with suppress(BadInput), Journal(Path(sys.argv[1])) as journal:
-        tell_parent(msgspec.json.encode(look(journal, LAST, lambda _: None)))
+        tell_parent(msgspec.json.encode(find_warnings(journal, LAST, lambda _: None)))
 
 
 if __name__ == "__main__":

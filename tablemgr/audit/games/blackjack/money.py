@@ -43,7 +43,7 @@ def note_owed(deal: Deal, bets: Mapping[Wager, int], owed: Owed) -> None:
             note(Wager(seat, "insurance"), box.insured, _insurance(deal, box.insured))
 
 
-def _down(deal: Deal, amount: int) -> int:
+def _down_to_chip(deal: Deal, amount: int) -> int:
     chip: int = deal.rules["chip"]
     return amount - amount % chip
 
@@ -61,7 +61,7 @@ def _doubled(deal: Deal, box: Box, hand: Hand, bet: int) -> int:
     """A bet for the dealer is raised by the same share as the seat's own."""
     if hand.double is None:
         return 0
-    return _down(deal, bet * hand.double // box.bet) if hand.double else bet
+    return _down_to_chip(deal, bet * hand.double // box.bet) if hand.double else bet
 
 
 def _natural(deal: Deal, box: Box, bet: int) -> Outcome:
@@ -73,7 +73,7 @@ def _natural(deal: Deal, box: Box, bet: int) -> Outcome:
         case False:
             pays = deal.rules["blackjack_pays"]
             wins, for_each = map(int, pays.split(":"))
-            won = _down(deal, bet * wins // for_each)
+            won = _down_to_chip(deal, bet * wins // for_each)
             return Outcome(won, f"A blackjack, at {pays}", at_once=True)
     return UNDECIDED
 
@@ -83,7 +83,7 @@ def _played(deal: Deal, box: Box, hand: Hand, bet: int, stake: int) -> Outcome:
     if own > 21:
         return Outcome(-stake, "A bust", at_once=True)
     if hand.last == "surrender":
-        return Outcome(_down(deal, bet // 2) - bet, "A surrender", at_once=True)
+        return Outcome(_down_to_chip(deal, bet // 2) - bet, "A surrender", at_once=True)
     if not deal.over:
         return UNDECIDED
     if _dealer_has_blackjack(deal):

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tablemgr.audit.findings import Finding, Verdict
-from tablemgr.audit.games.stud.phh.play import Replay, Unknown
+from tablemgr.audit.games.stud.phh.play import Replay, UnknownCard
 from tablemgr.audit.games.stud.phh.read import PRESETS, History, read_history
 from tablemgr.audit.games.stud.phh.results import Rake, compare
 from tablemgr.audit.games.stud.phh.split import split_hands
@@ -56,7 +56,7 @@ def _audit(history: History, rake: Rake | None, verdict: Verdict) -> None:
             where, at = f"hand {history.number}, {action.label}", action.number
             replay.play(action)
         replay.finish()
-    except Unknown as unknown:
+    except UnknownCard as unknown:
         raise BadInput(f"{where}: cannot be checked: {unknown}") from None
     except Illegal as illegal:
         why = f"{where[0].upper()}{where[1:]}: {illegal}"

@@ -8,7 +8,7 @@ from tablemgr.audit.script import Illegal
 from tablemgr.cards import Card
 
 
-class Unknown(Exception):
+class UnknownCard(Exception):
     """The rules need a card that the history gives as ??."""
 
 
@@ -53,11 +53,11 @@ class Replay:
         hand.go_on()
         no_hand = [seat for seat in hand.live if len(seat.cards + hand.board) < HAND_CARDS]
         if sum(seat.won > 0 for seat in no_hand) > 1:
-            raise Unknown("nobody showed enough cards to make a hand")
+            raise UnknownCard("nobody showed enough cards to make a hand")
 
     def _value(self, position: int) -> Card:
         if (card := self.cards[position]) is None:
-            raise Unknown("it depends on a card that is given as ??")
+            raise UnknownCard("it depends on a card that is given as ??")
         return card
 
     def _expected(self) -> str:

@@ -5,7 +5,7 @@ PokerKit, which is the format's own parser.
 """
 
 from tablemgr.audit.games.stud.hand import Hand
-from tablemgr.audit.games.stud.phh.play import Replay, Unknown
+from tablemgr.audit.games.stud.phh.play import Replay, UnknownCard
 from tablemgr.audit.games.stud.phh.read import Action, read_history
 from tablemgr.audit.script import Illegal
 from tablemgr.files import Section, parse_toml
@@ -28,7 +28,7 @@ def why_not_standard(text: str) -> str | None:
         return "PHH cannot express a ruling, a tip or an overridden stack"
     try:
         return _why_not_played(Section(fields | {"_rules": F7S_RULES}, "The export"))
-    except (BadInput, Illegal, Unknown):
+    except (BadInput, Illegal, UnknownCard):
         return "a move or a card is not legal in F7S"
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tablemgr.audit.games.stud import replay
 from tablemgr.audit.games.stud.hand import Event, Hand
 from tablemgr.audit.games.stud.phh.standard import why_not_standard
-from tablemgr.audit.recorded_round import Round, recall
+from tablemgr.audit.recorded_round import Round, read_round
 from tablemgr.audit.script import Illegal, Script, Waiting
 from tablemgr.journal.accounts import seat_account
 from tablemgr.journal.entries import play
@@ -61,7 +61,7 @@ def finished_hands(
 def _as_amended(record: Record, number: int, sealed: int) -> Round:
     entries: list[Any] = [entry for entry in record.round_entries(number) if entry.seq < sealed]
     starts = (entry for entry in entries if isinstance(entry.data, play.RoundStarted))
-    round_ = recall(record, [start for start in starts if start.data.round == number][-1])
+    round_ = read_round(record, [start for start in starts if start.data.round == number][-1])
     end = round_.finished.seq if round_.finished else sealed
     for entry in entries:
         if entry.seq > end and getattr(entry.data, "round", None) == number:
