@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from contextlib import suppress
 
 from hw_sim.deck import Stack
@@ -92,7 +93,8 @@ class Dealer:
             self._draw()
             self._catch_up()
         burned = [dealt.card for dealt in tablet.state.shoe.burned]
-        eye.misread |= set(burned[len(eye.cards) :])  # One card, burned twice.
+        # One card, burned twice.
+        eye.misread |= set(Counter(burned) - Counter(eye.cards[: len(burned)])) - {None}
         del eye.cards[: len(burned)]
 
     def _shuffle(self, out):

@@ -6,7 +6,7 @@ product's own faults, and hide them.
 
 from itertools import zip_longest
 
-from tablemgr.games.protocol import Peek
+from tablemgr.games.protocol import Move, Peek
 from tablemgr.refusal import Refusal
 from tablemgr.table import flow, stops
 from tablemgr.table.commands.dealing import undoable
@@ -107,7 +107,8 @@ class Eye:
         return None
 
     def _may_be(self, dealt, card, all_counted):
-        return dealt.card in (None, card) or (all_counted and dealt.card in self.misread)
+        may_be_wrong = dealt.card in self.misread or (self.tablet.state.keying and self.astray)
+        return dealt.card in (None, card) or (all_counted and may_be_wrong)
 
     def _if_face_up(self, place):
         return self.cards[place] if self.felt and place in self.felt.face_up else None
@@ -203,6 +204,18 @@ class Eye:
         if not round_:
             return tablet.answer("deal")
         for move in felt.moves[len(round_.script.decisions) :]:
-            self.tap(move)
+            if not (self.astray and self._leave_out_a_hit_that_got_no_card()):
+                self.tap(move)
             return True
         return None
+
+    def _leave_out_a_hit_that_got_no_card(self):
+        """Its seat was voided first. Tapped again now, it would take a card that is held."""
+        steps = self.felt.steps
+        places = [at for at, step in enumerate(steps) if isinstance(step, Move)]
+        at = places[len(self._round.script.decisions)]
+        hit, after = steps[at], steps[at + 1 : at + 2]
+        if not (hit.action == "hit" and after == [Move(hit.seat, "void")]):
+            return False
+        self.felt = self.felt.again(self.felt.cards, steps[:at] + steps[at + 1 :])
+        return True

@@ -13,7 +13,8 @@ _marks = entries.alias("marks")
 _ROWS = select(entries.c.seq, entries.c.body, entries.c.hash).where(
     entries.c.branch == bindparam("branch")
 )
-_OF_KINDS = _marks.c.kind.in_(bindparam("kinds", expanding=True)) & _marks.c.kind.is_not(None)
+# With "kind IS NOT NULL" beside it, SQLite would walk every kind in the index.
+_OF_KINDS = _marks.c.kind.in_(bindparam("kinds", expanding=True))
 
 
 class Search(NamedTuple):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import TypeVar
 
 from tablemgr.games.protocol import Game
@@ -166,7 +167,8 @@ class Source:
             if early.seq > late.seq:
                 break
             yield from ((one.data.staff, one.data.name) for one in (early, late) if one.data.name)
-        for change in self.record.onwards(pit.DealerChanged, first=1):
+        # Someone with no staff event may still have dealt. Not worth the whole journal.
+        for change in islice(self.record.backwards(pit.DealerChanged, last=self._last_seq), 10):
             yield change.data.dealer, change.data.name
 
 
