@@ -141,3 +141,31 @@ def test_the_fullest_felt_is_legible_and_shows_every_call(fullest, visit):
             for line, call in zip(lines(screen, seat), own, strict=True):
                 figure = f" {money(call.amount)}" if call.amount else ""
                 assert line.endswith(f"{call.verb.capitalize()}{figure}")
+
+
+def test_a_second_tap_on_insure_does_not_open_the_seat_under_it(training, visit):
+    rig = table_with(training, {1: 20, 2: 20})
+    tablet = visit(rig, pausing=True)
+    tablet.draw("8h 9s Ad 8d 9d 6s")
+    tablet.page.evaluate("""() => {
+        window.tapped = new Promise((done) => new MutationObserver(() => {
+            const seat = document.querySelector('main .seat[data-seat="1"]');
+            const touch = new PointerEvent("pointerdown", {bubbles: true});
+            const click = new MouseEvent("click", {bubbles: true, cancelable: true, detail: 1});
+            done([touch, click].map((event) => seat.dispatchEvent(event)));
+        }).observe(document.getElementById("offers"), {childList: true, subtree: true}));
+    }""")
+    rig.answer("decide", seat=1, action="insure")
+    assert tablet.page.evaluate("window.tapped") == [True, False]
+    expect(tablet.page.locator("dialog")).to_have_count(0)
+
+
+def test_side_bets_are_typed_on_the_tablet_as_the_manual_writes_them(training, visit):
+    rig = table_with(training, {})
+    tablet = visit(rig)
+    tablet.tap("Table", "Change the limits")
+    tablet.enter("side_bets", "{ pair = [6, 12, 25], three-card = [5, 10, 30, 40, 100] }")
+    tablet.tap("Next")
+    tablet.identify(SUPERVISOR, "Approve")
+    expect(tablet.sheet).to_contain_text("From the next round")
+    assert rig.state.game.to_settings()["side_bets"] == SIDE_BETS

@@ -154,3 +154,11 @@ def test_a_full_table_with_a_long_hand_fits_both_tablets(quick_seven, visit):
     expect(tablet.button("Paid")).to_be_visible()
     assert len(tablet.cards(1)) == 8
     assert tablet.flaws() == []
+
+
+def test_a_call_does_not_name_the_only_spot(quick_seven, visit):
+    place_bets(quick_seven, {})
+    tablet = visit(quick_seven)
+    quick_seven.answer("bet", seat=1, spot="main", amount=1000)
+    tablet.draw("4h 5c 3d 9s")
+    expect(tablet.seat(1).locator("strong")).to_have_text("Pay 10")

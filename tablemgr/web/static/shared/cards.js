@@ -76,9 +76,11 @@ export function drawHand(cards, before = cards) {
 
 /** Text, with each card that it names ("Discard the 5♦") set as a small white tag. */
 export function withCards(text) {
-  return text.split(/((?:10|[2-9JQKA])[♠♥♦♣])/).map((part, place) => {
+  return text.split(/(\(?(?:10|[2-9JQKA])[♠♥♦♣]\)?)/).map((part, place) => {
     if (place % 2 === 0) return part;
-    const suit = SIGNS[part.at(-1)];
-    return el(`span.card-name.${colourOf(suit)}`, {}, part.slice(0, -1), suitSign(suit));
+    const [, opening, rank, sign, closing] = part.match(/(\(?)(\w+)(.)(\)?)/);
+    const suit = SIGNS[sign];
+    const tag = el(`span.card-name.${colourOf(suit)}`, {}, rank, suitSign(suit));
+    return opening || closing ? el("span.bracketed", {}, opening, tag, closing) : tag;
   });
 }

@@ -51,11 +51,10 @@ function plate(seat, chips) {
   );
 }
 
-function wagerName(call, spots) {
-  const spot = call.spot && (spots.find(({ name }) => name === call.spot)?.label ?? call.spot);
-  return [call.for_dealer && "Dealer's bet", call.hand && `Hand ${call.hand}`, spot]
-    .filter(Boolean)
-    .join(", ");
+// The main spot goes unnamed, whether a view spells it out or leaves it as the default.
+function wagerName({ spot = "main", hand, for_dealer: forDealer }, spots) {
+  const label = spot !== "main" && (spots.find(({ name }) => name === spot)?.label ?? spot);
+  return [forDealer && "Dealer's bet", hand && `Hand ${hand}`, label].filter(Boolean).join(", ");
 }
 
 function reason(call) {

@@ -67,8 +67,8 @@ function draw(simulator) {
     el(
       "nav",
       {},
-      tables.map(tableLink),
       el("a.button", { href: "/display", target: "_blank" }, "Display"),
+      tables.map(tableLink),
     ),
   );
 }

@@ -90,7 +90,10 @@ function draw(next) {
   const atSeat = (action) => prompt.window && view.sign.most_hands > 1 && action.body.seat > 0;
   const atHand = actions.filter((action) => !atSeat(action));
   drawActions(byId("actions"), atHand, act, true);
-  drawOffers(byId("offers"), view.seats, actions.filter(atSeat), act);
+  const offers = actions.filter(atSeat);
+  drawOffers(byId("offers"), view.seats, offers, act);
+  // A seat's buttons go once it has answered, so a second tap would land on the seat under them.
+  if (changed(byId("offers"), offers.length)) ignoreStaleTaps(felt.element);
   drawActions(byId("tools"), dealing ? view.tools : [], act);
   drawBanners(byId("banners"), deviceFaults(view.devices), view.warnings);
   setAlarm(prompt.kind === "stopped");

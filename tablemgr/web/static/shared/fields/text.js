@@ -41,7 +41,8 @@ const asText = (value) => (typeof value === "string" ? value : JSON.stringify(va
 function fromText(text, old) {
   if (typeof old === "string") return text;
   try {
-    return JSON.parse(text);
+    // A table may also be written as in table.toml: { pair = [6, 12, 25] }.
+    return JSON.parse(text.replace(/([\w-]+)\s*=/g, '"$1":'));
   } catch {
     return text;
   }
