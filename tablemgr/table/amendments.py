@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tablemgr.journal.accounts import DROP, PLAYERS, TRAY, seat_account
 from tablemgr.journal.entries import play
 from tablemgr.table import commission, late_calls, seats, settle
-from tablemgr.table.call_wording import late_line
+from tablemgr.table.call_wording import late_lines
 from tablemgr.table.draft import Draft
 from tablemgr.table.state import Round
 
@@ -22,7 +22,8 @@ def conclude_amendment(draft: Draft, paid: Round, amended: Round) -> str:
             *late_calls.banked_calls(paid, amended),
             *commission.follow_players(draft, paid, amended),
         )
-        return call_late(draft, paid.number, calls)
+        told = call_late(draft, paid.number, calls)
+        return ". ".join([told, *commission.new_marks(draft.state, paid, amended)])
     draft.transfer(TRAY, DROP, refund, "rake-refund")
     for seat, player in paid.players.items():
         now_at = draft.state.seat_of(player)
@@ -38,4 +39,4 @@ def call_late(draft: Draft, number: int, calls: Iterable[play.LateCall]) -> str:
     if not late.calls:
         return "No chips move"
     draft.add(late)
-    return ". ".join(late_line(draft.state, call) for call in late.calls)
+    return ". ".join(late_lines(draft.state, late.calls))

@@ -148,10 +148,10 @@ def _change(now: Owing, earlier: Owing | None, *, pot: bool) -> str:
 
 def late_calls(state: State) -> Iterator[Call]:
     for seq, late in state.late_calls.items():
-        for call in late.calls:
+        for call, text in zip(late.calls, late_lines(state, late.calls), strict=True):
             yield Call(
                 id=seq,
-                text=late_line(state, call),
+                text=text,
                 seat=state.seat_of(call.player) or DEALER,
                 verb="pay" if call.source in (TRAY, POT) else "take",
                 amount=call.amount,
@@ -163,7 +163,17 @@ def late_calls(state: State) -> Iterator[Call]:
             )
 
 
-def late_line(state: State, call: LateCall) -> str:
+def late_lines(state: State, calls: Sequence[LateCall]) -> list[str]:
+    """Beside a seat's other hands the first is named, or its call would read as their total."""
+    split = {(call.seat, call.spot) for call in calls if call.hand}
+    named = (
+        replace(call, hand=call.hand or "1") if (call.seat, call.spot) in split else call
+        for call in calls
+    )
+    return [_late_line(state, call) for call in named]
+
+
+def _late_line(state: State, call: LateCall) -> str:
     amount, way = money(call.amount), (call.source, call.destination)
     if call.seat == DEALER:
         return {
@@ -244,4 +254,5 @@ def called_earlier(calls: Sequence[Call]) -> list[str]:
 
 def seats_that_stand(round_: Round) -> list[str]:
     """In a void round."""
-    return [f"Seat {seat} stands" for seat in round_.voided.standing] if round_.voided else []
+    standing = round_.voided.standing if round_.voided else ()
+    return [f"Seat {seat}: what was settled stands" for seat in standing]

@@ -51,6 +51,20 @@ def follow_players(draft: Draft, paid: Round, amended: Round) -> list[play.LateC
     return calls
 
 
+def new_marks(state: State, paid: Round, amended: Round) -> list[str]:
+    """No chips move for these, but the dealer must change the markers to match."""
+    marks = []
+    for seat, player in amended.players.items():
+        now_at = state.seat_of(player)
+        if now_at and late_calls.change(paid, amended, commission_account(seat)):
+            amount = owed(state).get(now_at, 0)
+            verb = "is now owed" if amount < 0 else "now owes"
+            marks.append(
+                f"Seat {now_at} {verb} {money(abs(amount)) if amount else 'no'} commission"
+            )
+    return marks
+
+
 def settle(draft: Draft, seat: int, amount: int, player: str, *, waived: bool = False) -> None:
     draft.add(pit.CommissionSettled(seat, amount, player, waived))
     destination = PLAYERS if waived else TRAY

@@ -72,7 +72,8 @@ def _as_finished(state: State, round_: Round) -> View:
     calls = Calls().updated(round_.moved, round_.seats, state.seq)
     then = replace(round_, calls=calls)
     whole = view(replace(state, round=then, seats=seated, held=(), stops={}, late_calls={}))
-    return replace(whole, seats=tuple(replace(seat, stack=None) for seat in whole.seats))
+    bare = (replace(seat, player="", stack=None, owes=0) for seat in whole.seats)
+    return replace(whole, seats=tuple(bare))
 
 
 def _masked(cards: Sequence[Dealt], shown: frozenset[int]) -> tuple[Dealt, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import DEALER, Choice, Draw, Ending, Move, Option, Peek
+from tablemgr.games.protocol import DEALER, Choice, Draw, Ending, Move, Need, Option, Peek
 from tablemgr.journal.entries import play
 from tablemgr.table import call_wording, commission, flow, forms, no_rounds, seats, shoe_checks
 from tablemgr.table.commands.dealing import drawn_ahead
@@ -13,7 +13,7 @@ from tablemgr.table.commands.rulings import can_carry
 from tablemgr.table.screen import Action, Call, Prompt
 from tablemgr.table.script import Dealt
 from tablemgr.table.state import Round, State
-from tablemgr.table.wording import card_label, whose
+from tablemgr.table.wording import card_label, in_sentence, whose
 from tablemgr.table.work_out import betting_waits, tried, work_out
 
 NEITHER = forms.open_menu("Neither", "rulings", "It was drawn in error")
@@ -96,7 +96,8 @@ def _between_rounds(state: State) -> Prompt:
     if state.shoe.must_shuffle:
         goes = "The burn card" if flow.shuffled(state).burns else "Stays held"
         shuffled = Action("Shuffled", "shuffle", answer, note=goes if held else "")
-        detail = f"{state.shoe.shuffle_due}."
+        old = "If a held card came out before the shuffle, tap Neither." if held else ""
+        detail = _sentences(f"{state.shoe.shuffle_due}.", old)
         return Prompt(
             state.prompt, "shuffle", "Shuffle the shoe", detail, actions=(shuffled, *neither)
         )
@@ -133,10 +134,18 @@ def _burn(state: State) -> Prompt:
     if flow.unread_burn(state):
         key_in = Action("Key it in", "key-in", {"prompt": state.prompt}, (forms.CARD,))
         return Prompt(state.prompt, "key-in", "The first card was not read", actions=(key_in,))
-    text = "Burn a card" if shoe.burns_due == 1 else f"Burn {shoe.burns_due} cards"
-    if shoe.shows_burn:
-        text = "Show the first card: it sets the burn"
+    text = "Show the first card: it sets the burn" if shoe.shows_burn else f"Burn {_burns(state)}"
     return Prompt(state.prompt, "burn", text, to="burn", actions=_key_card(state, face_up=False))
+
+
+def _burns(state: State) -> str:
+    due = state.shoe.burns_due
+    return "a card" if due == 1 else f"{due} cards"
+
+
+def _burn_follows(state: State) -> bool:
+    """After a relief in mid-round. A dealer who is not told would deal that card to a seat."""
+    return bool(state.shoe.burns_due) and not state.shoe.must_shuffle
 
 
 def _in_round(state: State, round_: Round, calls: Sequence[Call], ending: Ending | None) -> Prompt:
@@ -197,6 +206,8 @@ def _nothing_to_settle(state: State, text: str) -> Prompt:
     detail = "That was the shoe's last round." if last else "The next card starts the next round."
     if shoe_checks.card_too_many(state) and not last:
         detail = "The card too many starts the next round."
+    if _burn_follows(state):
+        detail = f"Burn {_burns(state)} before the next round."
     actions = [Action("Done" if last else "Clear", "paid", {"prompt": state.prompt, "wait": True})]
     if state.held:
         actions.append(forms.open_menu("Drawn in error", "rulings"))
@@ -211,20 +222,25 @@ def _blocked(state: State, round_: Round, dealt: Dealt) -> Prompt:
         return Prompt(state.prompt, "key-in", f"{label} was not read", "", seat, actions=(key_in,))
     actions = (Action("It is face up", "turn-up", answer), CORRECT)
     detail = "It is shown only when you say so."
-    return Prompt(state.prompt, "key-in", f"Turn up {label.lower()}", detail, seat, actions=actions)
+    text = f"Turn up {in_sentence(label)}"
+    return Prompt(state.prompt, "key-in", text, detail, seat, actions=actions)
 
 
 def _payout(state: State, text: str, lines: Sequence[str], label: str) -> Prompt:
     answer = {"prompt": state.prompt}
-    actions = [Action(label, "paid", answer)]
+    burn = _burn_follows(state)
+    actions = [Action(label, "paid", answer, note=f"Then burn {_burns(state)}" if burn else "")]
     if drawn_ahead(state):
         in_error = forms.open_menu("Drawn in error", "rulings")
         if state.shoe.must_shuffle:
             actions = [Action(label, "paid", answer, note="A shuffle is due"), in_error]
         else:
             first = "Bets" if state.game.banked else "Seats"
+            goes = (
+                "The first held card is burned" if burn else "The held card starts the next round"
+            )
             actions = [
-                Action(label, "paid", answer, note="The held card starts the next round"),
+                Action(label, "paid", answer, note=goes),
                 Action(
                     f"{label}, and wait", "paid", answer | {"wait": True}, note=f"{first} change"
                 ),
@@ -245,19 +261,29 @@ def _decide(state: State, round_: Round, option: Option) -> Action:
     body = forms.move_body(move) | {"prompt": state.prompt}
     if option.amounts:
         move = replace(move, amount=option.amounts.least)
-    note = _first_held_goes(round_, state.held[0], move) if state.held else ""
+    note = _first_held_goes(state, round_, move) if state.held else ""
     return Action(option.label, "decide", body, forms.option_fields(option), note)
 
 
-def _first_held_goes(round_: Round, held: Dealt, move: Move) -> str:
-    freed = not flow.drawn_on_purpose(round_, held)
-    match tried(round_.script, move).need:
+def _first_held_goes(state: State, round_: Round, move: Move) -> str:
+    after = tried(round_.script, move)
+    if peeks := isinstance(after.need, Peek):
+        after.peeked(found=False)  # The true answer would give the hole card away.
+    goes = _next_card_goes(state, round_, after.need)
+    if not goes:
+        return "Stays held"
+    return f"If play goes on: {goes}" if peeks else goes.capitalize()
+
+
+def _next_card_goes(state: State, round_: Round, need: Need | None) -> str:
+    freed = not flow.drawn_on_purpose(round_, state.held[0])
+    match need:
         case Draw(to=to, seat=seat, hand=hand):
-            return whose(to, seat, hand).capitalize()
+            return whose(to, seat, hand)
         case Choice(by_drawing=Move(), seat=0) if not freed:
-            return whose("dealer", DEALER).capitalize()
+            return whose("dealer", DEALER)
         case Choice(by_drawing=Move(), seat=seat, hand=hand) if not freed:
-            return whose("seat", seat, hand).capitalize()
+            return whose("seat", seat, hand)
         case None:
-            return "The next round's card"
-    return "Stays held"
+            return "the burn card" if _burn_follows(state) else "the next round's card"
+    return ""

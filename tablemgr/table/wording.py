@@ -46,5 +46,10 @@ def card_label(state: State, dealt: Dealt) -> str:
     return f"{whose(at.to, at.seat, at.hand).capitalize()} {number}{face}"
 
 
+def in_sentence(label: str) -> str:
+    """Only the first letter is lowered, so that a card's rank keeps its capital."""
+    return label[0].lower() + label[1:]
+
+
 def chips_line(chips: Mapping[int, int]) -> str:
     return ", ".join(f"{count} × {money(chip)}" for chip, count in sorted(chips.items()))

@@ -117,7 +117,9 @@ def test_calls_that_change(table):
     table.tablet.tap("Rulings", "Void the round", "Dealer's error")
     if table.tablet.button("Next").count():
         table.tablet.tap("Next")
-    expect(table.tablet.sheet.locator(".effects")).to_contain_text("Seat 1 stands")
+    expect(table.tablet.sheet.locator(".effects")).to_contain_text(
+        "Seat 1: what was settled stands"
+    )
     table.tablet.identify(SUPERVISOR, "Approve")
     table.tablet.wait_for_no_sheet()
 

@@ -73,7 +73,7 @@ def test_a_supervisor_reads_that_a_settled_hand_stands(bare):
     table.deal("7h 4h 5c")
     table.tap("Collect")
     effects = guided(table, "Void the round")
-    assert effects[1:3] == ("Return to seat 2: 20", "Seat 1 stands")
+    assert effects[1:3] == ("Return to seat 2: 20", "Seat 1: what was settled stands")
 
 
 def test_a_bust_that_becomes_a_win_gets_its_stake_back(bare):
@@ -265,3 +265,18 @@ def test_a_late_ruling_follows_the_winner(showdown, moves):
         elsewhere = {"source": "players"}
         findings = forged(showdown, play.Transfer, elsewhere, lambda one: one.reason == "amendment")
         assert [finding.seat for finding in findings] == [5]
+
+
+def test_a_late_call_for_a_first_hand_does_not_read_as_the_seats_total(bare):
+    table = bare("blackjack").open({1: 1000})
+    table.deal("9s 6d 9h Ts")
+    table.tap("Split")
+    for card in ("Tc", "Td"):
+        table.deal(card)
+        table.tap("Stand")
+    table.deal("2h")
+    last = table.state.round.script.cards[-1].id
+    table.tap("Paid")
+    receipt = table.rule("replace-card", round=1, card_id=last, card="5h")
+    assert late(table) == ["Take from seat 1, hand 1: 20", "Take from seat 1, hand 2: 20"]
+    assert receipt.message == ". ".join(late(table))

@@ -39,7 +39,7 @@ def test_undo_takes_back_a_tap_and_its_money(bare):
     table.deal("7h 6c")
     table.tap("Collect")
     table.press(table.view.tools[0])
-    assert table.view.prompt.text.startswith("Seat 1, Quick Seven")
+    assert table.view.prompt.text.startswith("Seat 1 has a Quick Seven")
     assert table.state.books.balance("seat:1") == -1000
     assert [one.reverses for one in table.entries(play.Transfer)[-2:]] == [True, True]
 
@@ -135,7 +135,7 @@ def test_play_resumes_at_the_first_decision_that_is_no_longer_legal(bare):
     effects = guided(table, "A wrong decision", ["Seat 1 stands → Hit"])
     assert "No longer stands: Seat 2 stands" in effects
     assert cards(table, 1) == ["9h", "2d", "3s"]
-    assert table.view.prompt.text == "Seat 1, 5: stand or hit?"
+    assert table.view.prompt.text == "Seat 1 has 5: stand or hit?"
 
 
 def test_a_missed_seat_is_taken_out(bare):
@@ -165,7 +165,7 @@ def test_one_seat_is_voided_and_the_others_play_on(bare):
 @pytest.mark.parametrize(
     ("stand", "movements", "first"),
     [
-        (True, "Return to seat 2: 20. Pay seat 1: 10. Seat 1 stands", 1000),
+        (True, "Return to seat 2: 20. Pay seat 1: 10. Seat 1: what was settled stands", 1000),
         (
             False,
             "Return to seat 1: 10 (take the 10 back first, if it is paid). Return to seat 2: 20",
@@ -316,3 +316,10 @@ def test_a_held_card_that_a_correction_calls_for_waits_to_be_turned_up(bare):
     table.tap("It is face up")
     assert [one.card for one in table.view.middle.cards] == ["5c", "Ac", "2c"]
     assert table.view.held == 0
+
+
+def test_a_card_keeps_its_capital_in_the_middle_of_a_label(bare):
+    table = bare().open({1: 1000})
+    table.deal("Kd")
+    effects = guided(table, "A card was missed", ["Before seat 1's card 1 (K♦)"], card="2c")
+    assert effects[0].startswith("The 2♣ was missed")

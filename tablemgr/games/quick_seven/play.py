@@ -33,6 +33,7 @@ CHOICES = {
     Phase.DEALT_BUST: {"decline": Phase.DECLINED, "hazard": Phase.HAZARD},
     Phase.OPEN: {"stand": Phase.STANDING, "hit": Phase.DRAWING},
 }
+HOLDINGS = {Phase.QUICK_SEVEN: "a Quick Seven", Phase.DEALT_BUST: "a dealt bust"}
 NOTES = {
     Phase.QUICK_SEVEN: "Quick Seven",
     Phase.COLLECTED: "Quick Seven",
@@ -134,7 +135,7 @@ class QuickSevenPlay(BankedPlay):
                 hand = self.hands[seat]
                 over = hand.phase is Phase.OVER
                 asked = "which discard" if over else " or ".join(CHOICES[hand.phase])
-                return f"Seat {seat}, {NOTES.get(hand.phase, hand.total)}: {asked}?"
+                return f"Seat {seat} has {HOLDINGS.get(hand.phase, hand.total)}: {asked}?"
             case None:
                 return "The round is over"
         return "Turn up the hole card"

@@ -70,6 +70,8 @@ def undoable(state: State, dealer: str | None) -> Decision | None:
     if round_ is None or round_.voided or not round_.script.decisions:
         return None
     last = round_.script.decisions[-1]
+    if last.move.seat in round_.seats and last.move.seat not in state.seats:
+        return None  # It would deal a player who has gone back into the hand.
     return last if last.undo_by == dealer and last.id > round_.last_card else None
 
 
@@ -81,7 +83,10 @@ class Undo(PlayCommand, frozen=True, kw_only=True):
     def answer(self, draft: Draft) -> None:
         last = undoable(draft.state, draft.actor)
         if last is None:
-            raise Refusal("Only your own last tap can be undone, until a card is placed or shown")
+            raise Refusal(
+                "Only your own last tap can be undone, until a card is placed or shown, "
+                "or its player leaves"
+            )
         number, move = draft.round.number, last.move
         text = f"Undone: {describe(draft.state.game.phrases, move)}"
         draft.add(play.Ruling(self.name, text, number, move.seat, category="correction"))

@@ -18,7 +18,7 @@ from tablemgr.table.menus.mishaps import exposures, fate_of_exposed
 from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
 from tablemgr.table.script import Dealt, game_under
 from tablemgr.table.state import Round, State
-from tablemgr.table.wording import card_label
+from tablemgr.table.wording import card_label, in_sentence
 from tablemgr.table.work_out import work_out
 
 RECENT_ROUNDS = 8
@@ -150,7 +150,7 @@ def _cards(state: State, round_: Round, on: Body) -> Iterator[Action]:
 
 def _missed_card(state: State, on_felt: tuple[Dealt, ...], on: Body) -> Action:
     places = [
-        Pick(f"Before {card_label(state, dealt).lower()}", {"before": dealt.id})
+        Pick(f"Before {in_sentence(card_label(state, dealt))}", {"before": dealt.id})
         for dealt in on_felt + state.held[:30]
     ]
     where = forms.pick("Where did it come?", [Pick("Last, after all the others", {}), *places])

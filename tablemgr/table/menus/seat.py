@@ -25,6 +25,8 @@ def seat_menu(state: State, seat: int) -> Menu:
         lines = (seats.occupant_label(who),)
         if not state.game.banked:
             lines += (f"Stack {money(seats.stack(state, seat))}",)
+        elif seats.is_playing(state, seat):
+            lines += ("In this round. If they have gone, tap Leave after it, then key new cash.",)
     panels = (
         Panel("In this round", actions=tuple(_in_round(state, seat))),
         Panel("Bets", actions=tuple(_bets(state, seat))),
@@ -46,6 +48,8 @@ def _in_round(state: State, seat: int) -> Iterator[Action]:
         or (worked := work_out(round_.script)).blocked
     ):
         return
+    if seat not in state.seats and not seats.is_playing(state, seat):
+        return  # Its player has left, with their stack.
     for interruption in worked.play.interruptions():
         for option in interruption.options:
             if option.move.seat == seat and not interruption.needs_supervisor:

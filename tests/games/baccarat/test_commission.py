@@ -98,3 +98,18 @@ def test_a_player_who_has_paid_and_left_gets_it_back_with_a_void(table):
     count(table, "closer", 20_000)
     assert explained(table)[-1] == 0
     assert_clean(table)
+
+
+def test_an_amendment_says_what_to_mark_now(table):
+    table.send("move-seat", seat=1, to=5)
+    raised = table.rule("correct-bet", round=1, seat=1, spot="banker", amount=20000)
+    assert raised.message.endswith("Banker: 100. Seat 5 now owes 10 commission")
+    table.send("collect-commission", seat=5)
+    lowered = table.rule("correct-bet", round=1, seat=1, spot="banker", amount=4000)
+    assert lowered.message.endswith("Seat 5 is now owed 8 commission")
+
+
+def test_a_finished_rounds_preview_has_nothing_of_todays_players(table):
+    preview = table.preview("void-round", round=1, reason="Test")
+    assert preview.effects[-1].endswith("Seat 1 now owes no commission")
+    assert {(seat.player, seat.owes) for seat in preview.view.seats} == {("", 0)}
