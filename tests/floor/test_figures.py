@@ -12,6 +12,15 @@ from tablemgr.training.rig.staff import AUDITOR, SUPERVISOR
 from tests.helpers.casino import tablemgr
 
 
+def without_register(report):
+    """Only the floor knows which markers are owed, and its packet's note on them says so."""
+    if report["name"] != "packet":
+        return report
+    sections = [one for one in report["sections"] if one["name"] != "owed"]
+    blank = {"markers": {"note": ""}}
+    return report | {"sections": [one | blank.get(one["name"], {}) for one in sections]}
+
+
 def test_reports_replay_and_audit_are_those_of_the_journals(floor):
     boxes = floor.box("T1").play(4), floor.box("T2", "stud").play(2)
     for box in boxes:
@@ -20,7 +29,7 @@ def test_reports_replay_and_audit_are_those_of_the_journals(floor):
     folders = [box.folder for box in boxes]
     for name in REPORTS:
         own = json.loads(tablemgr("report", name, *folders, "--json").stdout)
-        assert floor.get(f"/reports/{name}") == own
+        assert without_register(floor.get(f"/reports/{name}")) == without_register(own)
     own = tablemgr("report", "revenue", *folders, "--by", "table", "--csv", "-").stdout
     assert floor.cli("report", "revenue", "--by", "table", "--csv", "-").stdout == own != ""
     assert floor.request("GET", "/reports/master").status_code == 200
