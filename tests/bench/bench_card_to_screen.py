@@ -161,21 +161,21 @@ def percentile_99(times):
     return statistics.quantiles(times, n=100)[98]
 
 
-def bet_every_spot(table, shoe):
-    """At nine seats, each with its own amount."""
+def bet_at_nine_seats(table, shoe, spots):
+    """Each seat has its own amount on each of its spots."""
     while table.view["prompt"]["kind"] == "burn":
         table.draw(shoe)
     rules = Baccarat.examples[0] | {"seats": list(range(1, 10)), "side_bets": EVERY_SIDE_BET}
     table.send("change-rules", rules=rules, approval={"staff": SUPERVISOR, "pin": PIN})
-    for seat, spot in product(rules["seats"], table.view["sign"]["spots"]):
+    for seat, spot in product(rules["seats"], table.view["sign"]["spots"][:spots]):
         table.answer("bet", seat=seat, spot=spot["name"], amount=spot["least"] + 500 * seat)
 
 
-def measure(folder, shoe, scratch, cards, stakes):
+def measure(folder, shoe, scratch, cards, stakes, spots):
     with served(folder) as table, baseline(scratch) as (bare_url, *bare):
         table.open(shoe, stakes)
         if table.view["scoreboard"]:
-            bet_every_spot(table, shoe)
+            bet_at_nine_seats(table, shoe, spots)
         if table.view["sign"]["game"] == "blackjack":
             rules = {"min_bet": 5, "max_bet": 500, "draw_hits": True}
             table.send("change-rules", rules=rules, approval={"staff": SUPERVISOR, "pin": PIN})
@@ -189,6 +189,7 @@ def measure(folder, shoe, scratch, cards, stakes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cards", type=int, default=2000)
+    parser.add_argument("--spots", type=int, help="how many each baccarat seat bets; all eight")
     parser.add_argument("--game", choices=DECKS, action="append")
     given = parser.parse_args()
     for game in given.game or DECKS:
@@ -196,7 +197,7 @@ def main():
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             shoe = stack.enter_context(SimShoe(decks=DECKS[game], seed=1))
             folder = wired_folder(scratch / "table", shoe, game)
-            measure(folder, shoe, scratch, given.cards, STAKES[game])
+            measure(folder, shoe, scratch, given.cards, STAKES[game], given.spots)
 
 
 if __name__ == "__main__":
