@@ -95,6 +95,8 @@ class Eye:
 
     def _cards(self):
         counted, real = self._counted, self._real
+        if self._must_replace_in_place():
+            return None
         for place, (dealt, card) in enumerate(zip_longest(counted, real)):
             if dealt and card and self._may_be(dealt, card, len(counted) == len(real)):
                 continue
@@ -105,6 +107,19 @@ class Eye:
             before = dealt and dealt.id
             return self._rule("insert-card", before=before, card=self._if_face_up(place))
         return None
+
+    def _must_replace_in_place(self):
+        """Striking the one wrong card would strike later moves too. One that was made out of turn
+        could not be tapped again at its moment, since held cards go down as soon as they are due.
+        """
+        counted, real, state = self._counted, self._real, self.tablet.state
+        if not (self.felt and self.astray and state.game.banked and len(counted) == len(real)):
+            return False
+        pairs = enumerate(zip(counted, real, strict=True))
+        wrong = [place for place, (dealt, card) in pairs if dealt.card not in (None, card)]
+        out_of_turn = any(move.action in state.game.interrupting for move in self.felt.moves)
+        shown = self._round.shown if self._round else ()
+        return out_of_turn and len(wrong) == 1 and counted[wrong[0]].id in shown
 
     def _may_be(self, dealt, card, all_counted):
         may_be_wrong = dealt.card in self.misread or (self.tablet.state.keying and self.astray)
@@ -180,6 +195,8 @@ class Eye:
         require(felt.over and self.cards[felt.placed :], "Only a spare card is left over")
         if can_carry(self.tablet.state) and self.luck.getrandbits(1):
             return self.tablet.rule("carry-cards")
+        if self.tablet.state.procedure.fresh_each_round:  # They may be of the next round's deck.
+            self.misread |= set(self.cards[felt.placed :])
         receipt = self.tablet.rule("burn-held")
         del self.cards[felt.placed :]
         return receipt
