@@ -33,6 +33,7 @@ class Spot(Struct, frozen=True):
     excludes: str = ""  # Another spot, beside which this one takes no bet.
     opposite: str = ""  # Another spot, to which one tap moves a bet.
     colour: Colour = ""
+    marks_commission: bool = False  # A win is paid in full, and its commission is owed.
 
 
 class Ending(Struct, frozen=True):

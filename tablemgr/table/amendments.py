@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tablemgr.journal.accounts import DROP, PLAYERS, TRAY, seat_account
 from tablemgr.journal.entries import play
+from tablemgr.money import money
 from tablemgr.table import commission, late_calls, seats, settle
 from tablemgr.table.call_wording import late_lines
 from tablemgr.table.draft import Draft
@@ -30,8 +31,13 @@ def conclude_amendment(draft: Draft, paid: Round, amended: Round) -> str:
         gain = late_calls.change(paid, amended, seat_account(seat))
         follows = PLAYERS if now_at is None else seat_account(now_at)
         draft.transfer(seat_account(seat), follows, gain, "amendment", now_at or seat)
+    short = [
+        f"Seat {seat}'s stack is {money(-stack)} short: the player owes that from off the table"
+        for seat in sorted(draft.state.seats)
+        if (stack := seats.stack(draft.state, seat)) < 0
+    ]
     seats.square_stacks(draft)
-    return call_late(draft, paid.number, late_calls.poker_calls(paid, amended))
+    return ". ".join([call_late(draft, paid.number, late_calls.poker_calls(paid, amended)), *short])
 
 
 def call_late(draft: Draft, number: int, calls: Iterable[play.LateCall]) -> str:

@@ -10,11 +10,14 @@ from tablemgr.journal.entries.play import LateCall
 from tablemgr.journal.wagers import MAIN, Wager, WagerOnHand
 from tablemgr.money import money
 from tablemgr.pit.people import is_unnamed
+from tablemgr.table import commission
 from tablemgr.table.calls import OUT, STRUCK, Owing, Subject, Told, Verb
 from tablemgr.table.screen import Call, Share
 from tablemgr.table.state import Round, State
 
 LARGE_LINE = 56  # Characters.
+_UNSURE = "only if it was put in"
+_CHANGED = "A call has changed"  # It may be one made at once, so this may be the first payout.
 _VERBS = {"pay": "Pay", "take": "Take from", "return": "Return to"}
 _DONE = {"pay": "paid", "take": "taken", "return": "returned", "rake": "raked"}
 # As a dealer works: losers first.
@@ -39,9 +42,9 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
             continue
         if not told.due and (unsure or verb == "withdrawn"):
             continue
-        change = _change(told.owing, told.earlier, pot=not state.game.banked)
+        change = _change(told, pot=not state.game.banked)
         if unsure:
-            change = "; ".join(filter(None, ("only if it was put in", change)))
+            change = "; ".join(filter(None, (_UNSURE, change)))
         stake = stakes.get(subject.staked)
         shares = _shares(felt, wager.seat) if subject.purpose == "win" and amount else ()
         why = stake.result.why if stake and stake.result and not subject.purpose else ""
@@ -50,7 +53,7 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
         calls.append(
             Call(
                 id=told.id,
-                text=_line(_whose_now(state, named), told, change),
+                text=_line(_whose_now(state, round_, named), told, change),
                 seat=wager.seat,
                 verb=verb,
                 amount=amount,
@@ -91,11 +94,11 @@ def _shares(felt: Felt, seat: int) -> tuple[Share, ...]:
     return tuple(Share(payout.why, payout.amount) for payout in won)
 
 
-def _whose_now(state: State, staked: WagerOnHand) -> str:
+def _whose_now(state: State, round_: Round, staked: WagerOnHand) -> str:
     seat = staked.wager.seat
     if seat == DEALER:
         return "the rake"
-    who = f"seat {seat}" if seat in state.seats else f"the player who left seat {seat}"
+    who = f"the player who left seat {seat}" if state.has_left(seat, round_) else f"seat {seat}"
     return _whose(state.game, who, staked)
 
 
@@ -127,8 +130,9 @@ def _line(whose: str, told: Told, change: str) -> str:
     return f"{line} ({change})" if change else line
 
 
-def _change(now: Owing, earlier: Owing | None, *, pot: bool) -> str:
+def _change(told: Told, *, pot: bool) -> str:
     """The table cannot see whether the earlier call was carried out."""
+    now, earlier = told.owing, told.earlier
     if earlier is None:
         return ""
     was, done = money(earlier.amount), _DONE[earlier.verb]
@@ -136,7 +140,8 @@ def _change(now: Owing, earlier: Owing | None, *, pot: bool) -> str:
         more = now.amount - earlier.amount
         back = f"{'give' if now.verb == 'take' else 'take'} {money(-more)} back"
         step = f"{money(more)} more" if more > 0 else back if more else "nothing more"
-        return f"{step}, if the {was} is {done}"
+        kept = f" and not {'taken' if done == 'paid' else 'put'} back" if told.was_withdrawn else ""
+        return f"{step}, if the {was} is {done}{kept}"
     if pot:
         undo = f"put the {was} back in the pot"
     else:
@@ -156,6 +161,7 @@ def late_calls(state: State) -> Iterator[Call]:
                 verb="pay" if call.source in (TRAY, POT) else "take",
                 amount=call.amount,
                 due=True,
+                why=commission.mark_beside(state, call),
                 spot=call.spot,
                 for_dealer=call.for_dealer,
                 hand=call.hand,
@@ -223,8 +229,8 @@ def payout_lines(calls: Sequence[Call]) -> tuple[str, list[str]]:
         large = "Every hand is settled" if calls else "There are no bets to settle"
     elif len(due) == 1 and len(due[0].text) <= LARGE_LINE:
         large, in_large = due[0].text, due
-    elif any(call.change for call in due):
-        large = "The payout has changed"
+    elif _any_changed(due):
+        large = _CHANGED
     elif not wins:
         large = "Nothing more to pay" if len(due) < len(calls) else "Nobody wins"
     elif len(large) <= LARGE_LINE:
@@ -238,13 +244,17 @@ def payout_lines(calls: Sequence[Call]) -> tuple[str, list[str]]:
 def with_ending(ending: str, calls: Sequence[Call]) -> tuple[str, list[str]]:
     """Where the round ends alike for every seat, that is the large line."""
     due = [call for call in calls if call.due]
-    lines = ["The payout has changed"] if any(call.change for call in due) else []
+    lines = [_CHANGED] if _any_changed(due) else []
     marks = [
         f"Seat {call.seat}: {call.why.lower()}"
         for call in due
         if call.commission and not call.for_dealer
     ]
     return ending, lines + listed(due) + marks + called_earlier(calls)
+
+
+def _any_changed(calls: Sequence[Call]) -> bool:
+    return any(call.change not in ("", _UNSURE) for call in calls)
 
 
 def called_earlier(calls: Sequence[Call]) -> list[str]:

@@ -43,6 +43,7 @@ class Told(Struct, frozen=True):
     earlier: Owing | None = None  # The last call that may have moved chips.
     due: bool = True  # Until the dealer goes on with the round.
     stake_only: bool = False  # Its wager has left the round.
+    was_withdrawn: bool = False  # The dealer has been told to undo `earlier`.
 
     @property
     def in_all(self) -> bool:
@@ -88,7 +89,8 @@ class Calls(Struct, frozen=True):
             elif before and subject.purpose == STRUCK:
                 told[subject] = before
             elif now:
-                told[subject] = Told(now, seq, _may_have_moved(before))
+                again = before is not None and before.owing == _WITHDRAWN
+                told[subject] = Told(now, seq, _may_have_moved(before), was_withdrawn=again)
         return Calls(told)
 
     def _stakes_going_back(

@@ -57,12 +57,21 @@ def new_marks(state: State, paid: Round, amended: Round) -> list[str]:
     for seat, player in amended.players.items():
         now_at = state.seat_of(player)
         if now_at and late_calls.change(paid, amended, commission_account(seat)):
-            amount = owed(state).get(now_at, 0)
-            verb = "is now owed" if amount < 0 else "now owes"
-            marks.append(
-                f"Seat {now_at} {verb} {money(abs(amount)) if amount else 'no'} commission"
-            )
+            marks.append(_mark(state, now_at))
     return marks
+
+
+def mark_beside(state: State, call: play.LateCall) -> str:
+    """What its player's marker should show, if a late call is for a spot that changes it."""
+    marked = any(spot.marks_commission and spot.name == call.spot for spot in state.game.spots)
+    seat = state.seat_of(call.player)
+    return _mark(state, seat) if seat and marked and not call.for_dealer else ""
+
+
+def _mark(state: State, seat: int) -> str:
+    amount = owed(state).get(seat, 0)
+    verb = "is now owed" if amount < 0 else "now owes"
+    return f"Seat {seat} {verb} {money(abs(amount)) if amount else 'no'} commission"
 
 
 def settle(draft: Draft, seat: int, amount: int, player: str, *, waived: bool = False) -> None:

@@ -68,7 +68,7 @@ def preview(state: State, request: Request, time: str) -> Preview:
 
 def _as_finished(state: State, round_: Round) -> View:
     """That round's felt with its whole results, and nothing of today's."""
-    seated = {seat: pit.SeatChanged(seat, "~") for seat in round_.players}
+    seated = {seat: pit.SeatChanged(seat, player) for seat, player in round_.players.items()}
     calls = Calls().updated(round_.moved, round_.seats, state.seq)
     then = replace(round_, calls=calls)
     whole = view(replace(state, round=then, seats=seated, held=(), stops={}, late_calls={}))

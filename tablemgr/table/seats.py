@@ -4,13 +4,14 @@ from tablemgr.games.protocol import Lineup
 from tablemgr.games.wording import seat_numbers
 from tablemgr.journal.accounts import PLAYERS, seat_account
 from tablemgr.journal.entries import pit
+from tablemgr.journal.wagers import Wager
 from tablemgr.money import MAX_AMOUNT, money
 from tablemgr.pit.people import is_unnamed, player_label
 from tablemgr.refusal import Refusal
 from tablemgr.table import stops
 from tablemgr.table.draft import Draft
 from tablemgr.table.script import game_under
-from tablemgr.table.state import State
+from tablemgr.table.state import Round, State
 from tablemgr.table.work_out import work_out
 
 
@@ -56,15 +57,33 @@ def in_round(state: State, seat: int) -> bool:
 
 
 def is_playing(state: State, seat: int) -> bool:
-    """In poker, a seat that has folded or whose hand is over may leave, buy in and tip."""
+    """A seat that is settled or has folded may leave. In poker it may also buy in and tip."""
     round_ = state.round
     if round_ is None or seat not in round_.seats:
         return False
-    if (state.game.banked and state.procedure.tracks_bets) or stops.of(state, "must-void"):
+    if stops.of(state, "must-void"):
         return True
+    if state.game.banked and state.has_left(seat, round_):
+        return False
+    if state.game.banked and state.procedure.tracks_bets:
+        return not _settled_at_once(state, round_, seat)
     if round_.voided or (worked := work_out(round_.script)).over:
         return False
     return any(hand.seat == seat and hand.live for hand in worked.play.felt().hands)
+
+
+def _settled_at_once(state: State, round_: Round, seat: int) -> bool:
+    """Where the seats share their hands, every bet waits for the payout."""
+    if round_.voided or not state.game.fewest_seats:
+        return False
+    felt = work_out(round_.script).play.felt()
+    settled = {
+        (Wager(paid.seat, paid.spot, paid.for_dealer), paid.hand)
+        for paid in felt.payouts
+        if paid.at_once
+    }
+    stakes = {(stake.wager, stake.hand) for stake in felt.stakes if stake.wager.seat == seat}
+    return bool(stakes) and stakes <= settled
 
 
 def is_free(state: State, seat: int) -> bool:
@@ -76,7 +95,7 @@ def check_can_be_taken(state: State, seat: int) -> None:
     check_seat(state, seat)
     if seat not in (numbers := game_under(state.rules).seats):
         raise Refusal(f"From the next round there is no seat {seat}: {seat_numbers(numbers)}")
-    if seat not in state.seats and in_round(state, seat):
+    if not state.game.banked and seat not in state.seats and in_round(state, seat):
         raise Refusal(f"Seat {seat} was dealt into this hand: it is free once that is paid")
 
 

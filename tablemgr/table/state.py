@@ -157,6 +157,15 @@ class State(Struct, frozen=True, dict=True):
         ids = (player, self.named_later.get(player))
         return next((seat for seat, who in self.seats.items() if who.player in ids), None)
 
+    def has_left(self, seat: int, round_: Round) -> bool:
+        """The player who was dealt in there has gone. Someone else may have sat down."""
+        if seat not in self.seats:
+            return True
+        # A seat that was dealt in late also sat down since the start.
+        dealt_to, sat_down = round_.players.get(seat, ""), self.books.people.seated.get(seat, 0)
+        same = self.seats[seat].player in (dealt_to, self.named_later.get(dealt_to))
+        return bool(dealt_to) and sat_down > round_.started and not same
+
     def bets_of(self, seat: int) -> dict[Wager, int]:
         return {wager: amount for wager, amount in self.bets.items() if wager.seat == seat}
 

@@ -15,7 +15,7 @@ from tablemgr.journal.wagers import MAIN
 from tablemgr.table import commission, flow, forms, no_rounds, seats, shared_hands, stops
 from tablemgr.table.call_wording import late_calls, round_calls
 from tablemgr.table.commands.dealing import undoable
-from tablemgr.table.commands.keying import rekeyable
+from tablemgr.table.commands.keying import changeable_peek, rekeyable
 from tablemgr.table.commands.mishaps import drawn_hits
 from tablemgr.table.menus.seat import buy_in
 from tablemgr.table.prompts import MISSED_TAP, prompt
@@ -238,6 +238,9 @@ def _tools(state: State) -> tuple[Action, ...]:
         fields = () if keyed.dealt_by_tap else (forms.CARD,)
         note = "The keyed card" if keyed.dealt_by_tap else "Key the card again"
         tools.append(Action("Undo", "rekey", answer, fields, note))
+    elif peeked := changeable_peek(state):
+        note = f"Answer {'No' if peeked.found else 'Yes'} to the peek"
+        tools.append(Action("Undo", "peek", answer | {"found": not peeked.found}, note=note))
     if drawn_hits(state):
         tools.append(MISSED_TAP)
     if state.bets and not state.round:

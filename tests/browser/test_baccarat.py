@@ -129,3 +129,15 @@ def test_a_supervisor_rates_a_seat_from_a_phone(baccarat, visit):
     expect(phone.sheet).to_contain_text("average bet 50, lost 200")
     [rated] = rig.state.ratings.values()
     assert (rated.spot, rated.closed, rated.result) == ("banker", True, -20000)
+
+
+def test_the_strip_of_late_calls_says_what_commission_to_mark(baccarat, visit):
+    rig = baccarat(commission_due="shoe-end")
+    bet(rig, 1, banker=100)
+    tablet = visit(rig)
+    tablet.draw(BANKER_WINS)
+    tablet.play("Paid")
+    rig.answer("void-round", round=1, reason="Misdeal", approver=SUPERVISOR)
+    expect(tablet.page.locator("#late p")).to_have_text(
+        "Round 1: Take from seat 1, Banker: 100. Seat 1 now owes no commission"
+    )

@@ -88,7 +88,7 @@ def test_a_bust_that_becomes_a_win_gets_its_stake_back(bare):
     )
     table.deal("9s")
     assert told(table) == (
-        "The payout has changed",
+        "A call has changed",
         "Pay seat 1: 10 (put the 10 back on the spot first, if it is taken)",
     )
 
@@ -280,3 +280,29 @@ def test_a_late_call_for_a_first_hand_does_not_read_as_the_seats_total(bare):
     receipt = table.rule("replace-card", round=1, card_id=last, card="5h")
     assert late(table) == ["Take from seat 1, hand 1: 20", "Take from seat 1, hand 2: 20"]
     assert receipt.message == ". ".join(late(table))
+
+
+def test_a_call_that_comes_again_allows_for_its_withdrawal(bare):
+    table = bare().open({1: 1000})
+    table.deal("9c 5c 6s")
+    table.tap("Hit")
+    table.deal("5d")
+    table.rule("replace-card", card_id=card_id(table, 1, 2), card="Ad")
+    table.rule("replace-card", card_id=card_id(table, 1, 2), card="5d")
+    assert "(nothing more, if the 10 is taken and not put back)" in " ".join(told(table))
+
+
+def test_new_limits_name_the_seats_whose_bets_are_cleared(bare):
+    table = bare().open({1: 1000, 2: 2500, 3: 500})
+    receipt = table.send("set-limits", by=SUPERVISOR, min_bet=2500)
+    assert receipt.message.endswith("Bets that no longer fit will not repeat: seats 1, 3.")
+
+
+def test_a_late_ruling_says_when_a_stack_no_longer_covers_it(showdown):
+    show_down(showdown)
+    showdown.tap("Paid")
+    showdown.send("exchange", seat=1, tender="cash-out", amount=23000)
+    receipt = showdown.rule("void-round", round=1)
+    assert receipt.message.endswith(
+        "Seat 1's stack is 30 short: the player owes that from off the table"
+    )

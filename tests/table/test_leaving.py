@@ -2,8 +2,11 @@
 
 import pytest
 
+from tablemgr.audit import audit
+from tablemgr.journal.entries import pit, play
 from tablemgr.refusal import Refusal
-from tablemgr.table.menus.seat import seat_menu
+from tablemgr.table.menus.seat import buy_in, seat_menu
+from tablemgr.training.rig.staff import SUPERVISOR
 
 
 def test_a_fold_is_not_undone_once_its_player_has_left_with_the_stack(bare):
@@ -22,7 +25,63 @@ def test_a_fold_is_not_undone_once_its_player_has_left_with_the_stack(bare):
 def test_a_seat_that_cannot_leave_yet_says_when_it_can(bare):
     table = bare().open({1: 1000, 2: 1000})
     table.deal("7h 4h 5c")
-    table.tap("Collect")
+    table.tap("Challenge")
     [player] = [one for one in seat_menu(table.state, 1).panels if one.title == "Player"]
     assert "Leave" not in [action.label for action in player.actions]
     assert "tap Leave after it" in player.lines[-1]
+    with pytest.raises(Refusal, match="Seat 1 is in the round"):
+        table.send("exchange", seat=1, amount=10000, new_player=True)
+
+
+@pytest.fixture
+def replaced(bare):
+    """Seat 1 has collected a Quick Seven, and someone new has bought in there."""
+    table = bare().open({1: 1000, 2: 1000})
+    table.deal("7h 4h 5c")
+    table.tap("Collect")
+    assert buy_in(table.state, 1).fields[0].label == "Who is it?"
+    table.send("exchange", seat=1, amount=10000, new_player=True)
+    return table
+
+
+def test_a_newcomers_cash_at_a_settled_seat_is_their_own(replaced):
+    [started], [cash] = replaced.entries(play.RoundStarted), replaced.entries(pit.Exchanged)
+    assert cash.player == replaced.state.seats[1].player != started.players[1]
+    assert "Undo" not in [tool.label for tool in replaced.view.tools]
+    replaced.deal("3d 9s")
+    replaced.tap("Paid")
+    assert replaced.state.bets_of(1) == {}
+    assert not audit(replaced.journal).findings
+
+
+def test_a_correction_calls_the_player_who_left_and_not_the_newcomer(replaced):
+    replaced.answer("correct-bet", seat=1, amount=2000)
+    assert "Pay the player who left seat 1: 20 in all" in replaced.view.prompt.detail
+    assert replaced.state.bets_of(1) == {}
+
+
+def test_a_blackjack_seat_may_leave_once_its_last_hand_has_bust(bare):
+    table = bare("blackjack").open({1: 1000, 2: 1000})
+    table.deal("8h 9c 7d 8s 9d Kc")
+    table.tap("Split")
+    table.deal("7s")
+    table.tap("Hit")
+    table.deal("Ks 6s")
+    with pytest.raises(Refusal, match="Seat 1 is in the round"):
+        table.send("leave", seat=1)
+    table.tap("Hit")
+    table.deal("Qs")
+    table.send("leave", seat=1)
+    table.send("sit", seat=1)
+    assert not audit(table.journal).findings
+
+
+def test_a_wrong_card_put_right_in_mid_round_is_no_change_of_player(bare):
+    table = bare().open({2: 1000})
+    table.send("sit", seat=1, player="P1")
+    table.answer("bet", seat=1, amount=1000)
+    table.deal("7h 4h 5c")
+    visit = table.state.books.people.seated[1]
+    table.send("correct-player", visit=visit, player="P2", reason="Typo", approver=SUPERVISOR)
+    table.tap("Collect")
+    assert table.view.prompt.detail == "At once: Pay seat 1: 10"

@@ -18,7 +18,7 @@ CALL = re.compile(
 )
 DIFFERENCE = re.compile(
     rf"(?:(?P<more>{AMOUNT}) more|(?:take|give) (?P<back>{AMOUNT}) back|nothing more), "
-    rf"if the (?P<earlier>{AMOUNT}) is (?P<done>\w+)"
+    rf"if the (?P<earlier>{AMOUNT}) is (?P<done>\w+)(?: and not (?:put|taken) back)?"
 )
 UNDO = re.compile(rf"(?:take|put) the (?P<earlier>{AMOUNT}) back.*, if it is (?P<done>\w+)")
 FIRST_HAND = ", hand 1"  # It is so named only while its seat has others.

@@ -86,6 +86,7 @@ class Baccarat(msgspec.Struct, frozen=True, dict=True):
                 excludes="" if rules.both_sides else other,
                 opposite=other,
                 colour=roads.COLOURS[name],
+                marks_commission=name == "banker" and rules.commission_due == "shoe-end",
             )
             for name, other in (("player", "banker"), ("banker", "player"))
         )

@@ -35,7 +35,7 @@ class CorrectBet(Correction, frozen=True, kw_only=True):
             self._take_out(draft, round_)
             return None
         self._change(draft, round_, wager)
-        if self.round is not None or self.for_dealer:
+        if self.round is not None or self.for_dealer or draft.state.has_left(self.seat, round_):
             return None
         draft.set_bet(wager, self.amount)
         clear_bets_not_allowed(draft)

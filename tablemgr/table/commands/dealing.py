@@ -70,7 +70,7 @@ def undoable(state: State, dealer: str | None) -> Decision | None:
     if round_ is None or round_.voided or not round_.script.decisions:
         return None
     last = round_.script.decisions[-1]
-    if last.move.seat in round_.seats and last.move.seat not in state.seats:
+    if last.move.seat in round_.seats and state.has_left(last.move.seat, round_):
         return None  # It would deal a player who has gone back into the hand.
     return last if last.undo_by == dealer and last.id > round_.last_card else None
 

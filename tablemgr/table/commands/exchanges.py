@@ -15,7 +15,7 @@ from tablemgr.refusal import Refusal
 from tablemgr.table import register, seats, typos
 from tablemgr.table.cash_flags import flag_cash, floor_total, today
 from tablemgr.table.commands.base import Amount, Ask, Name
-from tablemgr.table.commands.players import AtSeat, check_free_to_go, label_at, vacate
+from tablemgr.table.commands.players import AtSeat, label_at, leave
 from tablemgr.table.draft import Draft
 from tablemgr.table.state import State
 
@@ -58,8 +58,7 @@ class Exchange(AtSeat, frozen=True, kw_only=True):
         before, banked = draft.state, draft.state.game.banked
         unusual = self.ask and typos.about_exchange(draft, self.tender, self.seat, self.amount)
         if self.new_player:
-            check_free_to_go(before, self.seat)
-            vacate(draft, self.seat)
+            leave(draft, self.seat)
         player, reference = seats.player_at(draft, self.seat), self.reference.strip()
         exchange = pit.Exchanged(
             self.tender, self.amount, self.seat, player, today(draft), reference

@@ -1,5 +1,7 @@
 """The dealer gives a card by hand: it failed to read, was moved, or the shoe is broken."""
 
+from msgspec.structs import replace
+
 from tablemgr.cards import card_name
 from tablemgr.games.protocol import Peek
 from tablemgr.journal.entries import play
@@ -89,6 +91,21 @@ class TurnUp(PlayCommand, frozen=True, kw_only=True):
         draft.add(play.CardShown(round_.number, blocked.id, blocked.card))
 
 
+def changeable_peek(state: State) -> play.Peeked | None:
+    """The dealer's answer to a peek, until a card or a decision follows it."""
+    round_ = state.round
+    if round_ is None or round_.voided or not round_.script.peeks:
+        return None
+    script, last = round_.script, round_.script.peeks[-1]
+    if not any(dealt.id == last.card_id and dealt.card is None for dealt in script.cards):
+        return None
+    others = tuple(peeked for peeked in script.peeks if peeked.card_id != last.card_id)
+    before = work_out(replace(script, peeks=others))
+    used = (len(before.placements), before.decisions)
+    nothing_since = used == (len(script.cards), len(script.decisions))
+    return last if isinstance(before.play.need, Peek) and nothing_since else None
+
+
 class AnswerPeek(PlayCommand, frozen=True, kw_only=True):
     """Say what a peek found, where the face-down card failed to read."""
 
@@ -97,6 +114,11 @@ class AnswerPeek(PlayCommand, frozen=True, kw_only=True):
 
     def answer(self, draft: Draft) -> None:
         round_ = draft.round
+        if (last := changeable_peek(draft.state)) and last.found != self.found:
+            text = f"The answer to the peek is {'yes' if self.found else 'no'}, after all"
+            draft.add(play.Ruling(self.name, text, round_.number, category="correction"))
+            draft.add(replace(last, found=self.found, keyed=True))
+            return
         need = work_out(round_.script).play.need
         if not isinstance(need, Peek) or round_.voided:
             raise Refusal("No peek is due")

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from tablemgr.files import Section
+from tablemgr.games.protocol import Game
 from tablemgr.journal.entries import lifecycle
 from tablemgr.refusal import BadInput, Refusal
 from tablemgr.table import limits
@@ -65,8 +66,7 @@ class SetLimits(LimitChange, frozen=True, kw_only=True):
             told.append(f"Each {self.shift} shift: {limits.in_words(planned)}.")
         count = state.books.last_count
         if not self.shift or (count and count.shift == self.shift and count.count != "closer"):
-            set_rules(draft, game, supervisor)
-            told.append(f"From the next round: {game.limits()}.")
+            told.append(_set_and_tell(draft, game, supervisor))
         return " ".join(told)
 
 
@@ -85,5 +85,16 @@ class ChangeRules(Command, frozen=True, kw_only=True):
             game = game_under(draft.state.rules).from_settings(Section(self.rules, "Rules"))
         except BadInput as error:
             raise Refusal(str(error), "invalid") from None
-        set_rules(draft, game, draft.acting_supervisor())
-        return f"From the next round: {game.limits()}."
+        return _set_and_tell(draft, game, draft.acting_supervisor())
+
+
+def _set_and_tell(draft: Draft, game: Game, supervisor: str) -> str:
+    """A bet that is cleared may still lie on the felt, so the receipt names its seat."""
+    before = draft.state.bets
+    set_rules(draft, game, supervisor)
+    told = f"From the next round: {game.limits()}."
+    cleared = sorted({wager.seat for wager in before if wager not in draft.state.bets})
+    if not cleared or not game.procedure(draft.state.house).tracks_bets:
+        return told
+    where = f"seat{'s' if len(cleared) > 1 else ''} {', '.join(map(str, cleared))}"
+    return f"{told} Bets that no longer fit will not repeat: {where}."

@@ -130,12 +130,18 @@ class Leave(AtSeat, frozen=True, kw_only=True):
     name = "leave"
 
     def at_seat(self, draft: Draft) -> None:
-        who = occupant(draft.state, self.seat)
-        if seats.is_playing(draft.state, self.seat):
-            check_free_to_go(draft.state, self.seat)
-        commission.check_none_owed(draft.state, self.seat)
+        occupant(draft.state, self.seat)
+        leave(draft, self.seat)
+
+
+def leave(draft: Draft, seat: int) -> None:
+    """Nothing of theirs may pass to whoever sits there next."""
+    if seats.is_playing(draft.state, seat):
+        check_free_to_go(draft.state, seat)
+    commission.check_none_owed(draft.state, seat)
+    if who := draft.state.seats.get(seat):
         ratings.close(draft, who.player)
-        vacate(draft, self.seat)
+    vacate(draft, seat)
 
 
 def vacate(draft: Draft, seat: int) -> None:

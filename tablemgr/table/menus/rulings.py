@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import Choice, Interruption
+from tablemgr.games.protocol import DEALER, Choice, Interruption
 from tablemgr.games.wording import describe
 from tablemgr.journal.entries import play
 from tablemgr.money import money
@@ -194,6 +194,8 @@ def _which_seat(numbers: Iterable[int]) -> Field:
 def _decisions(round_: Round, on: Body) -> Iterator[Action]:
     script, game, replacements, strikes = round_.script, game_under(round_.script.rules), [], []
     for at, decision in enumerate(script.decisions):
+        if decision.move.seat == DEALER and not game.fewest_seats:
+            continue  # Where the seats share their hands, the dealer's taps only show cards.
         said, body = (
             describe(game.phrases, decision.move, decision.hand),
             {"decision_id": decision.id},

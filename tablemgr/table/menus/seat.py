@@ -26,7 +26,7 @@ def seat_menu(state: State, seat: int) -> Menu:
         if not state.game.banked:
             lines += (f"Stack {money(seats.stack(state, seat))}",)
         elif seats.is_playing(state, seat):
-            lines += ("In this round. If they have gone, tap Leave after it, then key new cash.",)
+            lines += ("Their bet is in play. If they have gone, tap Leave after it is settled.",)
     panels = (
         Panel("In this round", actions=tuple(_in_round(state, seat))),
         Panel("Bets", actions=tuple(_bets(state, seat))),
@@ -123,9 +123,10 @@ def buy_in(state: State, seat: int) -> Action:
 
 
 def _whose(state: State, seat: int) -> tuple[Field, ...]:
-    """A seat with no bet may have changed hands, and its cash must not pass to a stranger."""
+    """A seat with no bet out may have changed hands, and its cash must not pass to a stranger."""
     who = state.seats.get(seat)
-    if who is None or not state.game.banked or state.bets_of(seat) or seats.in_round(state, seat):
+    has_bet = seats.is_playing(state, seat) if seats.in_round(state, seat) else state.bets_of(seat)
+    if who is None or not state.game.banked or has_bet:
         return ()
     visit = state.books.people.visits[state.books.people.seated[seat]]
     same = f"{seats.occupant_label(who)}, here since {entered.when(state, visit.time)}"
@@ -134,7 +135,7 @@ def _whose(state: State, seat: int) -> tuple[Field, ...]:
 
 def _player(state: State, seat: int) -> Iterator[Action]:
     game, who, at = state.game, state.seats.get(seat), {"seat": seat}
-    if who is None and seats.in_round(state, seat):
+    if who is None and not game.banked and seats.in_round(state, seat):
         return
     if who is None:
         stack = forms.amount("Stack", "stack", step=game.chip, least=0)

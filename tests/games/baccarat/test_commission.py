@@ -3,6 +3,7 @@
 import pytest
 
 from tablemgr.refusal import Refusal
+from tablemgr.table.menus.rulings import rulings_menu
 from tablemgr.training.rig.staff import SUPERVISOR
 from tests.games.baccarat.tables import BANKER_WINS, assert_clean, bet, calls, count, report
 
@@ -113,3 +114,24 @@ def test_a_finished_rounds_preview_has_nothing_of_todays_players(table):
     preview = table.preview("void-round", round=1, reason="Test")
     assert preview.effects[-1].endswith("Seat 1 now owes no commission")
     assert {(seat.player, seat.owes) for seat in preview.view.seats} == {("", 0)}
+
+
+def test_a_newcomer_does_not_inherit_the_commission_of_a_seat(table):
+    table.answer("clear-bets")
+    with pytest.raises(Refusal, match="Take commission from seat 1: 5"):
+        table.send("exchange", seat=1, amount=10000, new_player=True)
+
+
+def test_a_late_call_says_what_to_mark_now(table):
+    table.send("move-seat", seat=1, to=5)
+    table.rule("correct-bet", round=1, seat=1, spot="banker", amount=20000)
+    table.restart()
+    assert [call.why for call in table.view.calls] == ["Seat 5 now owes 10 commission"]
+
+
+def test_showing_a_hand_is_no_decision_to_rule_on(bare):
+    table = bare("baccarat", dealt="face-down").open()
+    bet(table, 1, banker=100)
+    table.deal(BANKER_WINS)
+    table.tap("Show Player")
+    assert "Decisions" not in [panel.title for panel in rulings_menu(table.state).panels]

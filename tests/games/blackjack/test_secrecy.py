@@ -129,3 +129,26 @@ def test_a_blackjack_that_the_dealer_called_wrongly_lets_the_seats_play(unread):
     unread.deal("Th")
     unread.tap("Turn up")
     assert paid(unread) == {1: 500}
+
+
+@pytest.mark.parametrize(
+    ("wrong", "then"), [("Yes", "Seat 1 has 11"), ("No", "Blackjack: turn up the hole card")]
+)
+def test_a_wrong_tap_at_the_peek_is_undone_with_the_hole_card_still_down(unread, wrong, then):
+    unread.tap(wrong)
+    unread.press(next(tool for tool in unread.view.tools if tool.label == "Undo"))
+    assert (unread.view.prompt.text, hands(unread, 0)) == (then, ["Ad ?"])
+    clean(unread)
+
+
+def test_the_answer_to_a_peek_stands_once_play_has_gone_on(unread):
+    taps(unread, "No", "Hit")
+    with pytest.raises(Refusal, match="No peek is due"):
+        unread.answer("peek", found=True)
+
+
+def test_the_tables_own_peek_cannot_be_answered(bare):
+    table = bare("blackjack").open({1: 1000})
+    table.deal("6h Kd 5s 9c")
+    with pytest.raises(Refusal, match="No peek is due"):
+        table.answer("peek", found=True)

@@ -61,9 +61,11 @@ export function drawLateCalls(element, view, act) {
   element.hidden = !late.length;
   if (!changed(element, [late, Boolean(act)])) return;
   const rounds = Map.groupBy(late, (call) => `${call.id} ${call.of_round}`).values();
-  const words = (call) => call.text;
+  // The chips come first, and then the markers of commission.
+  const words = (calls) =>
+    [...calls.map((call) => call.text), ...calls.map((call) => call.why)].filter(Boolean);
   const line = (calls) =>
-    el("p", {}, sentences(`Round ${calls[0].of_round}: ${calls.map(words).join(". ")}`, []));
+    el("p", {}, sentences(`Round ${calls[0].of_round}: ${words(calls).join(". ")}`, []));
   const done = late.length > 0 && act && actionButton(view.late_calls_done, act);
   fill(element, el("div", {}, [...rounds].map(line)), done);
   ignoreStaleTaps(element);
