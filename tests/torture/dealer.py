@@ -291,6 +291,7 @@ class Dealer:
         if not ahead and eye.cards[felt.placed :] and (fresh or luck.getrandbits(1)):
             tablet.rule("burn-held")  # It was drawn in error.
             del eye.cards[felt.placed :]
+            self._catch_up()  # The table may have restarted just then.
         require(
             tablet.view.prompt.kind == "pay", "The round ends with the felt's", tablet.view.prompt
         )
