@@ -18,6 +18,7 @@ from tablemgr.audit.journal import TableChecks
 from tablemgr.audit.shoe import KeyedCard
 from tablemgr.cards import Card
 from tablemgr.journal.entries import Entry, lifecycle, pit
+from tablemgr.journal.entries.pit_corrections import PlayerCorrected
 from tablemgr.journal.wagers import Wager
 
 # What each check carries past a seal. Its other attributes must then be as when it was made.
@@ -59,6 +60,7 @@ CARRIED: dict[str, dict[str, Any]] = {
         "format": int,
         "seated": dict[int, str],
         "named_later": dict[str, str],
+        "wrong_cards": list[PlayerCorrected],
         "before": dict[str, int],
     },
     "Slips": {

@@ -297,7 +297,7 @@ class Rounds:
         round_.finished = entry
         self._end_amendment(entry.seq)
         payouts.check(self.log, round_)
-        self.late_rulings.amended(entry.data, round_.players)
+        self.late_rulings.amended(entry.data, round_.players, round_.started.seq)
 
     def _command_ended(self, entry: Entry[lifecycle.Accepted]) -> None:
         self.missed_tap = None

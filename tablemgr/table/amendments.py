@@ -18,6 +18,7 @@ def conclude_amendment(draft: Draft, paid: Round, amended: Round) -> str:
     draft.amended = amended
     refund = max(-late_calls.change(paid, amended, DROP), 0)
     draft.add(replace(settle.closing_entry(amended, play.RoundAmended), rake_refund=refund))
+    paid, amended = (replace(one, players=draft.state.real_players(one)) for one in (paid, amended))
     if draft.state.game.banked:
         calls = (
             *late_calls.banked_calls(paid, amended),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import msgspec
 from msgspec.structs import replace
 
-from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
+from tablemgr.journal.entries import Data, Entry, lifecycle, pit, pit_corrections, play
 from tablemgr.pit import differences
 from tablemgr.pit.books import books_after
 from tablemgr.pit.people import is_unnamed
@@ -109,6 +109,8 @@ def _apply_to_table(state: State, entry: Entry[Data]) -> State:
             return replace(state, seats=others | {data.seat: data} if data.player else others)
         case lifecycle.StaffRenamed(event="renamed") if data.staff == state.dealer:
             return replace(state, dealer_name=data.name)
+        case pit_corrections.PlayerCorrected():
+            return replace(state, wrong_cards=(*state.wrong_cards, data)[-NAMES_KEPT:])
         case pit.PlayersMerged() if not is_unnamed(data.into):
             seats = {
                 seat: replace(who, player=data.into, name=data.name)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tablemgr.cards import Card
 from tablemgr.games.protocol import Ending, Game, Procedure
-from tablemgr.journal.entries import lifecycle, pit, play
+from tablemgr.journal.entries import lifecycle, pit, pit_corrections, play
 from tablemgr.journal.wagers import Wager
 from tablemgr.pit.books import Books
 from tablemgr.pit.differences import Difference
@@ -121,6 +121,7 @@ class State(Struct, frozen=True, dict=True):
     keyed: Keyed | None = None
     late_calls: dict[int, play.LateCalled] = field(default_factory=dict)
     named_later: dict[str, str] = field(default_factory=dict)  # Unnamed players' new ids.
+    wrong_cards: tuple[pit_corrections.PlayerCorrected, ...] = ()  # The latest.
     shoe: Shoe = Shoe()
     shoe_says: ShoeSays = ShoeSays()
     untracked_play: bool = False  # Since the last count, so the ledger's tray is out of date.
@@ -156,6 +157,14 @@ class State(Struct, frozen=True, dict=True):
         """Where the player of an earlier round is now."""
         ids = (player, self.named_later.get(player))
         return next((seat for seat, who in self.seats.items() if who.player in ids), None)
+
+    def real_players(self, round_: Round) -> dict[int, str]:
+        """That round's players by seat, with each wrong player's card put right."""
+        players = dict(round_.players)
+        for one in self.wrong_cards:
+            if players.get(one.seat) == one.old and one.first <= round_.started <= one.last:
+                players[one.seat] = one.new
+        return players
 
     def has_left(self, seat: int, round_: Round) -> bool:
         """The player who was dealt in there has gone. Someone else may have sat down."""

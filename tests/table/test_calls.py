@@ -306,3 +306,19 @@ def test_a_late_ruling_says_when_a_stack_no_longer_covers_it(showdown):
     assert receipt.message.endswith(
         "Seat 1's stack is 30 short: the player owes that from off the table"
     )
+
+
+def test_a_late_ruling_finds_a_player_whose_wrong_card_was_put_right(bare):
+    table = bare("stud").open({2: 20000})
+    table.send("sit", seat=1, player="P1", stack=20000)
+    table.deal("As Ks Ad Kd 2c 9h")
+    for label in ("Bet", "Fold", "Paid"):
+        table.tap(label)
+    visit = table.state.books.people.seated[1]
+    table.send("correct-player", visit=visit, player="P2", reason="Typo", approver=SUPERVISOR)
+    table.send("sit", seat=3, player="P1", stack=20000)  # The card's real holder.
+    table.restart()
+    table.rule("void-round", round=1)
+    assert late(table) == ["Take from seat 1: 1", "Pay seat 2: 1"]
+    assert [seat.stack for seat in table.view.seats[:3]] == [20000] * 3
+    assert not audit(table.journal).findings

@@ -44,7 +44,7 @@ class Mispay(Correction, frozen=True, kw_only=True):
             play.Ruling(self.name, text, past.number, self.seat, approver, self.reason, "mispay")
         )
         draft.add(mispaid)
-        player, banked = past.players[self.seat], draft.state.game.banked
+        player, banked = draft.state.real_players(past)[self.seat], draft.state.game.banked
         told = []
         if banked:
             # A wrong payment moved with its round, and a count may have found it since.
