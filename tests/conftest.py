@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from hw_sim.shoe import SimShoe
 from tablemgr.staff import pins
 from tablemgr.training.rig.full_table import training_settings, training_table
+from tests.browser.chromium import chromium, visit  # noqa: F401
 from tests.helpers import postgres, reference
 from tests.helpers.bare import BareTable
 

@@ -102,6 +102,8 @@ class Handheld(Screen):
         """Scrolls up or down as a thumb would, then touches whatever lies at that point."""
         expect(target).to_be_visible()
         expect(self.page.locator(".sheet.busy")).to_have_count(0)
+        # After a form, a desk takes no touch until it has been drawn again.
+        expect(target.locator("xpath=ancestor::*[contains(@class, 'busy')]")).to_have_count(0)
         while not (middle := target.evaluate(_MIDDLE)):
             pass  # The page drew the target anew in between.
         x, y = middle

@@ -15,7 +15,6 @@ from tablemgr.link.shipper import shipping
 from tablemgr.service.settings import WebSettings
 from tablemgr.training.rig.staff import AUDITOR, SUPERVISOR
 from tablemgr.web.table.server import serving, table_app
-from tests.browser.conftest import chromium, visit  # noqa: F401
 from tests.floor.players_day import follow_a_player
 from tests.floor.relay import relay
 from tests.helpers.pit_work import chips, count_box, exchange, request
@@ -34,7 +33,7 @@ def demo(tables):
     assert process.returncode == 0
 
 
-def test_a_supervisor_works_the_demos_pit(visit):  # noqa: F811
+def test_a_supervisor_works_the_demos_pit(visit):
     with demo(6) as floor:
         pit = visit(floor, "/pit", SUPERVISOR)
         page, tile = pit.page, pit.page.get_by_label("Table T6", exact=True)
@@ -58,7 +57,7 @@ def test_a_supervisor_works_the_demos_pit(visit):  # noqa: F811
 
 
 @pytest.mark.parametrize("backend", ["sqlite"])
-def test_an_auditor_follows_a_link_through_the_sign_in_and_reads_before_signing(floor, visit):  # noqa: F811
+def test_an_auditor_follows_a_link_through_the_sign_in_and_reads_before_signing(floor, visit):
     box = floor.box("T1").open()
     exchange(box.rig, 775)
     box.send("count", approver=SUPERVISOR, count="closer", chips=chips(19_125))
@@ -88,7 +87,7 @@ def test_an_auditor_follows_a_link_through_the_sign_in_and_reads_before_signing(
 
 
 @pytest.mark.parametrize("backend", ["sqlite"])
-def test_a_cut_off_tablet_does_not_say_that_the_floor_is_called(floor, visit, monkeypatch):  # noqa: F811
+def test_a_cut_off_tablet_does_not_say_that_the_floor_is_called(floor, visit, monkeypatch):
     monkeypatch.setattr("tablemgr.link.shipper.SILENT_S", 1.0)
     box = floor.box("T1").open().sync()
     box.table.settings = replace(box.table.settings, web=WebSettings(port=0))
@@ -109,7 +108,7 @@ def test_a_cut_off_tablet_does_not_say_that_the_floor_is_called(floor, visit, mo
 
 
 @pytest.mark.parametrize("backend", ["sqlite"])
-def test_every_page_fits_a_phone_and_a_tablet(floor, visit):  # noqa: F811
+def test_every_page_fits_a_phone_and_a_tablet(floor, visit):
     shut, dealing = floor.box("T1").open(), floor.box("T2").open()
     exchange(shut.rig, 775)
     shut.send("count", approver=SUPERVISOR, count="closer", chips=chips(19_125))
@@ -132,5 +131,5 @@ def test_every_page_fits_a_phone_and_a_tablet(floor, visit):  # noqa: F811
 
 
 @pytest.mark.parametrize("backend", ["sqlite"])
-def test_one_player_is_followed_through_a_day(floor, visit):  # noqa: F811
+def test_one_player_is_followed_through_a_day(floor, visit):
     follow_a_player(floor, visit)
