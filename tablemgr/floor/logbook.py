@@ -1,12 +1,13 @@
 """What people did on the floor itself, and the alarms that it raised. Tables journal their own."""
 
 import time
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Literal
+from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
-from tablemgr.floor.schema import alarms, log
+from tablemgr.floor.schema import alarms, log, staff
 from tablemgr.refusal import Refusal
 
 ACTOR = "@floor"
@@ -27,10 +28,17 @@ def note(db: Connection, actor: str, text: str) -> None:
     db.execute(insert(log).values(time=time.time(), actor=actor, text=text))
 
 
-def latest(db: Connection, words: str = "") -> list[str]:
-    found = (log.c.actor + ": " + log.c.text).icontains(words, autoescape=True)
-    rows = db.execute(select(log).where(found).order_by(log.c.id.desc()).limit(MOST_SHOWN))
-    return [f"{utc_text(row.time)}  {row.actor}: {row.text}" for row in rows]
+def latest(db: Connection, time_zone: str, words: str = "") -> list[str]:
+    who = func.coalesce(staff.c.name + ", ", "") + log.c.actor
+    line = who + ": " + log.c.text
+    rows = db.execute(
+        select(log.c.time, line.label("line"))
+        .outerjoin_from(log, staff, staff.c.id == log.c.actor)
+        .where(line.icontains(words, autoescape=True))
+        .order_by(log.c.id.desc())
+        .limit(MOST_SHOWN)
+    )
+    return [f"{time_text(row.time, time_zone)}  {row.line}" for row in rows]
 
 
 def raise_alarm(db: Connection, table: str, alarm: Alarm) -> None:
@@ -55,5 +63,9 @@ def end_alarm(db: Connection, table: str, kind: AlarmKind, why: str) -> None:
         note(db, ACTOR, f"The {kind} alarm of table {table} has ended: {why}")
 
 
+def time_text(seconds: float, time_zone: str) -> str:
+    return f"{datetime.fromtimestamp(seconds, ZoneInfo(time_zone)):%Y-%m-%d %H:%M:%S %Z}"
+
+
 def utc_text(seconds: float) -> str:
-    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S} UTC"
+    return time_text(seconds, "UTC")

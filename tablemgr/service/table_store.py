@@ -98,7 +98,8 @@ class TableStore:
     def view(self, state: State | None = None) -> View:
         """Of the state as committed, or of one that `on_committing` was told of."""
         state = state or self.state
-        if state.books.status != "closed" or not state.at_rest:
+        has_closer = state.books.status == "closed" and state.books.last_count is not None
+        if not has_closer or not state.at_rest:
             return view(state)
         head = Head(self.journal.seq, self.journal.hash, chain.fingerprint(state.public_key))
         return replace(view(state), head=head)

@@ -34,7 +34,8 @@ def _player(data: Data) -> str:
 def _raise(draft: Draft, card: str) -> None:
     state = draft.state
     seat = state.seat_of(card)
-    where = f"is at seat {seat}" if seat else "has played here"
+    # The alert outlasts the visit, so its words must stay true.
+    where = f"took seat {seat}" if seat else "has played here"
     text = f"{player_label(card, state.books.people.name(card))} is excluded, and {where}"
     if any(not one.closed and one.raised.text == text for one in state.alerts.listed.values()):
         return

@@ -1,14 +1,18 @@
 """Corrections, joins and names, from the floor's desks and in its reports."""
 
 import json
+import re
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 
+from tablemgr.floor.people.staff import roster
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.training.rig.staff import AUDITOR, CASHIER, DEALER, MANAGER, PIN, SUPERVISOR
 from tests.helpers.books import correct, last
-from tests.helpers.casino import tablemgr
+from tests.helpers.casino import ZONE, tablemgr
 from tests.helpers.pit_work import chips, sign
 
 
@@ -140,3 +144,34 @@ def test_an_id_that_the_floor_gives_to_another_keeps_each_persons_rounds_theirs(
     box.sync().sync()
     assert dealers() == ["Own dealer (11)", "Floor dealer (11)"]
     assert box.rig.view.dealer_name == "Floor dealer"
+
+
+def test_boxes_that_share_a_number_are_told_apart_in_the_count_room(floor):
+    box = floor.box("T1").open()
+    box.send("exchange", seat=1, amount=80_000)
+    box.send("count", approver=SUPERVISOR, count="shift", chips=chips(19_200), box="1")
+    box.send("exchange", seat=1, amount=20_000)
+    box.send("count", approver=SUPERVISOR, count="closer", chips=chips(19_000))
+    box.sync()
+    assert "Pull 1 came off the table first" in str(floor.get("/menus/count-room", CASHIER))
+    for label, amount in (("Count box 1, pull 2 of 2", 20_000), ("Count box 1", 80_000)):
+        count = action(floor, "count-room", CASHIER, label)
+        assert count["label"] == label
+        floor.press(count, CASHIER, box, amount=amount, approval=signed(AUDITOR)["approval"])
+    assert not [title for title in floor.notices() if "Box" in title]
+
+
+def test_the_floors_log_has_names_and_the_tables_time(floor):
+    floor.command("add-player", SUPERVISOR, player="P7", player_name="Guest")
+    with floor.database.reading() as db:
+        name = next(one.name for one in roster(db).members() if one.id == SUPERVISOR)
+
+    def logged():
+        return floor.get(f"/menus/log?find={name}")["panels"][0]["lines"][0]
+
+    assert f" UTC  {name}, {SUPERVISOR}: " in logged()
+    floor.box("T1").open().sync()
+    now = datetime.now(ZoneInfo(ZONE))
+    shown, zone, _ = re.split(r" (\S+)  ", logged(), maxsplit=1)
+    assert zone == now.tzname()
+    assert abs(datetime.fromisoformat(shown).replace(tzinfo=now.tzinfo) - now).total_seconds() < 600

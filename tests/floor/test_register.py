@@ -236,7 +236,7 @@ def test_an_excluded_player_calls_a_supervisor_and_the_table_is_not_told_why(flo
     assert "own wish" not in repr(two.sync().rows())
     titles = " ".join(floor.notices(SUPERVISOR))
     assert "T2 · Floor call" in titles
-    assert "Ann Lee (P7) is excluded, and is at seat 2" in titles
+    assert "Ann Lee (P7) is excluded, and took seat 2" in titles
     with pytest.raises(Refusal, match="stays on the list"):
         floor.command("set-player", CASHIER, player="P7", player_name="")
     press(floor, "players", MANAGER, "Lift the exclusion", reason="It ran out", **signed())

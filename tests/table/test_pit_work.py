@@ -229,3 +229,22 @@ def test_poker_seats_between_hands(bare):
 def test_a_stack_is_made_of_whole_chips(bare):
     with pytest.raises(Refusal, match="smallest chip"):
         bare("stud").open({1: 10050})
+
+
+def test_a_table_that_never_opened_has_no_seal_to_write_on_a_closer(bare):
+    assert bare().view.head is None
+
+
+def test_whoever_comes_second_to_a_slip_or_a_day_is_told_why_it_is_gone(bare):
+    table = bare().open()
+    table.send("request-slip", by=SUPERVISOR, slip="fill", chips={10_000: 5})
+    (serial,) = table.state.books.open_slips
+    void = {"by": CASHIER, "approver": SUPERVISOR, "serial": serial, "reason": "Not needed"}
+    table.send("void-slip", **void)
+    with pytest.raises(Refusal, match="already complete or void"):
+        table.send("void-slip", **void)
+    table.send("count", approver=SUPERVISOR, count="closer", chips={10_000: 200})
+    day = table.state.books.last_count.day
+    table.send("sign-day", by=AUDITOR, day=day)
+    with pytest.raises(Refusal, match="already signed"):
+        table.send("sign-day", by=AUDITOR, day=day)

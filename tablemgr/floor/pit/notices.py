@@ -13,7 +13,7 @@ from tablemgr.floor import logbook, schema
 from tablemgr.floor.people import players
 from tablemgr.floor.pit import cash_log, running_totals
 from tablemgr.floor.pit.clashes import clashes
-from tablemgr.floor.pit.table_status import EnrolledTable, own_orders
+from tablemgr.floor.pit.table_status import EnrolledTable, floor_time_zone, own_orders
 from tablemgr.floor.register import cash_cases
 from tablemgr.floor.register import desks as register_desks
 from tablemgr.floor.register.commands import READERS
@@ -56,7 +56,7 @@ class Notice(Struct, frozen=True):
 
 
 def notices(db: Connection, heard: list[EnrolledTable], person: Person) -> list[Notice]:
-    found = [*_alarms(db, person), *_clashes(heard), *_excluded(db, heard, person)]
+    found = [*_alarms(db, heard, person), *_clashes(heard), *_excluded(db, heard, person)]
     found += [*_papers(db, person), *_cash_reports(db, heard, person), *_cash_log(db, heard)]
     found += [Notice("watch", "", "", panel) for panel in own_orders(db, heard, person)]
     # The call that has waited longest comes first.
@@ -121,11 +121,12 @@ def _clashes(heard: list[EnrolledTable]) -> Iterator[Notice]:
             yield Notice("alert", first, clash.what.capitalize(), panel, tuple(others))
 
 
-def _alarms(db: Connection, person: Person) -> Iterator[Notice]:
+def _alarms(db: Connection, heard: list[EnrolledTable], person: Person) -> Iterator[Notice]:
     note = (Field("note", "text", "What was found?"),)
+    time_zone = floor_time_zone(heard)
     for row in db.execute(select(schema.alarms).order_by(schema.alarms.c.raised)):
         clear = Action("Clear", "clear-alarm", {"table": row.table_id, "kind": row.kind}, note)
-        lines = (f"{row.text}. Nothing was overwritten.", logbook.utc_text(row.raised))
+        lines = (f"{row.text}. Nothing was overwritten.", logbook.time_text(row.raised, time_zone))
         title = f"{row.table_id} · {_ALARMS[row.kind]}"
         panel = Panel(title, lines, (clear,) if person.role in MANAGERS else ())
         yield Notice("alarm", row.table_id, "Alarm", panel)

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 from tablemgr.floor import logbook
 from tablemgr.floor.people import players
 from tablemgr.floor.people.staff import roster
-from tablemgr.floor.pit.table_status import EnrolledTable, table_statuses
+from tablemgr.floor.pit.table_status import EnrolledTable, floor_time_zone, table_statuses
 from tablemgr.floor.register import desks as register_desks
 from tablemgr.journal import chain
 from tablemgr.pit.roles import Person
@@ -66,11 +66,12 @@ def _enrolment(table: EnrolledTable) -> Panel:
 def link_lines(table: EnrolledTable) -> tuple[str, ...]:
     row = table.row
     return (
-        f"Last contact: {logbook.utc_text(row.seen) if row.seen else 'none'}",
+        f"Last contact: {logbook.time_text(row.seen, table.time_zone) if row.seen else 'none'}",
         f"The floor has {row.seq:,} entries, to seal {row.hash[:16]}",
         f"Key {chain.fingerprint(row.public_key)}",
     )
 
 
 def log_desk(db: Connection, person: Person, words: str) -> Menu:
-    return Menu("The floor's log", (Panel("The newest first", tuple(logbook.latest(db, words))),))
+    lines = tuple(logbook.latest(db, floor_time_zone(table_statuses(db)), words))
+    return Menu("The floor's log", (Panel("The newest first", lines),))

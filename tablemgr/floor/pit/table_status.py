@@ -39,6 +39,10 @@ class EnrolledTable:
     def label(self) -> str:
         return f"{self.id} (training)" if self.apart else self.id
 
+    @property
+    def time_zone(self) -> str:
+        return self.status.house.time_zone if self.status else "UTC"
+
     def state(self) -> State:
         """Enough of the table's state for the table's own menus."""
         if (status := self.status) is None:
@@ -106,6 +110,12 @@ def table_status(db: Connection, table_id: str) -> EnrolledTable:
         if table.id == table_id:
             return table
     raise Refusal("No such table is enrolled", "not-found")
+
+
+def floor_time_zone(heard: Iterable[EnrolledTable]) -> str:
+    """The floor has no setting for it: it is that of its tables, or UTC if they disagree."""
+    zones = {one.time_zone for one in heard if one.status and not one.apart}
+    return zones.pop() if len(zones) == 1 else "UTC"
 
 
 def own_orders(db: Connection, heard: Iterable[EnrolledTable], person: Person) -> Iterator[Panel]:

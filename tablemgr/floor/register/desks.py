@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from tablemgr.floor import schema
 from tablemgr.floor.people.players import Listing
-from tablemgr.floor.pit.table_status import table_statuses
+from tablemgr.floor.pit.table_status import floor_time_zone, table_statuses
 from tablemgr.floor.register import cash_cases, commands, lines
 from tablemgr.floor.register.cash_cases import Case
 from tablemgr.floor.register.wording import (
@@ -105,11 +105,12 @@ def cash_desk(db: Connection, person: Person, words: str) -> Menu:
     counts = f"Due: {len(due)}. Overdue: {sum(one.is_overdue for one in due)}"
     told = ("This desk keeps track. The casino files its reports itself.", *incomplete_notes(db))
     head = Panel(counts, told, links=(Link("The list, to export", "/register/cash-reports"),))
-    panels = (_case(one, person) for one in found[:MOST_SHOWN])
+    time_zone = floor_time_zone(heard)
+    panels = (_case(one, person, time_zone) for one in found[:MOST_SHOWN])
     return Menu("Cash desk", (head, *panels, *_more(len(found))))
 
 
-def _case(case: Case, person: Person) -> Panel:
+def _case(case: Case, person: Person, time_zone: str) -> Panel:
     key, actions, links = case.key._asdict(), [], []
     told = [f"{case_status(case)}.", f"Cash: {case.amounts(with_currency=True)}."]
     if is_unnamed(case.key.person):
@@ -126,7 +127,7 @@ def _case(case: Case, person: Person) -> Panel:
         actions.append(Action(label, "note-filing", key | amounts, (reference,)))
     for step in filter(None, (case.identified, case.filed)):
         name = cash_cases.STEP_NAMES[step.what]
-        told.append(f"{name}: {step.detail}. By {recorded_by(step)}.")
+        told.append(f"{name}: {step.detail}. By {recorded_by(step, time_zone)}.")
         label, body = f"Undo: {name.lower()}", {"step": step.id}
         actions.append(correction(label, "strike-cash-step", body, signer=OVERSEER))
     allowed = tuple(actions) if person.role in commands.DESK_STAFF else ()

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from tablemgr.floor import schema
 from tablemgr.floor.pit import running_totals
-from tablemgr.floor.pit.table_status import table_statuses
+from tablemgr.floor.pit.table_status import floor_time_zone, table_statuses
 from tablemgr.floor.register import cash_cases, lines
 from tablemgr.floor.register.wording import age_days, case_status, incomplete_notes, recorded_by
 from tablemgr.journal.entries.lifecycle import House
@@ -80,14 +80,16 @@ def markers_report(db: Connection) -> Report:
 def cash_reports_report(db: Connection) -> Report:
     column, first = schema.cash_cases.c, str(datetime.now(UTC).date() - FILED_LISTED)
     wanted = column.state.in_(cash_cases.OPEN) | (column.day >= first)
-    cases, rows = cash_cases.cases(db, table_statuses(db), wanted), []
+    heard = table_statuses(db)
+    time_zone = floor_time_zone(heard)
+    cases, rows = cash_cases.cases(db, heard, wanted), []
     for case in cases:
         cells: Cells = {"day": case.key.day, "player": case.key.person, "name": case.name}
         cells |= {"tables": case.tables, "currency": case.key.currency}
         cells |= {"cash_in": case.cash_in, "cash_out": case.cash_out}
         cells |= {"due_by": case.due_by.isoformat(), "status": case_status(case)}
         for step in filter(None, (case.identified, case.filed)):
-            cells[step.what] = f"{step.detail}, by {recorded_by(step)}"
+            cells[step.what] = f"{step.detail}, by {recorded_by(step, time_zone)}"
         rows.append(Row(cells, raised=case.state != "filed"))
     due, overdue = sum(row.raised for row in rows), sum(case.is_overdue for case in cases)
     note = f"Filed ones are listed for {FILED_LISTED.days} days. Cash at the cage is not here."

@@ -25,10 +25,10 @@ def history_line(line: Line) -> str:
     return f"{STEPS[line.tender]}: {money(line.amount)} {line.where}"
 
 
-def recorded_by(step: Row[Any]) -> str:
+def recorded_by(step: Row[Any], time_zone: str) -> str:
     """Who recorded a step of a cash case, and when."""
     who = f"{step.staff_name} ({step.staff})" if step.staff_name else step.staff
-    return f"{who}, {logbook.utc_text(step.time)}"
+    return f"{who}, {logbook.time_text(step.time, time_zone)}"
 
 
 def age_days(issue: Line) -> int:

@@ -21,7 +21,8 @@ def signable_days(state: State) -> list[str]:
 
 def check_signable(day: str, days: list[str] | tuple[str, ...]) -> None:
     if day not in days:
-        raise Refusal("That is not a finished gaming day that waits to be signed off")
+        why = "it is already signed, is still running, or had no count"
+        raise Refusal(f"That is not a finished gaming day that waits to be signed off: {why}")
 
 
 class SignDay(Command, frozen=True, kw_only=True):

@@ -55,7 +55,8 @@ class OnSlip(Command, frozen=True, kw_only=True):
 
     def open_slip(self, draft: Draft) -> Slip:
         if self.serial not in draft.state.books.open_slips:
-            raise Refusal(f"Slip {self.serial} is not open", "not-found")
+            why = "it is already complete or void, or was never requested here"
+            raise Refusal(f"Slip {self.serial} is not open: {why}", "not-found")
         return draft.state.books.open_slips[self.serial]
 
 

@@ -113,9 +113,17 @@ def complete_slip(slip: pit.SlipRequested) -> Panel:
 
 def count_room_menu(state: State) -> Menu:
     cash = (forms.amount("Cash and rake in the box", least=0),)
+    pulls: dict[str, list[int]] = {}
+    for seq, box in sorted(state.books.pulled_boxes.items()):
+        pulls.setdefault(box.box, []).append(seq)
+    repeated = tuple(
+        f"{len(seqs)} boxes have the number {number}. Pull 1 came off the table first."
+        for number, seqs in pulls.items()
+        if len(seqs) > 1
+    )
     boxes = tuple(
         Action(
-            f"Count box {box.box}",
+            f"Count box {box.box}{_which_pull(pulls[box.box], seq)}",
             "count-box",
             {"pulled": seq},
             cash,
@@ -126,8 +134,12 @@ def count_room_menu(state: State) -> Menu:
     )
     title = f"Boxes from table {state.table}" if boxes else "No box is waiting"
     return Menu(
-        "Count room", (Panel(title, actions=boxes), *map(counted_box, counted_boxes(state)))
+        "Count room", (Panel(title, repeated, boxes), *map(counted_box, counted_boxes(state)))
     )
+
+
+def _which_pull(seqs: list[int], seq: int) -> str:
+    return f", pull {seqs.index(seq) + 1} of {len(seqs)}" if len(seqs) > 1 else ""
 
 
 def counted_boxes(state: State) -> list[CountedBox]:
