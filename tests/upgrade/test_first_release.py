@@ -56,6 +56,12 @@ def all_rows(folder):
         return list(journal.rows())
 
 
+def question(view):
+    """What the prompt asks, and of whom. Its wording may change from one release to the next."""
+    prompt = view["prompt"]
+    return prompt["kind"], prompt["seat"], [one["body"]["action"] for one in prompt["actions"]]
+
+
 def test_a_table_upgraded_in_mid_round_deals_on_and_knows_a_retry(first_release, old_table, shoe):
     with served(old_table, **first_release.environment) as table:
         table.open(shoe, {1: 1000})
@@ -73,7 +79,7 @@ def test_a_table_upgraded_in_mid_round_deals_on_and_knows_a_retry(first_release,
         assert table.view["prompt"]["cause"] == "check"
         while table.view["prompt"]["kind"] == "stopped":
             assert table.step(shoe) == "resume"
-        assert table.view["prompt"]["text"] == before["prompt"]["text"]
+        assert question(table.view) == question(before)
         table.answer("decide", seat=2, action="collect")
         table.draw(shoe, "Th")
         table.answer("paid")
