@@ -32,7 +32,9 @@ class Eye:
         for _ in range(MOST_STEPS):
             try:
                 if not self._step():
-                    self.astray = False
+                    # A card too many that is still held will be taken for a hit.
+                    draw_hits = getattr(self.tablet.state.game, "draw_hits", False)
+                    self.astray &= draw_hits and bool(self.tablet.state.held)
                     return
             except Refusal as refusal:
                 require(refusal.code in ("stale", "stopped"), "Staff are never stuck", refusal)
