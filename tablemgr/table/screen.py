@@ -20,7 +20,8 @@ class Field(Struct, frozen=True, omit_defaults=True):
 
     amount: minor units, from `least` to `most` in steps of `step`; `clears` also allows 0.
     number: a whole number. card: "Th". text: a string, with `suggestions` to tap.
-    secret: a string that is not echoed. chips: {denomination: how many}, over the view's chips.
+    secret: a string that is not echoed. chips: {denomination: how many}, over the keys of
+    `value`, or without it the view's chips.
     pick: one of `picks`. rules: the object in `value`, with its values edited as text.
     several: a list, of what one or more of `picks` have under `name`.
     """

@@ -13,11 +13,11 @@ from tablemgr.floor.pages import NAVIGATION
 from tablemgr.link import client
 from tablemgr.link.shipper import shipping
 from tablemgr.service.settings import WebSettings
-from tablemgr.training.rig.staff import AUDITOR, SUPERVISOR
+from tablemgr.training.rig.staff import AUDITOR, CASHIER, SUPERVISOR
 from tablemgr.web.table.server import serving, table_app
 from tests.floor.players_day import follow_a_player
 from tests.floor.relay import relay
-from tests.helpers.pit_work import chips, count_box, exchange, request
+from tests.helpers.pit_work import chips, count_box, exchange, request, sign
 from tests.helpers.postgres import until
 
 
@@ -133,3 +133,19 @@ def test_every_page_fits_a_phone_and_a_tablet(floor, visit):
 @pytest.mark.parametrize("backend", ["sqlite"])
 def test_one_player_is_followed_through_a_day(floor, visit):
     follow_a_player(floor, visit)
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+def test_a_cashier_corrects_a_slip_on_the_floors_cage_page(floor, visit):
+    box = floor.box("T1").open()
+    request(box.rig, "fill", 3_000)
+    sign(box.rig, "T1-1-1", "cashier", "runner", "dealer", "supervisor")
+    box.sync()
+    cage = visit(floor, "/cage", CASHIER)
+    cage.tap("Correct the slip")
+    hundreds = cage.sheet.get_by_label("Chips of 100", exact=True)
+    expect(hundreds).to_have_value("")
+    hundreds.fill("25")
+    cage.tap("Next", "Counted wrongly")
+    cage.identify(SUPERVISOR, "Approve")
+    until(lambda: box.sync().rig.state.books.entered.slip("T1-1-1").data.total == 250_000)

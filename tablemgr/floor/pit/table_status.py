@@ -19,7 +19,7 @@ from tablemgr.pit.roles import Person
 from tablemgr.refusal import Refusal
 from tablemgr.reports.reading.source import natural_order
 from tablemgr.table.alerts import Alerts
-from tablemgr.table.screen import Action, Panel
+from tablemgr.table.screen import Action, Field, Panel
 from tablemgr.table.state import State
 
 _STATUS = msgspec.json.Decoder(Status | None)
@@ -69,10 +69,21 @@ class EnrolledTable:
         # A table of the first release puts no questions, and would refuse to be asked for one.
         may_ask = self.status is not None and self.status.differences is not None
         actions = tuple(
-            replace(one, command=f"{one.command}/{self.id}", asks=one.asks and may_ask)
+            replace(
+                one,
+                command=f"{one.command}/{self.id}",
+                fields=tuple(map(self._with_chips, one.fields)),
+                asks=one.asks and may_ask,
+            )
             for one in free
         )
         return replace(panel, lines=lines, actions=actions)
+
+    def _with_chips(self, field: Field) -> Field:
+        """A desk has no view of the table from which to take its denominations."""
+        if field.kind != "chips" or self.status is None:
+            return field
+        return replace(field, value=dict.fromkeys(self.status.house.chips, 0))
 
     def _is_waiting(self, action: Action) -> bool:
         return any(

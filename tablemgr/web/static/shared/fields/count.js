@@ -26,9 +26,11 @@ function countRow(denomination, value) {
   };
 }
 
-export function chipsField(_field, form) {
-  const highestFirst = [...form.chips].sort((a, b) => b - a);
-  const rows = highestFirst.map((chip) => countRow(chip, form.value?.[chip]));
+export function chipsField(field, form) {
+  // A desk of the floor serves many tables, so there the field names the denominations.
+  const chips = field.value ? Object.keys(field.value).map(Number) : form.chips;
+  const highestFirst = [...chips].sort((a, b) => b - a);
+  const rows = highestFirst.map((chip) => countRow(chip, form.value?.[chip] || undefined));
   const inputs = rows.map((row) => row.input);
   const target = lastFocused(inputs);
   const total = el("b");
