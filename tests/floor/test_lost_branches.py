@@ -19,6 +19,7 @@ from tablemgr.training.rig.staff import (
     SUPERVISOR,
 )
 from tests.floor.restoring import backed_up, one_round, replaced, restored
+from tests.helpers.books import correct
 from tests.helpers.pit_work import chips, exchange, request, sign, void
 
 SECOND = {"staff": AUDITOR, "pin": PIN}
@@ -315,3 +316,61 @@ def test_a_day_that_lies_wholly_on_the_lost_branch_is_signed_off_on_the_floor(fl
     assert floor.actions("sign-off", AUDITOR) == {}
     with pytest.raises(Refusal, match="waits to be signed off"):
         floor.press(action, AUDITOR)
+
+
+@on_sqlite
+@pytest.mark.parametrize("lost", [False, True])
+def test_a_box_that_was_renumbered_before_a_restore_keeps_its_right_number(floor, lost):
+    old = opened(floor)
+    exchange(old, 1000)
+    earlier = backed_up(floor, old)
+    correct(old.rig, "renumber-box", box="Z")
+    old.sync()
+
+    new = restored(floor, earlier if lost else backed_up(floor, old))
+    count_boxes(floor, count(new, "opener", 19_000, "B"), {"A" if lost else "Z": 1000})
+
+    assert boxes(floor) == [("Z", 1000, 1000)]
+
+
+@on_sqlite
+@pytest.mark.parametrize("again", [False, True])
+@pytest.mark.parametrize(("slip", "tray"), [("fill", 22_500), ("credit", 17_500)])
+def test_a_slip_that_was_corrected_on_the_lost_branch_leaves_no_difference(
+    floor, slip, tray, again
+):
+    old, table = opened(floor), ("dealer", "supervisor")
+    request(old.rig, slip, 3000)
+    order = ("cashier", "runner", *table) if slip == "fill" else (*table, "runner", "cashier")
+    sign(old.rig, "T1-1-1", *order)
+    backup = backed_up(floor, old)
+    right = {"serial": "T1-1-1", "chips": chips(2500), "reason": "Counted wrongly"}
+    old.send("correct-slip", by=CASHIER, approver=SUPERVISOR, **right)
+    old.sync()
+
+    new = restored(floor, backup)
+    if again:
+        new.send("correct-slip", by=CASHIER, approver=SUPERVISOR, **right)
+    count_boxes(floor, count(new, "opener", tray, "B"), {"A": 0})
+
+    assert total(floor, f"{slip}s") == 2500
+    check_clean(floor)
+
+
+@on_sqlite
+def test_the_packet_says_that_a_restore_came_before_a_sign_off_that_differs(floor):
+    old = opened(floor)
+    backup = backed_up(floor, old)
+    request(old.rig, "fill", 2000)
+    sign(old.rig, "T1-1-1", "cashier", "runner", "dealer", "supervisor")
+    old.sync()
+    new = count(count(restored(floor, backup), "opener", 22_000, "B"), "closer", 22_000)
+    count_boxes(floor, new, {"A": 0, "B": 0})
+    (day,) = new.rig.state.books.unsigned_days
+    new.send("sign-day", by=AUDITOR, day=day)
+    new.sync()
+
+    (lead,) = floor.report("packet", "attention")
+    assert lead["what"].endswith(
+        "restored before the sign-off, and signed without what it had lost"
+    )

@@ -65,6 +65,7 @@ class Reconciliation:
         self._box_events: list[tuple[int, Box | None]] = []  # What each table took to be mounted.
         self._mounted: Box | None = None
         self._slips: dict[str, OpenSlip] = {}
+        self._fills: set[str] = set()  # Their serials.
         self._signed: dict[str, int] = {}
         self._openings: dict[str, list[int]] = {}  # By day, the counts that began its shifts.
         self._entered: list[Entry[Data]] = []  # Of those that are done once.
@@ -151,11 +152,22 @@ class Reconciliation:
                 return first
             case pit.SlipRequested():
                 self._slips[data.serial] = OpenSlip(entry.seq, digest, Slip(data, {}))
+                if data.slip == "fill":
+                    self._fills.add(data.serial)
             case pit.SlipSigned() | pit.SlipVoided():
                 return self._slip_stands(entry.seq, data)
             case pit.DaySigned():
                 first_seq = self._signed.setdefault(data.day, entry.seq)
                 return self._knows(first_seq)
+            case pit_corrections.SlipCorrected():
+                if is_new := self._is_new(entry):
+                    more = data.total - data.old
+                    self.tray_moves[entry.seq] = more if data.serial in self._fills else -more
+                return is_new
+            case pit_corrections.BoxRenumbered():
+                if box := self.boxes.get(data.pulled) if data.pulled else self._believed_mounted():
+                    box.name = data.box
+                return self._is_new(entry)
             case _ if isinstance(data, _DONE_ONCE):
                 return self._is_new(entry)
         return True

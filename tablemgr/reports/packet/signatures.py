@@ -14,6 +14,7 @@ from tablemgr.reports.packet.leads import Lead
 from tablemgr.reports.sheet import Cells, Row, Section, columns, report_link
 
 WAITS = "Waits for a signature"
+RESTORED = "The table was restored before the sign-off, and signed without what it had lost"
 COLUMNS = (
     *columns("day", day="Day"),
     *columns("text", table="Table", status="Status", by="Auditor"),
@@ -38,9 +39,20 @@ def false_sign_offs(books: Books, blind: Blind) -> Iterator[Lead]:
             if wrong := "; ".join(_departures(books, signed, blind)):
                 link = report_link("master", {"day": day, "table": source.table})
                 what = f"The sign-off of {day} is not what the entries give: {wrong}"
+                if _restored_before(books, signed):
+                    what += f". {RESTORED}"
                 yield Lead(
                     "sign-off", source.table, what, link, who=source.staff(signed.actor, signed)
                 )
+
+
+def _restored_before(books: Books, signed: Entry[pit.DaySigned]) -> bool:
+    """Only the floor has the branch that a restore left behind."""
+    record = books.source.record
+    starts = [span.start.seq for span in books.intervals if span.day == signed.data.day]
+    if not starts or len(record.originals()) == 1:
+        return False
+    return any(record.among(lifecycle.EpochStarted, first=starts[0], last=signed.seq))
 
 
 def _row(books: Books, day: str) -> Row:
