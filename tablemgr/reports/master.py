@@ -8,7 +8,7 @@ from tablemgr.journal.entries import Entry, pit
 from tablemgr.money import money
 from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.bookkeeping.books import Books
-from tablemgr.reports.bookkeeping.figures import Line, by_count_notes, summed, takings
+from tablemgr.reports.bookkeeping.figures import Figures, Line, by_count_notes, summed, takings
 from tablemgr.reports.bookkeeping.intervals import ADJUSTMENT, Interval
 from tablemgr.reports.bookkeeping.signed import shift_figures, shifts_now
 from tablemgr.reports.reading.source import Asked
@@ -218,11 +218,14 @@ def _played_on(books: Books, blind: Blind) -> Iterator[Row]:
         if span.shift == ADJUSTMENT and not span.while_closed:
             days[span.day].append(span)
     for day, spans in days.items():
-        start = spans[0].start
+        start, figures = spans[0].start, shift_figures(books, spans)
+        what = "Play that was counted after the sign-off"
+        if not figures.drop and all(books.figures[one] == Figures() for one in spans if one.end):
+            what = "Opened again after the sign-off, with no play counted"
         cells: Cells = {"day": day, "table": source.table, "of_day": day}
-        cells |= {"what": "Play that was counted after the sign-off", "time": source.local(start)}
+        cells |= {"what": what, "time": source.local(start)}
         if not blind.hides(source, day, ADJUSTMENT):
-            cells["amount"] = shift_figures(books, spans).win
+            cells["amount"] = figures.win
         terms = {"day": day, "table": source.table, "shift": ADJUSTMENT}
         yield Row(
             cells | {"by": source.staff(start.actor, start)}, {"what": report_link("rounds", terms)}

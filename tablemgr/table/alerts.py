@@ -4,6 +4,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tablemgr.journal.entries import Data, Entry, lifecycle
+from tablemgr.pit.gaming_day import local_time
 from tablemgr.pit.roles import WATCHERS, Person
 
 CLOSED_KEPT = 10  # The journal has the rest.
@@ -29,7 +30,7 @@ class Alerts(Struct, frozen=True):
         """After a restart the detectors read the journal again, and find the same things."""
         return raised.at > self.reached.get(raised.detector, 0)
 
-    def after(self, entry: Entry[Data]) -> "Alerts":
+    def after(self, entry: Entry[Data], house: lifecycle.House) -> "Alerts":
         data = entry.data
         if isinstance(data, lifecycle.AlertRaised):
             listed = self.listed | {entry.seq: Alert(data)}
@@ -39,7 +40,7 @@ class Alerts(Struct, frozen=True):
         listed = dict(self.listed)
         alert = listed.pop(data.alert)
         act = f"{'Closed' if data.closed else 'Acknowledged'} by {entry.actor}"
-        line = f"{act}, {entry.time[:10]} {entry.time[11:19]} UTC"
+        line = f"{act}, {local_time(house, entry.time):%Y-%m-%d %H:%M:%S %Z}"
         if data.note:
             line += f": {data.note}"
         listed[data.alert] = Alert(alert.raised, (*alert.handling, line), True, data.closed)

@@ -88,7 +88,7 @@ def _apply_to_table(state: State, entry: Entry[Data]) -> State:
         case lifecycle.DeviceChanged():
             return replace(state, devices=state.devices | {data.device: data})
         case lifecycle.AlertRaised() | lifecycle.AlertHandled():
-            return replace(state, alerts=state.alerts.after(entry))
+            return replace(state, alerts=state.alerts.after(entry, state.house))
         case lifecycle.FloorCalled():
             return replace(state, floor_called=data.calling)
         case pit.DealerChanged():

@@ -49,6 +49,7 @@ def test_an_unnamed_player_at_two_tables_is_joined_and_parted_on_the_floor(floor
     assert floor.notices()["Cash reports due: 1"]["lines"] == ["Guest (P7): 12,000 in, at T1, T2"]
 
     part = action(floor, "cash-log", SUPERVISOR, "Is not Unnamed, red cap")
+    assert "Surveillance" in part["fields"][0]["suggestions"]
     floor.press(part, SUPERVISOR, one, **signed(MANAGER))
     assert (people(floor), list(floor.notices())) == (apart, ["In today's cash log: 2"])
     assert json.loads(floor.cli("audit", "--json").stdout)["ok"]

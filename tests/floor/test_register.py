@@ -9,6 +9,7 @@ from sqlalchemy import delete, update
 
 from tablemgr.floor import schema
 from tablemgr.journal.entries import pit
+from tablemgr.pit.gaming_day import local_time
 from tablemgr.refusal import Refusal
 from tablemgr.training.rig.staff import AUDITOR, CASHIER, DEALER, MANAGER, PIN, STAFF, SUPERVISOR
 from tablemgr.training.robot.days import SimClock
@@ -91,7 +92,10 @@ def test_a_marker_is_issued_once_repaid_at_another_table_and_passed_to_the_cage(
     undo = floor.get("/menus/markers?find=m1", CASHIER)["panels"][1]["actions"][0]
     floor.press(undo, CASHIER, reason="Wrong marker", **signed())
     assert listed(floor, "markers", "held", "owed") == [("Cage", 150_000)]
-    assert "Ann Lee (P7)" in floor.request("GET", "/marker?number=M1", SUPERVISOR).text
+    printed = floor.request("GET", "/marker?number=M1", SUPERVISOR).text
+    assert "Ann Lee (P7)" in printed
+    issue = one.rig.state.books.entered.items[last(one)]
+    assert f"{local_time(one.rig.state.house, issue.time):%Y-%m-%d %H:%M:%S %Z}" in printed
     assert "M1,P7,Ann Lee,T1" in floor.request("GET", "/register/markers/csv", AUDITOR).text
     assert "M1 is with the cage" in key(one.sync(), "marker-repaid-cash", 100, "M1")
 

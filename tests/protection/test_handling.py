@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 import pytest
 
 from tablemgr.journal.entries import lifecycle
@@ -64,3 +66,11 @@ def test_only_the_latest_closed_alerts_stay_in_the_state(bare):
     for alert in others:
         table.send("close-alert", by=AUDITOR, alert=alert, note="Seen")
     assert list(table.state.alerts.listed) == [first, *others[-CLOSED_KEPT:]]
+
+
+def test_an_alert_is_handled_in_the_houses_own_time(bare):
+    table = bare(house=lifecycle.House(time_zone="Asia/Tokyo")).open()
+    table.send("acknowledge-alert", by=SUPERVISOR, alert=raise_alert(table))
+    at = datetime.fromisoformat(table.state.time) + timedelta(hours=9)
+    lines = [line for one in pit_menu(table.state, STAFF[AUDITOR]).panels for line in one.lines]
+    assert f"Acknowledged by {SUPERVISOR}, {at:%Y-%m-%d %H:%M:%S} JST" in lines

@@ -233,3 +233,15 @@ def test_a_closer_tells_of_a_slip_that_is_left_open(bare):
     assert closer.message.endswith(
         f"Fill {serial} of 2,000 waits for the cashier: have it finished or voided."
     )
+
+
+def test_a_signed_day_that_is_only_opened_again_claims_no_play(bare):
+    table = closed_day(bare)
+    count_box(table, 775)
+    sign(table)
+    idle = [("Opened again after the sign-off, with no play counted", 0)]
+    count(table, "opener", 19_200, box="2")
+    assert cells(report("master", table), "adjustments", "what", "amount") == idle
+    count(table, "closer", 19_200)
+    count_box(table, 0)
+    assert cells(report("master", table), "adjustments", "what", "amount") == idle

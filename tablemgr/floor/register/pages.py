@@ -1,10 +1,13 @@
 """The register's reports as pages, files and JSON, and the printable marker."""
 
+from datetime import datetime
+
 from flask import Response, request
 from sqlalchemy import select
 
 from tablemgr.floor import schema
 from tablemgr.floor.current import current_database
+from tablemgr.floor.logbook import time_text
 from tablemgr.floor.pit.table_status import table_statuses
 from tablemgr.floor.register import lines, reports
 from tablemgr.floor.register.commands import READERS
@@ -65,16 +68,23 @@ def marker_page() -> str:
         marker = lines.marker(db, number)
         if not marker.issues:
             raise Refusal(f"Marker {number} is not in the register", "not-found")
-        issuer = (one for one in table_statuses(db) if one.id == marker.issues[0].table_id)
+        heard = table_statuses(db, revoked=True)
+        issuer = (one for one in heard if one.id == marker.issues[0].table_id)
         whole = any(one.status and all_whole(one.status.house.chips) for one in issuer)
         labels = lines.labels(db, {line.person for line in marker.lines})
         signers = schema.staff.c.id.in_({line.signer for line in marker.lines})
         staff = {row.id: row.name for row in db.execute(select(schema.staff).where(signers))}
+    zones = {one.id: one.time_zone for one in heard}
+    issued = [
+        time_text(datetime.fromisoformat(issue.time).timestamp(), zones.get(issue.table_id, "UTC"))
+        for issue in marker.issues
+    ]
     return page(
         "report_marker.html",
         training=archive().training,
         whole_chips=whole,
         marker=marker,
+        issued=issued,
         labels=labels,
         staff=staff,
         STEPS=STEPS,

@@ -12,7 +12,7 @@ from tablemgr.pit import cash, entered
 from tablemgr.pit.people import Identities, Join, is_unnamed
 from tablemgr.pit.roles import COUNT_TEAM, SUPERVISORS, Person
 from tablemgr.table import forms
-from tablemgr.table.menus.entered import CARD, NAME, correction
+from tablemgr.table.menus.entered import CARD, NAME, SECOND
 from tablemgr.table.screen import Action, Field, Menu, Panel, Pick
 from tablemgr.table.state import State
 
@@ -128,4 +128,5 @@ def _actions(
             yield Action("Is someone else in the log", "join-players", body, (who, HOW_KNOWN))
     for join in joins:
         body = {"unnamed": join.player, "player": join.into}
-        yield correction(f"Is not {log.label(join.player)}", "part-players", body)
+        label = f"Is not {log.label(join.player)}"
+        yield Action(label, "part-players", body, (HOW_KNOWN,), signer=SECOND)
