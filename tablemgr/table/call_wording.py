@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import DEALER, Felt, Game
+from tablemgr.games.protocol import DEALER, Felt, Game, Stake
 from tablemgr.journal.accounts import DROP, PLAYERS, POT, TIPS, TRAY
 from tablemgr.journal.entries.play import LateCall
 from tablemgr.journal.wagers import MAIN, Wager, WagerOnHand
 from tablemgr.money import money
 from tablemgr.pit.people import is_unnamed
-from tablemgr.table import commission
+from tablemgr.table import commission, seats
 from tablemgr.table.calls import OUT, STRUCK, Owing, Subject, Told, Verb
 from tablemgr.table.screen import Call, Share
 from tablemgr.table.state import Round, State
@@ -50,10 +50,12 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
         why = stake.result.why if stake and stake.result and not subject.purpose else ""
         # A seat's first hand has no name, but beside others it needs one.
         named = WagerOnHand(wager, subject.staked.hand or ("1" if wager in split else ""))
+        rest = _rest_of_stake(told, stake) if stake and not subject.purpose else ""
+        aside = "; ".join(filter(None, (rest, change)))
         calls.append(
             Call(
                 id=told.id,
-                text=_line(_whose_now(state, round_, named), told, change),
+                text=_line(_whose_now(state, round_, named), told, aside),
                 seat=wager.seat,
                 verb=verb,
                 amount=amount,
@@ -77,6 +79,15 @@ def _lies_opposite(game: Game, round_: Round, wager: Wager, returned: Owing) -> 
     opposite = next((spot.opposite for spot in game.spots if spot.name == wager.spot), "")
     across = wager._replace(spot=opposite)
     return bool(opposite) and round_.script.lineup.amount(across) == returned.amount
+
+
+def _rest_of_stake(told: Told, stake: Stake) -> str:
+    """Where only part of a stake is lost. A call "in all" already says what to give back."""
+    verb, amount = told.owing
+    if verb != "take" or amount >= stake.amount or told.in_all:
+        return ""
+    where = "to the tips" if stake.wager.for_dealer else "back"
+    return f"the other {money(stake.amount - amount)} goes {where}"
 
 
 def _why(round_: Round, subject: Subject, told: Told) -> str:
@@ -105,7 +116,8 @@ def _whose_now(state: State, round_: Round, staked: WagerOnHand) -> str:
 def _whose(game: Game, who: str, staked: WagerOnHand) -> str:
     """As in "seat 3, Tie" or "the dealer's bet at seat 2"."""
     wager = staked.wager
-    parts = [f"the dealer's bet at {who}" if wager.for_dealer else who]
+    link = "at" if who.startswith("seat") else "made by"
+    parts = [f"the dealer's bet {link} {who}" if wager.for_dealer else who]
     if staked.hand:
         parts.append(f"hand {staked.hand}")
     if wager.spot != MAIN:
@@ -114,7 +126,7 @@ def _whose(game: Game, who: str, staked: WagerOnHand) -> str:
     return ", ".join(parts)
 
 
-def _line(whose: str, told: Told, change: str) -> str:
+def _line(whose: str, told: Told, aside: str) -> str:
     verb, amount = told.owing
     figure = money(amount) + (" in all" if told.in_all else "")
     if verb == "push":
@@ -127,7 +139,7 @@ def _line(whose: str, told: Told, change: str) -> str:
         line = f"Return {whose}: {figure}"
     else:
         line = f"{_VERBS[verb]} {whose}: {figure}"
-    return f"{line} ({change})" if change else line
+    return f"{line} ({aside})" if aside else line
 
 
 def _change(told: Told, *, pot: bool) -> str:
@@ -161,12 +173,20 @@ def late_calls(state: State) -> Iterator[Call]:
                 verb="pay" if call.source in (TRAY, POT) else "take",
                 amount=call.amount,
                 due=True,
-                why=commission.mark_beside(state, call),
+                why=commission.mark_beside(state, call) or _stack_used_up(state, call),
                 spot=call.spot,
                 for_dealer=call.for_dealer,
                 hand=call.hand,
                 of_round=late.of_round,
             )
+
+
+def _stack_used_up(state: State, call: LateCall) -> str:
+    """The stack on the felt may not cover what a late call takes from it."""
+    seat = state.seat_of(call.player) if call.destination == POT else None
+    if call.source != PLAYERS or not seat or seats.stack(state, seat):
+        return ""
+    return f"Seat {seat}'s stack is used up: the player owes the rest, if any, from off the table"
 
 
 def late_lines(state: State, calls: Sequence[LateCall]) -> list[str]:
@@ -236,8 +256,8 @@ def payout_lines(calls: Sequence[Call]) -> tuple[str, list[str]]:
     elif len(large) <= LARGE_LINE:
         large, in_large = f"Pay {large}", wins
     else:
-        seats = dict.fromkeys(str(call.seat) for call in wins)
-        large = f"Pay seat{'s' if len(seats) > 1 else ''} {', '.join(seats)}"
+        winners = dict.fromkeys(str(call.seat) for call in wins)
+        large = f"Pay seat{'s' if len(winners) > 1 else ''} {', '.join(winners)}"
     return large, listed([call for call in due if call not in in_large]) + called_earlier(calls)
 
 

@@ -56,6 +56,12 @@ def in_round(state: State, seat: int) -> bool:
     return state.round is not None and seat in state.round.seats
 
 
+def changed_hands(state: State, seat: int) -> bool:
+    """Its hand is of a player who has left, so a bet keyed for a newcomer must not correct it."""
+    round_ = state.round
+    return round_ is not None and seat in round_.seats and state.has_left(seat, round_)
+
+
 def is_playing(state: State, seat: int) -> bool:
     """A seat that is settled or has folded may leave. In poker it may also buy in and tip."""
     round_ = state.round

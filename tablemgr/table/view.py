@@ -209,6 +209,8 @@ def _tap(state: State, seat: int) -> Action | None:
     spot = _tapped_spot(round_.script.rules if round_ else state.rules)
     if spot is None or (round_ and (seat not in round_.seats or round_.voided)):
         return None
+    if seats.changed_hands(state, seat):
+        return None
     return forms.bet(state, seat, spot)
 
 

@@ -207,3 +207,12 @@ def test_a_cashier_cannot_relieve_the_dealer(quick_seven, visit):
     expect(tablet.sheet.get_by_role("alert")).to_have_text("A cashier cannot take over the table")
     tablet.tap("Cancel")
     tablet.play("Cut card")
+
+
+def test_a_plate_says_when_its_call_is_for_a_player_who_left(table):
+    table.bet({1: 10, 2: 10})
+    table.play("7h 4h 5c", "Collect")
+    table.rig.send("exchange", seat=1, amount=10000, new_player=True)
+    table.rig.rule("correct-bet", seat=1, amount=2000)
+    for screen in (table.tablet, table.display):
+        expect(screen.seat(1).locator(".why")).to_have_text("For the player who left")

@@ -306,6 +306,9 @@ def test_a_late_ruling_says_when_a_stack_no_longer_covers_it(showdown):
     assert receipt.message.endswith(
         "Seat 1's stack is 30 short: the player owes that from off the table"
     )
+    assert [call.why for call in showdown.view.calls if call.why] == [
+        "Seat 1's stack is used up: the player owes the rest, if any, from off the table"
+    ]
 
 
 def test_a_late_ruling_finds_a_player_whose_wrong_card_was_put_right(bare):
@@ -322,3 +325,25 @@ def test_a_late_ruling_finds_a_player_whose_wrong_card_was_put_right(bare):
     assert late(table) == ["Take from seat 1: 1", "Pay seat 2: 1"]
     assert [seat.stack for seat in table.view.seats[:3]] == [20000] * 3
     assert not audit(table.journal).findings
+
+
+def test_a_call_that_takes_part_of_a_stake_says_where_the_rest_goes(bare):
+    table = bare("blackjack", hole_card=False, dealer_blackjack_takes="one-bet").open({1: 2500})
+    table.answer("bet", seat=1, amount=500, for_dealer=True)
+    table.deal("5h Kd 6s")
+    table.tap("Double")
+    table.deal("9c As")
+    assert [call.text for call in table.view.calls] == [
+        "Take from seat 1: 25 (the other 25 goes back)",
+        "Take from the dealer's bet at seat 1: 5 (the other 5 goes to the tips)",
+    ]
+    table.tap("Paid")
+    tipped = [one.amount for one in table.entries(play.Transfer) if one.destination == "tips"]
+    assert tipped == [500]
+
+
+def test_a_surrender_says_that_half_goes_back(bare):
+    table = bare("blackjack", surrender=True).open({1: 1000, 2: 1000})
+    table.deal("Th 9c 9d 6s 9h Kc")
+    table.tap("Surrender")
+    assert told(table)[1] == "At once: Take from seat 1: 5 (the other 5 goes back)"

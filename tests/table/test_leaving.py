@@ -85,3 +85,31 @@ def test_a_wrong_card_put_right_in_mid_round_is_no_change_of_player(bare):
     table.send("correct-player", visit=visit, player="P2", reason="Typo", approver=SUPERVISOR)
     table.tap("Collect")
     assert table.view.prompt.detail == "At once: Pay seat 1: 10"
+
+
+def test_a_newcomers_bet_cannot_be_keyed_over_the_last_players(replaced):
+    assert replaced.view.seats[0].tap is None
+    assert replaced.view.seats[1].tap.label == "Correct the bet"
+    [player] = [one for one in seat_menu(replaced.state, 1).panels if one.title == "Player"]
+    assert player.lines[-1].startswith("Enter their bet after Paid")
+    replaced.deal("3d 9s")
+    replaced.tap("Paid")
+    replaced.press(replaced.view.seats[0].tap, amount=2500)
+    assert list(replaced.state.bets_of(1).values()) == [2500]
+
+
+def test_a_newcomers_side_bet_cannot_be_keyed_over_the_last_players(bare):
+    table = bare("blackjack", side_bets={"pair": [6, 12, 25]}).open({1: 1000, 2: 1000})
+    table.deal("Ah 9c 7d Ks 9d Kc")
+    assert "Bets" in [panel.title for panel in seat_menu(table.state, 1).panels]
+    table.send("exchange", seat=1, amount=10000, new_player=True)
+    assert "Bets" not in [panel.title for panel in seat_menu(table.state, 1).panels]
+
+
+def test_a_bet_for_the_dealer_is_named_by_the_player_who_made_it_and_left(bare):
+    table = bare().open({1: 1000, 2: 1000})
+    table.answer("bet", seat=1, amount=500, for_dealer=True)
+    table.deal("7h 4h 5c")
+    table.tap("Collect")
+    table.send("leave", seat=1)
+    assert "Pay the dealer's bet made by the player who left seat 1: 5" in table.view.prompt.detail

@@ -21,6 +21,7 @@ DIFFERENCE = re.compile(
     rf"if the (?P<earlier>{AMOUNT}) is (?P<done>\w+)(?: and not (?:put|taken) back)?"
 )
 UNDO = re.compile(rf"(?:take|put) the (?P<earlier>{AMOUNT}) back.*, if it is (?P<done>\w+)")
+REST = re.compile(rf"^the other {AMOUNT} goes (?:back|to the tips)(?:; )?")
 FIRST_HAND = ", hand 1"  # It is so named only while its seat has others.
 UNSURE = "only if it was put in"
 DONE = {"Pay": "paid", "Take from": "taken", "Rake": "raked"}
@@ -121,11 +122,13 @@ class Chips:
     def _obey(self, text):
         call = CALL.fullmatch(text)
         clause, amount = call["clause"] or "", minor(call["amount"])
+        clause = REST.sub("", clause)  # Whatever stays on a spot is cleared at the payout.
         if clause.startswith(UNSURE):
             clause = clause.removeprefix(UNSURE).removeprefix("; ")
             amount = amount if self.really_put_in else 0
         whose = call["whose"] or call["withdrawn"] or call["pushes"] or "the rake"
-        whose = whose.lower().replace("the player who left ", "").replace(FIRST_HAND, "")
+        whose = whose.lower().replace("made by", "at").replace("the player who left ", "")
+        whose = whose.replace(FIRST_HAND, "")
         how, to_move = DONE.get(call["verb"], "returned"), amount
         if change := DIFFERENCE.fullmatch(clause) or UNDO.fullmatch(clause):
             earlier = Done(whose, change["done"], minor(change["earlier"]))

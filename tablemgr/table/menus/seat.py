@@ -27,6 +27,8 @@ def seat_menu(state: State, seat: int) -> Menu:
             lines += (f"Stack {money(seats.stack(state, seat))}",)
         elif seats.is_playing(state, seat):
             lines += ("Their bet is in play. If they have gone, tap Leave after it is settled.",)
+        elif seats.changed_hands(state, seat):
+            lines += ("Enter their bet after Paid. The hand here is the last player's.",)
     panels = (
         Panel("In this round", actions=tuple(_in_round(state, seat))),
         Panel("Bets", actions=tuple(_bets(state, seat))),
@@ -63,6 +65,8 @@ def _bets(state: State, seat: int) -> Iterator[Action]:
     """With only one spot, a tap on the seat is enough."""
     round_, spots = state.round, state.game.spots
     can_bet = state.books.status == "open" and not (state.stops or (round_ and round_.voided))
+    if seats.changed_hands(state, seat):
+        return
     if can_bet and len(spots) > 1 and state.procedure.tracks_bets:
         yield from (forms.bet(state, seat, spot) for spot in spots)
 

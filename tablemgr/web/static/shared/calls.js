@@ -17,3 +17,7 @@ export function callWords({ verb, amount, in_all: inAll }) {
 
 /** Without the late calls, which correct an earlier round. */
 export const callsOfThisRound = (view) => view.calls.filter((call) => !call.of_round);
+
+/** Someone else may sit there by now, and must not get or lose these chips. */
+export const playerLeft = (call) => call.text.includes("who left seat");
+export const PLAYER_LEFT = "For the player who left";

@@ -1,6 +1,6 @@
 // One seat on the felt: its cards or its betting circle, and a plate with its money.
 
-import { callWords } from "./calls.js";
+import { callWords, PLAYER_LEFT, playerLeft } from "./calls.js";
 import { drawHand } from "./cards.js";
 import { drawPile } from "./chips.js";
 import { el, fitted } from "./dom.js";
@@ -59,6 +59,7 @@ function wagerName({ spot = "main", hand, for_dealer: forDealer }, spots) {
 
 function reason(call) {
   if (!call.due) return "Called earlier";
+  if (playerLeft(call)) return PLAYER_LEFT;
   if (call.change) return "Corrected";
   if (call.shares?.length > 2) return `From ${call.shares.length} pots`;
   return call.shares?.map(potName).join(" + ") ?? call.why;
