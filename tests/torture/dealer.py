@@ -366,7 +366,7 @@ class Dealer:
 
     def _afterwards(self, round_):
         eye, luck, payout, number = self.eye, self.luck, self.payout, round_.number
-        late = not eye.felt.void and luck.has("late-ruling")
+        late = round_.seats and not eye.felt.void and luck.has("late-ruling")
         if (late or eye.overlooks_bets) and luck.getrandbits(1):
             payout.change_places(luck.choice(round_.seats))
         for wager, bet in eye.felt.lineup.amounts:

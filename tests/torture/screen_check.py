@@ -115,7 +115,7 @@ class Eye:
         could not be tapped again at its moment, since held cards go down as soon as they are due.
         """
         counted, real, state = self._counted, self._real, self.tablet.state
-        if not (self.felt and self.astray and state.game.banked and len(counted) == len(real)):
+        if not (self.felt and self.astray and len(counted) == len(real)):
             return False
         pairs = enumerate(zip(counted, real, strict=True))
         wrong = [place for place, (dealt, card) in pairs if dealt.card not in (None, card)]
