@@ -174,10 +174,13 @@ def _seat(
         live = any(hand.live for hand in hands)
     else:
         live = bool(wagers) if round_ else not sitting_out
+    name = seats.plate_name(who) if who else ""
+    if hands and seats.changed_hands(state, number):
+        name = "Player left"  # A newcomer's name would make these cards look like theirs.
     return Seat(
         seat=number,
         stake=staked.own if banked else first.stake,
-        player=seats.plate_name(who) if who else "",
+        player=name,
         stack=None if banked or who is None else seats.stack(state, number),
         dealer_bet=staked.for_dealer,
         cards=first.cards,

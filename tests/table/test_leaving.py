@@ -19,7 +19,35 @@ def test_a_fold_is_not_undone_once_its_player_has_left_with_the_stack(bare):
     assert table.view.tools == ()
     with pytest.raises(Refusal, match="or its player leaves"):
         table.answer("undo")
-    assert seat_menu(table.state, 3).panels == ()
+    assert not any(panel.actions for panel in seat_menu(table.state, 3).panels)
+
+
+def test_a_stud_seat_that_is_left_in_a_hand_says_when_it_can_be_taken(bare):
+    table = bare("stud").open({1: 20000, 2: 20000, 3: 20000})
+    table.deal("As Ks Qs Ad Kd Qd 9c 2c 7c")
+    table.answer("decide", seat=2, action="open")
+    table.tap("Fold")
+    table.send("leave", seat=3)
+    assert table.view.seats[2].player == "Player left"
+    [panel] = seat_menu(table.state, 3).panels
+    assert panel.lines == ("The player has left. Seat the next one after this hand.",)
+    table.tap("Fold")
+    table.tap("Paid")
+    assert table.view.seats[2].player == ""
+    assert "Buy-in" in [one.label for p in seat_menu(table.state, 3).panels for one in p.actions]
+
+
+def test_a_newcomer_is_not_named_over_the_last_players_cards(bare):
+    table = bare("blackjack").open({1: 1000, 2: 1000})
+    table.deal("Th 9c 7d 6s Kd Kc")
+    table.tap("Hit")
+    table.deal("Ks")
+    table.send("exchange", seat=1, amount=10000, new_player=True)
+    assert table.view.seats[0].player == "Player left"
+    table.tap("Stand")
+    table.tap("Turn up")
+    table.tap("Paid")
+    assert table.view.seats[0].player == "Unnamed"
 
 
 def test_a_seat_that_cannot_leave_yet_says_when_it_can(bare):

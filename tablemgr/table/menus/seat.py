@@ -37,7 +37,10 @@ def seat_menu(state: State, seat: int) -> Menu:
         *entered.seat_panels(state, seat),
     )
     usable = state.books.status != "closed"
-    return Menu(f"Seat {seat}", tuple(panel for panel in panels if panel.actions and usable))
+    offered = tuple(panel for panel in panels if panel.actions and usable)
+    if not offered and seats.changed_hands(state, seat):
+        offered = (Panel("Player", ("The player has left. Seat the next one after this hand.",)),)
+    return Menu(f"Seat {seat}", offered)
 
 
 def _in_round(state: State, seat: int) -> Iterator[Action]:
