@@ -16,6 +16,7 @@ from tablemgr.floor.people import players
 from tablemgr.floor.people.staff import credentials_check, roster
 from tablemgr.floor.pit import limits
 from tablemgr.floor.register import commands as register_commands
+from tablemgr.floor.register import lines
 from tablemgr.floor.schema import receipts, waiting
 from tablemgr.link.wire import TableId
 from tablemgr.pit.roles import EVERYONE, SUPERVISORS, Person
@@ -75,6 +76,10 @@ class SetPlayer(FloorCommand, frozen=True, kw_only=True):
         old = players.name_of(db, player.card)
         if not player.name and (listed := players.find(db, player.card)) and listed.excluded:
             raise Refusal(f"{old} is excluded, and stays on the list until that is lifted")
+        # Markers go by the card, so its next holder would be shown as owing them.
+        if old and not player.name and (owed := lines.numbers_owed(db, player.card)):
+            markers = ", ".join(owed)
+            raise Refusal(f"{old} stays on the list until their markers are repaid: {markers}")
         players.put(db, [player], by)
         now = f"Card {player.card} is {player.name or 'removed'}"
         return f"{now}, and was {old}." if old not in ("", player.name) else f"{now}."

@@ -129,12 +129,15 @@ def _member(member: Member) -> Panel:
     }
     facts = [f"Id {member.id}", member.role, *(name for name, holds in states.items() if holds)]
     name = Field("staff_name", "text", "The right name", value=member.name)
+    sure = forms.pick(f"Disable {member.name}?", [Pick("They may no longer sign in", {})])
     actions = (
         correction("Correct the name", "rename-staff", {"staff": member.id}, name, signer=OVERSEER),
         change("Set the role", _ROLE),
         change("Reset the PIN", _PIN),
         change("Give a badge", Field("badge", "secret", "Scan the badge")),
         *([change("Take the badge away", badge="")] if member.has_badge else []),
-        change("Disable" if member.enabled else "Enable", enabled=not member.enabled),
+        change("Disable", sure, enabled=False)
+        if member.enabled
+        else change("Enable", enabled=True),
     )
     return Panel(member.name, (", ".join(facts),), actions)

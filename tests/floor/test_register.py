@@ -226,6 +226,28 @@ def test_two_currencies_are_never_added_up(floor):
 
 
 @on_sqlite
+def test_a_card_is_not_removed_while_it_owes_so_that_nobody_inherits_the_debt(floor):
+    (box,) = pit_of(floor, "other")
+    key(box, "marker", 2_000, "M1")
+    settle(box)
+    press(floor, "markers", CASHIER, "Pass to the cage", **signed())
+    press(floor, "markers", CASHIER, "Repaid", amount=150_000)
+    with pytest.raises(Refusal, match=r"Ann Lee stays on the list until .* are repaid: M1"):
+        floor.command("set-player", CASHIER, player="p7", player_name="")
+    press(floor, "markers", CASHIER, "Repaid", amount=50_000)
+    done = floor.command("set-player", CASHIER, player="P7", player_name="")
+    assert "Card P7 is removed" in str(done)
+
+
+@on_sqlite
+def test_one_tap_disables_nobody(floor):
+    actions = floor.actions("staff", MANAGER)
+    disable = actions[STAFF[DEALER].name, "Disable"]
+    assert [one["label"] for one in disable["fields"]] == [f"Disable {STAFF[DEALER].name}?"]
+    assert floor.press(disable, MANAGER)["message"] == f"Id {DEALER} is disabled."
+
+
+@on_sqlite
 def test_an_excluded_player_calls_a_supervisor_and_the_table_is_not_told_why(floor):
     one, two = pit_of(floor, "quick-seven", "quick-seven")
     two.send("leave", seat=1)

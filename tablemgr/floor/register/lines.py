@@ -40,6 +40,15 @@ def of_markers_of(db: Connection, person: str) -> list[Line]:
     return find(db, register.c.number.in_(theirs.where(register.c.tender.in_(OF_MARKERS))))
 
 
+def numbers_owed(db: Connection, person: str) -> list[str]:
+    """The numbers of the markers that they have yet to repay, in any currency."""
+    return [
+        number
+        for number, one in markers(of_markers_of(db, person)).items()
+        if any(debt.issue.person == person for debt in one.debts())
+    ]
+
+
 def since(db: Connection, copied: Copied, head: int, *, apart: bool) -> tuple[list[Line], int]:
     """The next changes for a table, and the version that they bring its copy to."""
     wanted = register.c.tender.in_(ON_PAPER) | (register.c.day >= copied.first_day)
