@@ -29,6 +29,17 @@ def people(floor):
     return [(row["name"], row["cash_in"], row["status"]) for row in floor.report("cash", "people")]
 
 
+def test_the_floors_log_says_when_an_unnamed_players_cash_began(floor):
+    one, two = (floor.box(table).open().sync() for table in ("T1", "T2"))
+    one.send("sit", seat=1, player_name="red cap")
+    for box in (one, two):
+        box.send("exchange", seat=1, amount=20_000)
+        box.sync()
+    join = action(floor, "cash-log", SUPERVISOR, "Is someone else", "red cap")
+    (who,) = join["fields"][0]["picks"]
+    assert re.search(r"200 in, at T2\. First cash: \d\d:\d\d \S+, at T2$", who["label"])
+
+
 def test_an_unnamed_player_at_two_tables_is_joined_and_parted_on_the_floor(floor):
     floor.command("add-player", player="P7", player_name="Guest")
     one, two = (floor.box(table).open().sync() for table in ("T1", "T2"))

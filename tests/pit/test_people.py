@@ -1,5 +1,6 @@
 """Unnamed players are people, and a wrong card comes off."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -83,6 +84,16 @@ def test_an_unnamed_player_who_left_and_came_back_is_joined_and_parted_from_the_
     listed = cells(report("exceptions", table, kind="correction"), "exceptions", "what")
     assert listed[:2] == [f"Unnamed player {first} is P7", f"Unnamed player {first} is not P7"]
     check_audit(table)
+
+
+def test_the_log_tells_unnamed_players_apart_by_time_and_seat(bare):
+    table = bare().open()
+    for seat in (1, 2):
+        exchange(table, 200, seat=seat)
+    panel = desk(table)[f"Unnamed ({table.state.seats[1].player})"]
+    assert re.fullmatch(r"First cash: \d\d:\d\d \S+, at seat 1", panel.lines[1])
+    (who,) = action(panel, "Is someone else").fields[0].picks
+    assert re.search(r"200 in, at T1\. First cash: \d\d:\d\d \S+, at seat 2$", who.label)
 
 
 def test_two_unnamed_players_are_one_and_a_card_then_names_both(bare):

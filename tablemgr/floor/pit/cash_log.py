@@ -139,6 +139,20 @@ def logs(db: Connection, heard: Sequence[EnrolledTable], days: Collection[str]) 
     ]
 
 
+def with_times(db: Connection, log: CashLog) -> CashLog:
+    """Adds when each person's cash began at each table, which only the register knows."""
+    kept, days = schema.register.c, {one.day for one in log.amounts}
+    logged = select(schema.cash.c.player).where(schema.cash.c.day.in_(days))
+    key = (kept.day, kept.table_id, kept.player)
+    firsts = select(*key, func.min(kept.time)).group_by(*key)
+    firsts = firsts.where(kept.player.in_(logged), kept.tender.in_(list(CASH)), kept.amount != 0)
+    times = {(day, table, player): time for day, table, player, time in db.execute(firsts)}
+    amounts = [
+        one._replace(time=times.get((one.day, one.table, one.player), "")) for one in log.amounts
+    ]
+    return log._replace(amounts=amounts)
+
+
 def _log(
     db: Connection,
     heard: Sequence[EnrolledTable],

@@ -116,7 +116,7 @@ def _cash_log(db: Connection, person: Person, words: str) -> Menu:
     panels = [
         replace(panel, title=f"{panel.title} · {log.house.currency}") if len(logs) > 1 else panel
         for log in logs
-        for panel in log_panels(log, person, words)
+        for panel in log_panels(cash_log.with_times(db, log), person, words)
     ] or [Panel("No table has called yet")]
     return Menu("Cash log", (*own_orders(db, heard, person), *panels))
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.money import money
 from tablemgr.pit import cash, entered
+from tablemgr.pit.gaming_day import local_time
 from tablemgr.pit.people import Identities, Join, is_unnamed
 from tablemgr.pit.roles import COUNT_TEAM, SUPERVISORS, Person
 from tablemgr.table import forms
@@ -35,6 +36,8 @@ class CashAmount(NamedTuple):
     player: str
     direction: cash.Direction
     amount: int
+    time: str = ""  # Of the first of it, where that is known.
+    seat: int | None = None  # The floor keeps none.
 
 
 class CashLog(NamedTuple):
@@ -48,9 +51,12 @@ class CashLog(NamedTuple):
 
 def cash_log_menu(state: State, person: Person) -> Menu:
     people = state.books.people
+    exchanges = state.books.entered.all(entered.Exchange)
     amounts = [
-        CashAmount(one.day, state.table, one.player, cash.CASH[one.tender], one.amount)
-        for one in (item.data for item in state.books.entered.all(entered.Exchange))
+        CashAmount(
+            one.day, state.table, one.player, cash.CASH[one.tender], one.amount, time, one.seat
+        )
+        for one, time in ((item.data, item.time) for item in exchanges)
         if one.amount and one.tender in cash.CASH
     ]
 
@@ -83,7 +89,7 @@ def log_panels(log: CashLog, person: Person, words: str = "") -> tuple[Panel, ..
         for player in (one.body["player"] for one in found[:MOST_SHOWN]):
             actions = _actions(log, player, joins[player], choices)
             allowed = filter(None, map(log.routed, actions)) if person.role in SUPERVISORS else ()
-            lines = tuple(_lines(log, days[day][player], joins[player]))
+            lines = tuple(_lines(log, player, days[day][player], joins[player]))
             panels.append(Panel(f"{day} · {log.label(player)}", lines, tuple(allowed)))
         if len(found) > MOST_SHOWN:
             panels.append(Panel(f"{day} · {len(found) - MOST_SHOWN} more, with less cash"))
@@ -107,12 +113,27 @@ def _said(amounts: Sequence[CashAmount]) -> str:
 
 
 def _summary(log: CashLog, player: str, amounts: Sequence[CashAmount]) -> str:
-    return f"{log.label(player)}: {_said(amounts)}"
+    said, first = f"{log.label(player)}: {_said(amounts)}", _first_cash(log, player, amounts)
+    return f"{said}. {first}" if first else said
 
 
-def _lines(log: CashLog, amounts: Sequence[CashAmount], joins: Iterable[Join]) -> Iterator[str]:
+def _first_cash(log: CashLog, player: str, amounts: Iterable[CashAmount]) -> str:
+    """An unnamed player's id means nothing to the pit, but a time and a seat do."""
+    timed = [one for one in amounts if one.time]
+    if not (timed and is_unnamed(player)):
+        return ""
+    first = min(timed, key=lambda one: one.time)
+    where = first.table if first.seat is None else f"seat {first.seat}"
+    return f"First cash: {local_time(log.house, first.time):%H:%M %Z}, at {where}"
+
+
+def _lines(
+    log: CashLog, player: str, amounts: Sequence[CashAmount], joins: Iterable[Join]
+) -> Iterator[str]:
     level = _level(log, amounts)
     yield f"Cash: {_said(amounts)}. {_STATUS[level] if level else ''}".strip()
+    if first := _first_cash(log, player, amounts):
+        yield first
     for join in joins:
         yield f"Also known as {log.label(join.player)}"
 
