@@ -55,7 +55,10 @@ class Limits(Struct, frozen=True):
         try:
             return GAMES[self.game].from_settings(Section(settings, "Limits"))
         except BadInput as error:
-            raise Refusal(str(error), "invalid") from None
+            told = str(error)
+            for key, label in LABELS.items():  # The form shows the labels, and never the keys.
+                told = told.replace(key, f"the {label.lower()}")
+            raise Refusal(told, "invalid") from None
 
     def plan_lines(self) -> tuple[str, ...]:
         return tuple(f"Each {shift} shift: {in_words(one)}" for shift, one in self.planned.items())

@@ -44,7 +44,7 @@ def test_limits_reach_many_tables_and_each_answers(floor):
     ("body", "cause"),
     [
         ({"tables": ["T1", "T2"], "min_bet": 2500}, "Table T2: This table has no min_bet"),
-        ({"tables": ["T1"], "min_bet": 60000}, "max_bet must be at least 600, not 500"),
+        ({"tables": ["T1"], "min_bet": 60000}, "the maximum bet must be at least 600, not 500"),
         ({"tables": ["T1", "T9"], "min_bet": 2500}, "No table T9"),
         ({"tables": ["T1"], "min_bet": 2500, "shift": "night"}, "the shifts are day, swing"),
         ({"tables": ["T1"]}, "at least one limit"),

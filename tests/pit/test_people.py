@@ -76,7 +76,10 @@ def test_an_unnamed_player_who_left_and_came_back_is_joined_and_parted_from_the_
     assert told.endswith(". This player's cash in is 12,000 today, so a report is due.")
     assert cells(report("exceptions", table, kind="correction"), "exceptions", "approver") == [""]
     assert (cash_log(table), ratings(table)) == ([("P7", 12_000, "Report due")], {"P7": 1})
-    assert desk(table)["Guest (P7)"].lines[0] == "Cash: 12,000 in, at T1. A report is due."
+    assert (
+        desk(table)["Guest (P7)"].lines[0]
+        == "Cash: 12,000 in, at T1. Over the threshold for a report."
+    )
 
     part = action(desk(table)["Guest (P7)"], f"Is not Unnamed ({first})")
     correct(table, part.command, by=SUPERVISOR, approver=DEALER, **part.body)

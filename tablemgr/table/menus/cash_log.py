@@ -25,7 +25,7 @@ HOW_KNOWN = Field(
     "How is it known?",
     suggestions=("Seen by the pit", "Surveillance", "The player said so"),
 )
-_STATUS = {"report": "A report is due.", "log": "In the log."}
+_STATUS = {"report": "Over the threshold for a report.", "log": "In the log."}
 
 
 class CashAmount(NamedTuple):
