@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from tablemgr.journal.entries import lifecycle, pit
+from tablemgr.pit import entered
 from tablemgr.refusal import Refusal
 from tablemgr.reports.bookkeeping.signed import day_figures
 from tablemgr.reports.catalogue import REPORTS, run_report
@@ -12,7 +13,7 @@ from tablemgr.table import sign_off
 from tablemgr.table.commands.alerts import Detected
 from tablemgr.table.inputs import Note
 from tablemgr.table.menus.pit import pit_menu
-from tablemgr.training.rig.staff import AUDITOR, DEALER, MANAGER, STAFF, SUPERVISOR
+from tablemgr.training.rig.staff import AUDITOR, CASHIER, DEALER, MANAGER, RUNNER, STAFF, SUPERVISOR
 from tests.helpers.books import correct, last
 from tests.helpers.pit_work import (
     cells,
@@ -233,6 +234,33 @@ def test_a_closer_tells_of_a_slip_that_is_left_open(bare):
     assert closer.message.endswith(
         f"Fill {serial} of 2,000 waits for the cashier: have it finished or voided."
     )
+
+
+def test_a_closer_asks_before_it_leaves_a_slip_that_the_table_has_not_signed(bare):
+    table = bare().open()
+    serial = request(table, "fill", 2_000)
+    body = {"approver": SUPERVISOR, "chips": chips(22_000), "ask": True}
+    with pytest.raises(Refusal, match=f"Fill {serial} .* signed first. Close all the same"):
+        table.send("count", count="closer", **body)
+    assert table.send("count", count="spot", **body).message.startswith("Counted 22,000")
+
+
+def test_a_fill_that_was_counted_unsigned_at_the_closer_can_be_put_right(bare):
+    table = bare().open()
+    serial = request(table, "fill", 2_000)
+    table.send("sign-slip", by=CASHIER, serial=serial, capacity="cashier")
+    table.send("sign-slip", by=RUNNER, serial=serial, capacity="runner")
+    count(table, "closer", 22_000)
+    closer = last(table, entered.Count)
+    assert "as expected" in correct(table, "correct-count", entry=closer, chips=chips(20_000))
+
+    signed = {"approver": SUPERVISOR}
+    opener = table.send("count", count="opener", chips=chips(20_000), box="2", **signed)
+    table.send("sign-slip", serial=serial, capacity="dealer")
+    table.send("sign-slip", serial=serial, capacity="supervisor", **signed)
+    again = table.send("count", count="closer", chips=chips(22_000), ask=True, **signed)
+    assert opener.message == "Counted 20,000, as expected."
+    assert again.message == "Counted 22,000, as expected."
 
 
 def test_a_signed_day_that_is_only_opened_again_claims_no_play(bare):

@@ -74,7 +74,9 @@ class Count(Command, frozen=True, kw_only=True):
         self._check(draft)
         total = chips_total(state, self.chips) + self.other
         if self.ask:
-            typos.ask(typos.about_count(state, total))
+            # One yes answers them all, so they are asked together.
+            questions = (typos.about_count(state, total), self._about_unsigned_slips(state))
+            typos.ask(" ".join(filter(None, questions)))
         last = books.last_count
         if last and self.count not in ("opener", "shift"):
             day, shift = last.day, last.shift
@@ -112,6 +114,20 @@ class Count(Command, frozen=True, kw_only=True):
             left = state.books.open_slips.values()
             told += (f"{slip_waits(slip)}: have it finished or voided." for slip in left)
         return " ".join(filter(None, told))
+
+    def _about_unsigned_slips(self, state: State) -> str | None:
+        """Chips that moved before the table signed would make this count and a later one differ."""
+        unsigned = [
+            f"{slip_waits(slip)}."
+            for slip in state.books.open_slips.values()
+            if not {"dealer", "supervisor"} <= slip.signed.keys()
+        ]
+        if self.count != "closer" or not unsigned:
+            return None
+        return (
+            f"{' '.join(unsigned)} A closed table cannot sign a slip, so if its chips have "
+            "come or gone, have it signed first. Close all the same?"
+        )
 
     def _check(self, draft: Draft) -> None:
         state, status = draft.state, draft.state.books.status
