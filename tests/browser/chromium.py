@@ -12,11 +12,13 @@ from tests.browser.handheld import HANDHELD, NO_PAGE, Handheld
 from tests.browser.screen import LARGE, SKIP_THE_PAUSE, Screen
 
 PATIENCE_MS = 15_000
+# The headless shell comes first: the full browser spends a CPU second on each window's toolbars.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if path is None:
         pytest.skip("Chromium is not installed")
     expect.set_options(timeout=PATIENCE_MS)
