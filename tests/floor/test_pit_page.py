@@ -8,7 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
+from sqlalchemy import select
 
+from tablemgr.floor import api, schema
 from tablemgr.floor.pages import NAVIGATION
 from tablemgr.link import client
 from tablemgr.link.shipper import shipping
@@ -149,3 +151,95 @@ def test_a_cashier_corrects_a_slip_on_the_floors_cage_page(floor, visit):
     cage.tap("Next", "Counted wrongly")
     cage.identify(SUPERVISOR, "Approve")
     until(lambda: box.sync().rig.state.books.entered.slip("T1-1-1").data.total == 250_000)
+
+
+@pytest.fixture
+def patient_floor(floor, monkeypatch):
+    """As in service, it holds a page's request until the table has answered."""
+    monkeypatch.setattr(api, "ANSWER_S", 5.0)
+
+
+def closed_box(floor):
+    box = floor.box("T1").open()
+    exchange(box.rig, 775)
+    box.send("count", approver=SUPERVISOR, count="closer", chips=chips(19_225))
+    return box.sync()
+
+
+def answer_an_order(floor, box):
+    """While the page's request waits for it."""
+
+    def waits():
+        with floor.database.reading() as db:
+            return db.scalar(select(schema.orders.c.id).filter_by(state="queued"))
+
+    until(waits)
+    box.sync()
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+@pytest.mark.usefixtures("patient_floor")
+def test_the_right_signer_may_follow_one_whom_the_table_refused(floor, visit):
+    box = closed_box(floor)
+    room = visit(floor, "/count-room", CASHIER)
+    room.tap("Count box 1")
+    room.enter("Cash and rake in the box", "775")
+    room.tap("Next")
+    room.identify(SUPERVISOR, "Approve")
+    answer_an_order(floor, box)
+    expect(room.sheet).to_contain_text("A supervisor is not in the count team")
+
+    room.identify(AUDITOR, "Approve")
+    answer_an_order(floor, box)
+
+    expect(room.sheet).to_contain_text("Box 1: 775, as recorded")
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+@pytest.mark.usefixtures("patient_floor")
+def test_an_auditor_who_is_told_to_look_again_may_then_sign(floor, visit):
+    box = closed_box(floor)
+    (day,) = box.rig.state.books.unsigned_days
+    screen = visit(floor, "/sign-off", AUDITOR)
+    screen.tap(f"Sign off {day}", "Skip")
+    expect(screen.sheet).to_contain_text("Open: Box 1 is not counted")
+    count_box(box.rig, 700)
+    box.sync()
+    screen.tap("Confirm")
+    answer_an_order(floor, box)
+    expect(screen.sheet).to_contain_text("have changed since you saw them")
+
+    screen.tap("Back", "Skip")
+    expect(screen.sheet).to_contain_text("drop 700")
+    screen.tap("Confirm")
+    answer_an_order(floor, box)
+
+    expect(screen.sheet).to_contain_text(f"{day} is signed off")
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+@pytest.mark.parametrize("lost", ["no answer", "busy"])
+def test_a_form_keeps_its_id_through_a_refusal_if_an_earlier_try_may_have_run(floor, visit, lost):
+    closed_box(floor)
+    room = visit(floor, "/count-room", CASHIER)
+    ids = []
+
+    def answer(route):
+        ids.append(route.request.post_data_json["id"])
+        first = len(ids) == 1
+        if first and lost == "no answer":
+            return route.abort()
+        status, code = (503, "busy") if first else (403, "forbidden")
+        error = {"code": code, "message": f"Refusal {len(ids)}"}
+        return route.fulfill(status=status, json={"error": error})
+
+    room.page.route("**/commands/count-box/*", answer)
+    room.tap("Count box 1")
+    room.enter("Cash and rake in the box", "775")
+    room.tap("Next")
+    # The page repeats an unanswered try by itself.
+    for tries in range(2 if lost == "no answer" else 1, 5):
+        room.identify(AUDITOR, "Approve")
+        expect(room.sheet).to_contain_text(f"Refusal {tries}")
+
+    assert len(set(ids)) == 1

@@ -7,9 +7,10 @@ const RETRY_PAUSES_MS = [250, 750, 2000];
 
 /** The table said no, or (with the code "unreachable") said nothing. */
 class Refusal extends Error {
-  constructor(code, message) {
+  constructor(code, message, { mayHaveRun }) {
     super(message);
     this.code = code;
+    this.mayHaveRun = mayHaveRun;
   }
 }
 
@@ -33,7 +34,9 @@ export async function request(method, path, body) {
   // An error in any other form comes from a proxy that cannot reach the table.
   if (!answer?.error) throw unreachable();
   if (answer.error.code === "signed-out") document.dispatchEvent(new Event("signed-out"));
-  throw new Refusal(answer.error.code, answer.error.message);
+  // The floor may fail after it has left an order.
+  const mayHaveRun = response.status >= 500;
+  throw new Refusal(answer.error.code, answer.error.message, { mayHaveRun });
 }
 
 // A whole floor's sum may be too large for a Number to hold exactly.
@@ -43,7 +46,8 @@ function largeAsBigInt(_key, value, context) {
 }
 
 function unreachable() {
-  return new Refusal("unreachable", "The table did not answer. Check the screen, then try again.");
+  const message = "The table did not answer. Check the screen, then try again.";
+  return new Refusal("unreachable", message, { mayHaveRun: true });
 }
 
 export const get = (path) => request("GET", path);
@@ -74,14 +78,13 @@ export function newId() {
 
 /** Post a command. Every try carries the same id, so the table acts on it once at most. */
 export async function command(name, body = {}, id = newId()) {
-  const send = () => post(`/commands/${name}`, { ...body, id });
-  for (const ms of RETRY_PAUSES_MS) {
+  for (let retries = 0; ; retries += 1) {
     try {
-      return await send();
+      return await post(`/commands/${name}`, { ...body, id });
     } catch (refusal) {
-      if (refusal.code !== "unreachable") throw refusal;
-      await pause(ms);
+      if (retries > 0) refusal.mayHaveRun = true;
+      if (refusal.code !== "unreachable" || retries === RETRY_PAUSES_MS.length) throw refusal;
+      await pause(RETRY_PAUSES_MS[retries]);
     }
   }
-  return send();
 }

@@ -58,7 +58,7 @@ class Form {
     this.fields = action.fields ?? [];
     this.chips = chips;
     this.answers = [];
-    this.id = newId();
+    this.renewId();
     this.confirmed = false;
     this.receipt = null;
     this.panel = panel;
@@ -76,6 +76,11 @@ class Form {
     this.step(0);
     await this.sheet.closed;
     return this.receipt;
+  }
+
+  renewId() {
+    this.id = newId();
+    this.mayHaveRun = false;
   }
 
   body() {
@@ -105,7 +110,7 @@ class Form {
     const answer = (value, said, picture) => {
       // Other answers make another command. The same ones keep its id, for they may have arrived.
       if (JSON.stringify(value) !== JSON.stringify(this.answers[place]?.value)) {
-        this.id = newId();
+        this.renewId();
         this.confirmed = false;
       }
       this.answers[place] = { value, said, picture };
@@ -207,6 +212,10 @@ class Form {
         const body = { ...this.body(), approval, ask };
         this.receipt = await command(this.action.command, body, this.id);
       } catch (refusal) {
+        // The floor answers a refused order's id with that refusal for ever, so the next try needs
+        // a new one. But a try that may have run must be repeated under its own id.
+        this.mayHaveRun ||= refusal.mayHaveRun;
+        if (!this.mayHaveRun) this.renewId();
         if (refusal.code === "needs-confirmation") return this.question(refusal.message, approval);
         if (refusal.code !== "needs-approval" || approval) throw refusal;
         this.review({ ...this.reviewed, effects: [refusal.message], signer: SOMEONE });
@@ -222,7 +231,7 @@ class Form {
   // The table doubts what was keyed. "Yes" is not where the last tap fell, so it takes a choice.
   question(text, approval) {
     const confirm = () => {
-      if (!this.confirmed) this.id = newId();
+      if (!this.confirmed) this.renewId();
       this.confirmed = true;
       this.send(approval);
     };
