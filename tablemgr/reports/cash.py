@@ -61,7 +61,8 @@ def cash_report(asked: Asked) -> Report:
         own.sort(key=lambda exchange: exchange.entry.time)
         who: Cells = {"day": day, "player": player, "name": people.name(player, own[0].entry)}
         person, rows = _day(who, own)
-        if person.raised and (filing := filings.get((day, player))):
+        # A correction may take the cash below the threshold. What was filed must still be amended.
+        if (filing := filings.get((day, player))) and (person.raised or not filing.stands):
             _show_filed(filing, person, rows)
         # Someone who is asked for by name is shown whatever their total.
         if people.matches(player, wanted, own[0].entry) if wanted else person.cells["status"]:
@@ -98,13 +99,17 @@ def _filings(asked: Asked) -> dict[tuple[str, str], Filing]:
     return {
         (one.day, one.person): one
         for one in (asked.register.filings(first, last) if asked.register else ())
-        if any((table, one.currency) in own for table in one.tables)
+        if any(
+            currency == one.currency and (table in one.tables or not one.tables)
+            for table, currency in own
+        )
     }
 
 
 def _show_filed(filing: Filing, person: Row, exchanges: list[Row]) -> None:
     if not filing.stands:
         person.cells["status"] = f"Report to amend: {filing.reference}"
+        person.raised = True
         return
     person.cells["status"] = f"Report filed: {filing.reference}"
     for row in (person, *exchanges):

@@ -376,6 +376,23 @@ def test_the_packet_stops_asking_for_a_cash_report_once_it_is_filed(floor):
     assert packet(floor, "attention", "status") == [("Report to amend: R-1",)]
 
 
+@on_sqlite
+@pytest.mark.parametrize("amount", [9_000, 1_100, 0])
+def test_the_packet_asks_to_amend_a_report_whose_cash_fell_below_the_threshold(floor, amount):
+    [box] = pit_of(floor, "other")
+    key(box, "cash", 11_000)
+    box.sync()
+    press(floor, "cash-desk", CASHIER, "Report filed", reference="R-1")
+
+    correct(box, last(box), amount=amount * 100)
+    box.sync()
+
+    assert list(raised(floor, "Cash reports")) == ["Cash reports to amend: 1"]
+    assert packet(floor, "attention", "kind", "status") == [("cash", "Report to amend: R-1")]
+    press(floor, "cash-desk", CASHIER, "Amendment filed", reference="R-2")
+    assert packet(floor, "attention", "kind") == []
+
+
 def test_the_feed_has_each_step_of_the_cage_and_the_cash_desk_once(floor):
     [box], consumer = pit_of(floor, "other"), Consumer(floor)
     key(box, "marker", 2_000, "M1")

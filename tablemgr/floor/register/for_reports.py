@@ -46,5 +46,6 @@ def _behind(db: Connection, clash: Row[Any]) -> list[Line]:
 
 
 def _filing(case: Row[Any]) -> Filing:
-    tables, stands = case.tables.split(", "), case.state == "filed"
+    tables = case.tables.split(", ") if case.tables else []
+    stands = case.state == "filed"
     return Filing(case.day, case.person, case.currency, tables, case.detail, stands)

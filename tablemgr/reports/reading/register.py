@@ -19,7 +19,7 @@ class Filing(NamedTuple):
     day: str
     person: str
     currency: str
-    tables: list[str]
+    tables: list[str]  # Empty if none of the cash is left.
     reference: str
     stands: bool  # False if the amounts or the person have changed since.
 
