@@ -69,6 +69,13 @@ def cash_report(asked: Asked) -> Report:
             person.links["player"] = report_link("rounds", {"day": day, "player": player})
             persons.append(person)
             exchanges += rows
+    # All of a person's cash may prove to be someone else's. Their filing is then all that is left.
+    persons += (
+        _filing_alone(filing)
+        for key, filing in filings.items()
+        if key not in days and not filing.stands and _is_wanted(filing, wanted)
+    )
+    persons.sort(key=lambda person: (str(person.cells["day"]), str(person.cells["player"])))
     due, house = sum(person.raised for person in persons), asked.sources[0].house
     note = (
         f"Logged from {money(house.cash_log)}; a report is due above {money(house.cash_report)}. "
@@ -104,6 +111,20 @@ def _filings(asked: Asked) -> dict[tuple[str, str], Filing]:
             for table, currency in own
         )
     }
+
+
+def _is_wanted(filing: Filing, wanted: str | None) -> bool:
+    """By the whole id, or by a part of the name."""
+    wanted = (wanted or "").casefold()
+    return wanted == filing.person.casefold() or wanted in filing.name.casefold()
+
+
+def _filing_alone(filing: Filing) -> Row:
+    name = filing.name or ("Unnamed" if is_unnamed(filing.person) else "")
+    who: Cells = {"day": filing.day, "player": filing.person, "name": name}
+    person = Row(who | {"tables": ", ".join(filing.tables)})
+    _show_filed(filing, person, [])
+    return person
 
 
 def _show_filed(filing: Filing, person: Row, exchanges: list[Row]) -> None:

@@ -393,6 +393,54 @@ def test_the_packet_asks_to_amend_a_report_whose_cash_fell_below_the_threshold(f
     assert packet(floor, "attention", "kind") == []
 
 
+@on_sqlite
+def test_the_packet_asks_to_amend_a_report_whose_cash_all_went_to_another_card(floor):
+    [box] = pit_of(floor, "other")
+    box.send("sit", seat=2, player="P8")
+    key(box, "cash", 11_000)
+    box.sync()
+    press(floor, "cash-desk", CASHIER, "Report filed", reference="R-1")
+
+    correct(box, last(box), seat=2)
+    box.sync()
+
+    assert packet(floor, "cash-log", "player", "cash_in", "status") == [
+        ("P7", None, "Report to amend: R-1"),
+        ("P8", 1_100_000, "Report due"),
+    ]
+    assert ("Ann Lee (P7)", "Report to amend: R-1") in packet(
+        floor, "attention", "players", "status"
+    )
+    for wanted, found in (("p7", "P7"), ("ann", "P7"), ("P8", "P8")):
+        rows = floor.report("cash", "people", f"player={wanted}")
+        assert [row["player"] for row in rows] == [found]
+    press(floor, "cash-desk", CASHIER, "Amendment filed", reference="R-2")
+    assert packet(floor, "attention", "status") == [("Report due",)]
+
+
+@on_sqlite
+@pytest.mark.parametrize("joined", [False, True])
+def test_a_strangers_report_is_still_to_amend_when_the_cash_was_another_seats(floor, joined):
+    [box] = pit_of(floor, "other")
+    key(box, "cash", 11_000, seat=2)
+    box.sync()
+    [(stranger,)] = packet(floor, "cash-log", "player")
+    press(floor, "cash-desk", CASHIER, "Report filed", reference="R-1")
+    if joined:
+        box.send("join-players", by=SUPERVISOR, unnamed=stranger, player="P8", reason="Showed it")
+        box.sync()
+        assert packet(floor, "cash-log", "player", "status") == [("P8", "Report to amend: R-1")]
+
+    correct(box, last(box), seat=1)
+    box.sync()
+
+    assert "Cash reports to amend: 1" in raised(floor, "Cash reports")
+    assert packet(floor, "cash-log", "player", "status") == [
+        ("P7", "Report due"),
+        (stranger, "Report to amend: R-1"),
+    ]
+
+
 def test_the_feed_has_each_step_of_the_cage_and_the_cash_desk_once(floor):
     [box], consumer = pit_of(floor, "other"), Consumer(floor)
     key(box, "marker", 2_000, "M1")

@@ -60,7 +60,14 @@ class Case(NamedTuple):
 
 
 def review(db: Connection, touched: Sequence[Line]) -> None:
-    for key in {Key(one.day, one.person, one.currency) for one in touched if one.tender in CASH}:
+    # A report may have been filed for a stranger under their own id, before they were joined.
+    keys = {
+        Key(one.day, person, one.currency)
+        for one in touched
+        if one.tender in CASH
+        for person in (one.person, one.player)
+    }
+    for key in keys:
         _work_out(db, key)
 
 
@@ -76,8 +83,7 @@ def _work_out(db: Connection, key: Key) -> None:
     steps = {row.what: row for row in db.execute(made)}
     db.execute(delete(cash_cases).filter_by(**key._asdict()))
     state: State
-    # A stranger who was joined to someone else takes their filing with them.
-    if (filed := steps.get("filed")) and (rows or not is_unnamed(key.person)):
+    if (filed := steps.get("filed")) and (rows or not _went_with_the_cash(db, key)):
         as_filed = (filed.person, filed.cash_in, filed.cash_out)
         state = "filed" if as_filed == (key.person, *totals.values()) else "to-amend"
     elif rows and max(totals.values()) > min(row.threshold for row in rows):
@@ -89,6 +95,16 @@ def _work_out(db: Connection, key: Key) -> None:
     db.execute(
         insert(cash_cases).values(**key._asdict(), **totals, **done, tables=tables, state=state)
     )
+
+
+def _went_with_the_cash(db: Connection, key: Key) -> bool:
+    """A stranger who was joined to someone else takes their filing along, if they have any cash."""
+    if not is_unnamed(key.person):
+        return False
+    own = select(register).filter_by(
+        day=key.day, player=key.person, currency=key.currency, apart=False
+    )
+    return db.execute(own.where(register.c.tender.in_(list(CASH))).limit(1)).first() is not None
 
 
 def cases(

@@ -34,7 +34,9 @@ class FloorRegister:
             cash_steps.c.id == cash_cases.c.filed, cash_cases.c.day.between(first_day, last_day)
         )
         with self._database.reading() as db:
-            return [_filing(row) for row in db.execute(filed)]
+            cases = db.execute(filed).all()
+            names = lines.names(db, {case.person for case in cases})
+        return [_filing(case, names[case.person]) for case in cases]
 
 
 def _behind(db: Connection, clash: Row[Any]) -> list[Line]:
@@ -45,7 +47,7 @@ def _behind(db: Connection, clash: Row[Any]) -> list[Line]:
     return lines.find(db, column.number == clash.about, column.tender.in_(tenders))
 
 
-def _filing(case: Row[Any]) -> Filing:
+def _filing(case: Row[Any], name: str) -> Filing:
     tables = case.tables.split(", ") if case.tables else []
     stands = case.state == "filed"
-    return Filing(case.day, case.person, case.currency, tables, case.detail, stands)
+    return Filing(case.day, case.person, name, case.currency, tables, case.detail, stands)

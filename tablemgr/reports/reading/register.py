@@ -18,6 +18,7 @@ class Filing(NamedTuple):
 
     day: str
     person: str
+    name: str
     currency: str
     tables: list[str]  # Empty if none of the cash is left.
     reference: str
