@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, delete, insert, select, update
 
 from tablemgr.floor import logbook
 from tablemgr.floor.feed.desk_steps import queue_cash_step
@@ -72,8 +72,7 @@ def review(db: Connection, touched: Sequence[Line]) -> None:
 
 
 def _work_out(db: Connection, key: Key) -> None:
-    theirs = select(register).filter_by(**key._asdict(), apart=False)
-    rows = db.execute(theirs.where(register.c.tender.in_(list(CASH)))).all()
+    rows = db.execute(_cash_of_the_day(key).filter_by(person=key.person)).all()
     totals = {"cash_in": 0, "cash_out": 0}
     for row in rows:
         totals[f"cash_{CASH[row.tender]}"] += row.amount
@@ -101,10 +100,14 @@ def _went_with_the_cash(db: Connection, key: Key) -> bool:
     """A stranger who was joined to someone else takes their filing along, if they have any cash."""
     if not is_unnamed(key.person):
         return False
-    own = select(register).filter_by(
-        day=key.day, player=key.person, currency=key.currency, apart=False
-    )
-    return db.execute(own.where(register.c.tender.in_(list(CASH))).limit(1)).first() is not None
+    own = _cash_of_the_day(key).filter_by(player=key.person)
+    return db.execute(own.limit(1)).first() is not None
+
+
+def _cash_of_the_day(key: Key) -> Select[Any]:
+    """Everyone's, on the key's day and in its currency."""
+    counted = select(register).filter_by(day=key.day, currency=key.currency, apart=False)
+    return counted.where(register.c.tender.in_(list(CASH)))
 
 
 def cases(
