@@ -4,13 +4,9 @@ import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlite_utils import Database, Migrations
-
 from tablemgr.journal.entries import Data, Entry, lifecycle
 
 MARKS, OLD_MARKS = "marked", "marks"
-
-migrations = Migrations("journal")
 
 
 class Mark(NamedTuple):
@@ -18,23 +14,6 @@ class Mark(NamedTuple):
     kind: str
     time: str
     round: int | None
-
-
-@migrations(name="001-entries")
-def _entries(db: Database) -> None:
-    db.execute(
-        "CREATE TABLE IF NOT EXISTS entries"
-        " (seq INTEGER PRIMARY KEY, body TEXT NOT NULL, hash TEXT NOT NULL) STRICT"
-    )
-
-
-@migrations(name="002-marks-renamed")
-def _marks_renamed(db: Database) -> None:
-    """The first release's reports read only the kinds that they ask the index for. They would
-    never meet `format-raised`, so the index gets a name under which they do not find it.
-    """
-    if OLD_MARKS in db.table_names():
-        db.execute(f"ALTER TABLE {OLD_MARKS} RENAME TO {MARKS}")
 
 
 # No triggers guard `entries`: whoever can write the file can drop them. The chain guards it.
@@ -68,13 +47,3 @@ def index(db: sqlite3.Connection, entries: Iterable[Entry[Data]]) -> None:
 
 def mark(entry: Entry[Data]) -> Mark:
     return Mark(entry.seq, entry.data.kind, entry.time, getattr(entry.data, "round", None))
-
-
-def forget_derived(db: sqlite3.Connection) -> None:
-    """DROP would walk a table's pages, and fail at a damaged one. VACUUM frees what this leaves."""
-    names = (*DERIVED, OLD_MARKS, migrations.migrations_table)
-    db.execute("PRAGMA writable_schema = ON")
-    try:
-        db.execute(f"DELETE FROM sqlite_schema WHERE tbl_name IN {names}")
-    finally:
-        db.execute("PRAGMA writable_schema = RESET")

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from sqlite_utils import Database
 
 from tablemgr.journal import chain, damage, schema
 from tablemgr.journal.entries import Data, Entry, encode, lifecycle
+from tablemgr.journal.migrations import forget_derived, migrate
 from tablemgr.journal.reader import Damaged, Journal, is_damage
 from tablemgr.journal.record import LaterFormat
 from tablemgr.refusal import BadInput, Refusal
@@ -57,7 +57,7 @@ class JournalWriter(Journal):
         db.execute("PRAGMA synchronous = FULL")
         db.execute("PRAGMA cache_size = -256")  # KiB. Old pages are seldom read again.
         try:
-            schema.migrations.apply(Database(db, execute_plugins=False))
+            migrate(db)
         except (sqlite3.Error, LookupError, ValueError, TypeError) as error:
             if isinstance(error, sqlite3.Error) and not is_damage(error):
                 raise
@@ -84,15 +84,15 @@ class JournalWriter(Journal):
             rebuild_file(self.path).touch(mode=0o600)
         try:
             try:
-                self._reindex(partial(schema.forget_derived, self.db))
+                self._reindex(partial(forget_derived, self.db))
             except StorageError as error:
                 if not is_damage(error.__cause__):
                     raise
                 # The list of free pages may be what is damaged.
-                schema.forget_derived(self.db)
+                forget_derived(self.db)
                 self.db.execute("VACUUM")
                 self._reindex(self._drop_derived)
-            schema.migrations.apply(Database(self.db, execute_plugins=False))
+            migrate(self.db)
         except sqlite3.Error as error:
             raise StorageError(str(error)) from error
         except LaterFormat:

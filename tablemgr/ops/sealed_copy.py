@@ -7,9 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
 from tablemgr.journal import chain, schema
+from tablemgr.journal.migrations import migrate
 from tablemgr.journal.record import LAST, Record
 from tablemgr.refusal import BadInput
 
@@ -28,7 +27,7 @@ def copy_sealed(
         raise BadInput(f"{record.name}: has no seal, so it is not a table's journal")
     path.touch(mode=0o600)
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        schema.migrations.apply(Database(db, execute_plugins=False))
+        migrate(db)
         db.execute("BEGIN")
         for statement in (one for table in schema.DERIVED.values() for one in table):
             db.execute(statement)
