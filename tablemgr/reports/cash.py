@@ -43,6 +43,7 @@ EXCHANGES = (
     *columns("money", running="Day's total"),
     *columns("text", dealer="Dealer", first="First entered as"),
 )
+TO_AMEND = "Report to amend"
 WHAT = {"cash": "Buy-in", "marker-repaid-cash": "Marker repaid", "cash-out": "Chips cashed"}
 
 
@@ -129,7 +130,7 @@ def _filing_alone(filing: Filing) -> Row:
 
 def _show_filed(filing: Filing, person: Row, exchanges: list[Row]) -> None:
     if not filing.stands:
-        person.cells["status"] = f"Report to amend: {filing.reference}"
+        person.cells["status"] = f"{TO_AMEND}: {filing.reference}"
         person.raised = True
         return
     person.cells["status"] = f"Report filed: {filing.reference}"

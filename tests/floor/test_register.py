@@ -388,8 +388,14 @@ def test_the_packet_asks_to_amend_a_report_whose_cash_fell_below_the_threshold(f
     box.sync()
 
     assert list(raised(floor, "Cash reports")) == ["Cash reports to amend: 1"]
-    assert packet(floor, "attention", "kind", "status") == [("cash", "Report to amend: R-1")]
-    press(floor, "cash-desk", CASHIER, "Amendment filed", reference="R-2")
+    assert packet(floor, "attention", "kind", "what", "status") == [
+        ("cash", "A cash report has changed since it was filed", "Report to amend: R-1")
+    ]
+    head, case = floor.get("/menus/cash-desk", CASHIER)["panels"]
+    assert head["title"] == "Due: 0. Overdue: 0. To amend: 1"
+    assert case["lines"][1].startswith(f"Cash: {amount:,} USD in" if amount else "No cash is left")
+    receipt = press(floor, "cash-desk", CASHIER, "Amendment filed", reference="R-2")
+    assert receipt.startswith("Amendment filed for Ann Lee")
     assert packet(floor, "attention", "kind") == []
 
 

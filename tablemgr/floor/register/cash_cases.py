@@ -59,6 +59,11 @@ class Case(NamedTuple):
         return f"{' and '.join(said)}, at {self.tables}" if said else "no cash"
 
 
+def step_name(what: What, state: State) -> str:
+    """Of a step that is taken for a case in this state."""
+    return "Amendment filed" if (what, state) == ("filed", "to-amend") else STEP_NAMES[what]
+
+
 def review(db: Connection, touched: Sequence[Line]) -> None:
     # A report may have been filed for a stranger under their own id, before they were joined.
     keys = {
@@ -162,7 +167,7 @@ def take_step(db: Connection, case: Row[Any], id_: str, what: What, detail: str,
     queue_cash_step(db, db.execute(taken.returning(cash_steps)).one())
     _work_out(db, key)
     who = lines.labels(db, [key.person])[key.person]
-    told = f"{STEP_NAMES[what]} for {who}, gaming day {key.day}: {detail}"
+    told = f"{step_name(what, case.state)} for {who}, gaming day {key.day}: {detail}"
     logbook.note(db, by, told)
     return f"{told}."
 

@@ -102,7 +102,10 @@ def cash_desk(db: Connection, person: Person, words: str) -> Menu:
         for one in (*due, *filed)
         if words.lower() in f"{one.key.day} {one.key.person} {one.name}".lower()
     ]
-    counts = f"Due: {len(due)}. Overdue: {sum(one.is_overdue for one in due)}"
+    to_amend = sum(one.state == "to-amend" for one in due)
+    counts = f"Due: {len(due) - to_amend}. Overdue: {sum(one.is_overdue for one in due)}"
+    if to_amend:
+        counts += f". To amend: {to_amend}"
     told = ("This desk keeps track. The casino files its reports itself.", *incomplete_notes(db))
     head = Panel(counts, told, links=(Link("The list, to export", "/register/cash-reports"),))
     time_zone = floor_time_zone(heard)
@@ -112,7 +115,11 @@ def cash_desk(db: Connection, person: Person, words: str) -> Menu:
 
 def _case(case: Case, person: Person, time_zone: str) -> Panel:
     key, actions, links = case.key._asdict(), [], []
-    told = [f"{case_status(case)}.", f"Cash: {case.amounts(with_currency=True)}."]
+    told = [f"{case_status(case)}."]
+    if case.cash_in or case.cash_out:
+        told.append(f"Cash: {case.amounts(with_currency=True)}.")
+    else:
+        told.append("No cash is left: it was voided, or it was someone else's.")
     if is_unnamed(case.key.person):
         told.append("Find out who this is, and give them a card in the cash log.")
         links += [Link("Cash log", "/cash-log")] if person.role in SUPERVISORS else []
@@ -123,7 +130,7 @@ def _case(case: Case, person: Person, time_zone: str) -> Panel:
     if case.state != "filed":
         amounts = {"cash_in": case.cash_in, "cash_out": case.cash_out}
         reference = Field("reference", "text", "The report's number")
-        label = "Report filed" if case.state == "due" else "Amendment filed"
+        label = cash_cases.step_name("filed", case.state)
         actions.append(Action(label, "note-filing", key | amounts, (reference,)))
     for step in filter(None, (case.identified, case.filed)):
         name = cash_cases.STEP_NAMES[step.what]

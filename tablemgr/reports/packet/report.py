@@ -6,7 +6,7 @@ from msgspec import structs
 
 from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.bookkeeping.books import Books
-from tablemgr.reports.cash import cash_report
+from tablemgr.reports.cash import TO_AMEND, cash_report
 from tablemgr.reports.exceptions import exceptions_report
 from tablemgr.reports.master import master_report
 from tablemgr.reports.packet import leads
@@ -73,6 +73,8 @@ def _from_sections(asked: Asked, master: Report, slips: Section, cash: Report) -
             )
             link = report_link("cash", {"day": day, "player": player})
             what, who = "A player's cash passed the threshold for a report", f"{name} ({player})"
+            if status.startswith(TO_AMEND):
+                what = "A cash report has changed since it was filed"
             yield Lead("cash", tables, what, link, players=who.strip(), status=status)
     for row in master.section("adjustments").rows:
         cells, amount = row.cells, row.cells.get("amount")
