@@ -10,8 +10,7 @@ demo: .venv/$(if $(findstring --tables,$(ARGS)),dev,runtime)
 
 # The tests start many processes, and each would compile the source where Python keeps no bytecode.
 test: .venv/dev
-	$(BIN)/python -m compileall -q tablemgr drivers hw_sim
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 check: .venv/dev
 	$(BIN)/ruff check .

@@ -29,6 +29,7 @@ def test_the_clock_jumps_both_ways_in_mid_round_and_dealing_goes_on(tmp_path):
     (offset := tmp_path / "offset").write_text("+0")
     faked = {"LD_PRELOAD": str(library), "FAKETIME_TIMESTAMP_FILE": str(offset)}
     faked |= {"FAKETIME_NO_CACHE": "1", "FAKETIME_DONT_FAKE_MONOTONIC": "1"}
+    faked |= {"FAKETIME_FORCE_MONOTONIC_FIX": "0"}  # Or every wait with a time limit spins.
     jumps = ("+9h", "-30h", "+400d", "-9000d", "+0")
     with SimShoe(seed=1) as shoe, served(wired_folder(tmp_path / "table", shoe), **faked) as table:
         table.open(shoe, {1: 1000, 2: 2500})
