@@ -1,5 +1,6 @@
 """What an installed table tells systemd."""
 
+import re
 import resource
 from contextlib import closing
 
@@ -24,4 +25,4 @@ def test_a_table_is_ready_then_feeds_even_with_a_failing_disk_then_says_that_it_
         assert "STOPPING=1" in systemd.waiting()
     errors = [line["message"] for line in log_lines(scratch / "log") if line["level"] == "error"]
     assert errors[0].startswith("Play is stopped: the journal cannot be written")
-    assert "5c" not in (scratch / "log").read_text()
+    assert not re.search(r"\b5c\b|5♣", (scratch / "log").read_text())  # A path may have "5c" in it.
