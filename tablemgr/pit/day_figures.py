@@ -14,6 +14,7 @@ class DayFigures(Struct, frozen=True):
     boxes: tuple[str, ...] = ()  # Those with the day's cash that are not counted.
     hidden: tuple[str, ...] = ()  # The shifts whose cash is in them.
     unfinished: bool = False  # A restore cut the day's last play off from its count.
+    adjustments: int = 0  # How many are dated on this day. They are in no shift.
 
     def digest(self) -> str:
         """Tells whether these are what the auditor saw. No hidden figure goes into it."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tablemgr.journal.entries import Data, Entry, pit
 from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.bookkeeping.books import Books
-from tablemgr.reports.bookkeeping.figures import of_exchange
+from tablemgr.reports.bookkeeping.figures import Figures, of_exchange, summed
 from tablemgr.reports.bookkeeping.intervals import within
 from tablemgr.reports.reading.played import played
 from tablemgr.reports.reading.source import Asked, Source
@@ -119,14 +119,15 @@ def _parts(asked: Asked, books: Books, blind: Blind) -> Iterator[Part]:
 
 
 def _unexplained(books: Books, shift: str) -> Iterator[tuple[str, dict[str, int]]]:
-    """Of the trays and the boxes. Nobody deals between a closer and the next opener."""
+    """Of the trays and the boxes as they now stand, also where that was found after a sign-off."""
     found = [
-        (span, books.dealers_in(span), figures)
+        (span, books.dealers_in(span), summed([figures, books.adjusted_by[span]]))
         for span, figures in books.figures.items()
-        if span.end and not span.while_closed
+        if span.end and not span.while_closed  # Nobody deals between a closer and the next opener.
     ]
     found += [
-        (box.interval, box.dealers, box.figures) for box in books.boxes.values() if box.figures
+        (box.interval, box.dealers, summed([box.figures or Figures(), box.adjusted_by]))
+        for box in books.boxes.values()
     ]
     for span, dealers, figures in found:
         if figures.unexplained and shift in ("", span.shift):

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+from tablemgr.pit.wording import over_or_short
 from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.bookkeeping.books import Books, Box
-from tablemgr.reports.bookkeeping.intervals import Interval
+from tablemgr.reports.bookkeeping.figures import Figures
+from tablemgr.reports.bookkeeping.intervals import ADJUSTMENT, Interval
 from tablemgr.reports.master import adjustments
 from tablemgr.reports.reading.source import Asked, Source
+from tablemgr.reports.revenue import other_currency
 from tablemgr.reports.sheet import (
     Cells,
     Chart,
@@ -64,6 +67,7 @@ def unexplained_report(asked: Asked) -> Report:
             Headline("Unexplained in boxes", "money", in_boxes, in_boxes != 0),
             Headline("Intervals", "count", len(rows)),
             Headline("Raised", "count", raised, raised > 0),
+            *_in_adjustments(every, asked.query.shift),
         ],
         sections=[
             Section("intervals", "Between counts", INTERVALS, rows, total, note),
@@ -73,6 +77,19 @@ def unexplained_report(asked: Asked) -> Report:
         charts=_chart(rows),
         notes=blind.notes(),
     )
+
+
+def _in_adjustments(every: Sequence[Books], shift: str) -> list[Headline]:
+    """Those that are dated in the period. With them the headlines add up to the master report's."""
+    amount = sum(
+        change.figures.unexplained
+        for books in every
+        for change in books.adjustments
+        if change.figures and change.day in books.period and not other_currency(books, change)
+    )
+    if not amount or shift not in ("", ADJUSTMENT):
+        return []
+    return [Headline("Unexplained in adjustments", "money", amount, True)]
 
 
 def _is_raised(difference: int, tolerance: int) -> bool:
@@ -85,6 +102,12 @@ def _verdict(difference: int, tolerance: int) -> str:
     return "Raised" if _is_raised(difference, tolerance) else "Within tolerance"
 
 
+def _since(signed: Figures, adjusted_by: Figures) -> str:
+    if not adjusted_by.unexplained:
+        return ""
+    return f". Adjusted since: now {over_or_short(signed.unexplained + adjusted_by.unexplained)}"
+
+
 def _interval_row(books: Books, span: Interval, blind: Blind) -> Row:
     source, figures = books.source, books.figures[span]
     start, end = span.start, span.end or span.start
@@ -94,6 +117,7 @@ def _interval_row(books: Books, span: Interval, blind: Blind) -> Row:
     no_win = span.while_closed or blind.hides_span(source, span)
     if end.data.untracked:
         status = "By count: bets not tracked"
+    status += _since(figures, books.adjusted_by[span])
     cells: Cells = {
         "table": source.table,
         "start": source.local(start),
@@ -146,7 +170,7 @@ def _box_row(source: Source, box: Box, blind: Blind) -> Row:
     if box.figures is None:
         return Row(cells | {"status": "Counted after sign-off"}, links, raised=True)
     unexplained, tolerance = box.figures.unexplained, source.house_at(pulled).count_tolerance
-    status = _verdict(unexplained, tolerance)
+    status = _verdict(unexplained, tolerance) + _since(box.figures, box.adjusted_by)
     cells["status"] = "Without the system" if box.figures.untracked else status
     return Row(cells | {"unexplained": unexplained}, links, _is_raised(unexplained, tolerance))
 

@@ -46,6 +46,9 @@ def preview(state: State, day: str, figures: DayFigures, *warnings: str) -> Sign
     if len(shifts) > 1 and not figures.hidden:
         drop, win = sum(one.drop for one in figures.shifts), sum(one.win for one in figures.shifts)
         shifts.append(f"The day: drop {money(drop)}, win {money(win)}")
+    if figures.adjustments:
+        dated = f"Adjustments that are dated on this day: {figures.adjustments}"
+        shifts.append(f"{dated}. The master report adds them to these figures")
     still = [f"Open: {line}" for line in (*warnings, *_open_lines(state, day, figures))]
     lines = (*shifts, *(still or ["Nothing is open."]), "Once signed, these figures never change.")
     return SignOffPreview(lines, {"seen": figures.digest()})

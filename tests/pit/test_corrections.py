@@ -256,7 +256,8 @@ def test_a_box_counted_as_1200_for_12000_is_counted_again(bare, signed):
     assert told == "Box 1 was counted again: 12,000, not 1,200. It is as expected." + late * signed
     assert (takings(table), table.state.differences) == ((12_000, 0, 0), {})
     boxes = cells(report("unexplained", table), "boxes", "counted", "status")
-    assert boxes == [(120_000, "Raised") if signed else (1_200_000, "Balanced")]
+    as_signed = (120_000, "Raised. Adjusted since: now as expected")
+    assert boxes == [as_signed if signed else (1_200_000, "Balanced")]
     check_audit(table)
 
 

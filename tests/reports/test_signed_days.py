@@ -273,3 +273,42 @@ def test_a_signed_day_that_is_only_opened_again_claims_no_play(bare):
     count(table, "closer", 19_200)
     count_box(table, 0)
     assert cells(report("master", table), "adjustments", "what", "amount") == idle
+
+
+def figures(made):
+    return {one.label: one.value for one in made.headlines}
+
+
+@pytest.mark.parametrize("counted_before", [False, True])
+def test_a_box_found_short_after_the_sign_off_is_in_every_total(bare, counted_before):
+    table = closed_day(bare)
+    if counted_before:
+        count_box(table, 775)
+    sign(table)
+    before = figures(report("master", table))["Unexplained"]
+    if counted_before:
+        again = {"pulled": last(table, entered.Box), "amount": 27_500}
+        correct(table, "recount-box", by=CASHIER, approver=AUDITOR, **again)
+    else:
+        count_box(table, 275)
+
+    whole = figures(report("master", table))["Unexplained"]
+    parts = figures(report("unexplained", table))
+    assert whole - before == parts["Unexplained in adjustments"] == -50_000
+    assert sum(value for label, value in parts.items() if "Unexplained" in label) == whole
+    assert cells(report("revenue", table, by="dealer"), "revenue", "alone") == [whole]
+
+
+def test_a_recount_at_the_change_of_day_is_told_as_an_adjustment_also_to_the_next_signer(bare):
+    table = bare().open()
+    table.clock.wait(24 * 3600)
+    count(table, "shift", 19_500, box="2")
+    change = last(table, entered.Count)
+    sign(table)
+    told = correct(table, "correct-count", entry=change, chips=chips(20_000))
+    assert told.endswith(f"{DAY} is signed off: its figures stay, and any change is an adjustment.")
+
+    count(table, "closer", 20_000)
+    day = "2026-03-03"
+    effects = sign_off.preview(table.state, day, day_figures(table.journal, day)).effects
+    assert effects[1].startswith("Adjustments that are dated on this day: 1.")

@@ -235,8 +235,9 @@ class Books:
         )
         if box is None:
             return
-        if late and box.figures:
+        if late:
             box.adjusted_by.add(figures)
+        if late and box.figures:
             return  # Its row stays as it was signed.
         cash = boxes.recorded(source, pulled, entry.seq)
         box.pulled = replace(box.pulled, data=replace(box.pulled.data, cash=cash))

@@ -24,6 +24,7 @@ def day_figures(record: Record, day: str) -> DayFigures:
         boxes=tuple(dict.fromkeys(waiting.values())),
         hidden=tuple(dict.fromkeys(span.shift for span in waiting)),
         unfinished=any(span.end is None for span in books.intervals),
+        adjustments=sum(1 for change in books.adjustments if change.figures and change.day == day),
     )
 
 

@@ -218,7 +218,9 @@ class CorrectCount(Countersigned, frozen=True, kw_only=True):
         if count.is_compared:
             told += f" It is {over_or_short(total - (count.expected or 0))}."
         more = Movement(difference_account(count), TRAY, total - count.total, "count")
-        return [told, *post_as_of(draft, item.seq, [more])]
+        # A count at the change of day also ends the day before.
+        ended = signed_day_lines(draft, item.seq - 1) if count.count != "opener" else []
+        return list(dict.fromkeys([told, *post_as_of(draft, item.seq, [more]), *ended]))
 
 
 class RecountBox(Countersigned, frozen=True, kw_only=True):
