@@ -11,8 +11,9 @@ from tablemgr.reports.catalogue import run_report
 from tablemgr.reports.query import Query
 from tablemgr.service.folder import settings_text
 from tablemgr.service.settings import read_settings
+from tablemgr.table.menus.pit import pit_menu
 from tablemgr.table.view import for_players
-from tablemgr.training.rig.staff import CASHIER, RUNNER, SUPERVISOR
+from tablemgr.training.rig.staff import CASHIER, RUNNER, STAFF, SUPERVISOR
 from tests.audit.records import forged
 from tests.helpers.bare import RULES, BareTable
 from tests.helpers.casino import tablemgr
@@ -117,3 +118,8 @@ def test_simulate_plays_a_whole_day(tmp_path):
         (shift, "Signed off") for shift in ("day", "swing", "grave")
     ]
     assert all(row["drop"] > 0 for row in rows)
+
+
+def test_a_table_that_never_opened_has_no_low_tray(bare):
+    lines = pit_menu(bare("other").state, STAFF[SUPERVISOR]).panels[0].lines
+    assert "Expected tray: 0" in lines

@@ -125,7 +125,9 @@ def _case(case: Case, person: Person, time_zone: str) -> Panel:
         links += [Link("Cash log", "/cash-log")] if person.role in SUPERVISORS else []
     elif case.identified is None:
         told.append("No identification is recorded.")
-        document = Field("document", "text", "What was seen?", suggestions=_DOCUMENTS)
+        document = Field(
+            "document", "text", "What kind of document? Not its number", suggestions=_DOCUMENTS
+        )
         actions.append(Action("Identification seen", "note-identification", key, (document,)))
     if case.state != "filed":
         amounts = {"cash_in": case.cash_in, "cash_out": case.cash_out}

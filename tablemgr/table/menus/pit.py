@@ -59,7 +59,8 @@ def pit_menu(state: State, person: Person) -> Menu:
     if state.dealer:
         lines.append(f"Dealer: {state.dealer_name}")
     if person.id != state.dealer:  # Whoever deals also counts, and counts blind.
-        low = state.game.banked and books.balance(TRAY) < state.house.low_tray
+        in_use = books.status == "open" and state.game.banked
+        low = in_use and books.balance(TRAY) < state.house.low_tray
         tray = f"{money(books.balance(TRAY))}{', which is low' if low else ''}"
         lines.append(
             f"Expected tray: {tray if state.knows_tray else 'not known until it is counted'}"
