@@ -34,11 +34,14 @@ def conclude(draft: Draft) -> None:
     if round_ and not (before and before.moved is round_.moved):
         seats.square_stacks(draft)
         call_chips(draft)
+    elif round_ and before and before.resumed != round_.resumed:
+        call_chips(draft)
 
 
 def call_chips(draft: Draft) -> None:
-    round_ = draft.state.round
-    if round_ and round_.calls_at(draft.state.seq + 1) != round_.calls:
+    """A stop doubts the cards from which the calls follow, so they wait until it is lifted."""
+    state, round_ = draft.state, draft.state.round
+    if round_ and not state.stops and round_.calls_at(state.seq + 1) != round_.calls:
         draft.add(play.Called(round_.number))
 
 

@@ -1,12 +1,21 @@
 """The one thing that the dealer does next, and the actions that answer it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from tablemgr.games.protocol import DEALER, Choice, Draw, Ending, Move, Need, Option, Peek
 from tablemgr.journal.entries import play
-from tablemgr.table import call_wording, commission, flow, forms, no_rounds, seats, shoe_checks
+from tablemgr.table import (
+    call_wording,
+    commission,
+    flow,
+    forms,
+    no_rounds,
+    seats,
+    shoe_checks,
+    stops,
+)
 from tablemgr.table.commands.dealing import drawn_ahead
 from tablemgr.table.commands.mishaps import drawn_hits
 from tablemgr.table.commands.rulings import can_carry
@@ -34,11 +43,19 @@ def prompt(state: State, calls: Sequence[Call], ending: Ending | None = None) ->
         return no_rounds.prompt(state)
     for stop_id, stop in state.stops.items():
         detail, actions = _remedies(state, stop_id, stop)
-        detail = _sentences(detail, call_wording.at_once(calls))
+        if _calls_wait(state):
+            detail = _sentences("Move no chips.", detail)
         return Prompt(state.prompt, "stopped", stop.text, detail, cause=stop.cause, actions=actions)
     if state.round is None:
         return _between_rounds(state)
     return _in_round(state, state.round, calls, ending)
+
+
+def _calls_wait(state: State) -> bool:
+    if stops.of(state, "disagrees"):
+        return True
+    calls = state.round.calls_at(state.seq + 1).told.values() if state.round else ()
+    return any(call.due for call in calls)
 
 
 def _sentences(*parts: str) -> str:
@@ -77,7 +94,7 @@ def _remedies(state: State, stop_id: int, stop: play.Stopped) -> tuple[str, tupl
             return "Call the floor.", (forms.ruling("Burn it", "remove-card", body), CORRECT)
         case "disagrees":
             play_on = forms.ruling("The screen is right", "play-on", on_stop | on_prompt)
-            return "Move no chips. Call the floor.", (CORRECT, *void, play_on)
+            return "Call the floor.", (CORRECT, *void, play_on)
         case "must-void":
             return "Call the floor: it must be voided.", void
     play_on = forms.ruling("Play on", "play-on", on_stop | on_prompt)
@@ -88,11 +105,7 @@ def _between_rounds(state: State) -> Prompt:
     game, held, answer = state.game, len(state.held), {"prompt": state.prompt}
     neither = (NEITHER,) if held else ()
     if state.shoe.must_shuffle and (owed := commission.owed(state)):
-        calls = ". ".join(commission.call(seat, amount) for seat, amount in owed.items())
-        collected = Action("Collected", "collect-commission", {}, note="From every seat")
-        return Prompt(
-            state.prompt, "commission", "Collect the commission", calls, actions=(collected,)
-        )
+        return _commission(state, owed)
     if state.shoe.must_shuffle:
         goes = "The burn card" if flow.shuffled(state).burns else "Stays held"
         shuffled = Action("Shuffled", "shuffle", answer, note=goes if held else "")
@@ -127,6 +140,15 @@ def _between_rounds(state: State) -> Prompt:
         actions=keyed,
         hand=need.hand,
     )
+
+
+def _commission(state: State, owed: Mapping[int, int]) -> Prompt:
+    calls = ". ".join(commission.call(seat, amount) for seat, amount in owed.items())
+    text, label, note = "Collect the commission", "Collected", "From every seat"
+    if min(owed.values()) < 0:
+        text, label, note = "Settle the commission", "Settled", "With every seat"
+    done = Action(label, "collect-commission", {}, note=note)
+    return Prompt(state.prompt, "commission", text, calls, actions=(done,))
 
 
 def _burn(state: State) -> Prompt:

@@ -141,3 +141,12 @@ def test_the_strip_of_late_calls_says_what_commission_to_mark(baccarat, visit):
     expect(tablet.page.locator("#late p")).to_have_text(
         "Round 1: Take from seat 1, Banker: 100. Seat 1 now owes no commission"
     )
+
+
+def test_a_corrected_win_still_says_what_commission_to_mark(baccarat, visit):
+    rig = baccarat(commission_due="shoe-end")
+    bet(rig, 1, banker=100)
+    tablet = visit(rig)
+    tablet.draw(BANKER_WINS)
+    rig.answer("correct-bet", seat=1, spot="banker", amount=12000)
+    expect(spot(tablet, 1, "Banker")).to_have_text("Pay in all 120Mark 6 commission")

@@ -129,8 +129,9 @@ def test_calls_that_change(table):
     table.play("9s")
     table.read(f"Pay seat 1: {M} (put the {M} back on the spot first", plates={1: [f"Pay {M}"]})
     rig.rule("replace-card", card_id=table.card(1, 2), card="5s")
-    table.read(f"Take from seat 1: {M} (take the {M} back first", plates={1: [f"Take {M}"]})
+    table.read("A card is left over", "Move no chips", plates={1: []})
     rig.rule("burn-held")
+    table.read(f"Take from seat 1: {M} (take the {M} back first", plates={1: [f"Take {M}"]})
 
     table.bet({1: MOST, 2: 5})
     table.play("7s 4c 5d", "Collect", "3c 9h")
@@ -216,3 +217,23 @@ def test_a_plate_says_when_its_call_is_for_a_player_who_left(table):
     table.rig.rule("correct-bet", seat=1, amount=2000)
     for screen in (table.tablet, table.display):
         expect(screen.seat(1).locator(".why")).to_have_text("For the player who left")
+
+
+def test_a_double_tap_on_moved_lands_on_nothing_under_the_strip(quick_seven, visit):
+    place_bets(quick_seven, {1: 10})
+    tablet = visit(quick_seven, pausing=True)
+    tablet.draw(WIN)
+    quick_seven.answer("paid")
+    quick_seven.rule("void-round", round=1)
+    expect(tablet.page.locator("#late")).to_be_visible()
+    tablet.page.evaluate("""() => {
+        window.tapped = new Promise((done) => new MutationObserver(() => {
+            const seat = document.querySelector('main .seat[data-seat="7"]');
+            const touch = new PointerEvent("pointerdown", {bubbles: true});
+            const click = new MouseEvent("click", {bubbles: true, cancelable: true, detail: 1});
+            done([touch, click].map((event) => seat.dispatchEvent(event)));
+        }).observe(document.getElementById("late"), {attributes: true}));
+    }""")
+    quick_seven.press(quick_seven.view.late_calls_done)
+    assert tablet.page.evaluate("window.tapped") == [True, False]
+    expect(tablet.page.locator("dialog")).to_have_count(0)

@@ -99,7 +99,7 @@ def test_rounds_drawn_ahead_stay_out_of_a_signed_file_and_are_named_in_an_unsign
 def test_nothing_after_the_last_seal_leaves_and_a_ruling_there_is_waited_for(table):
     table.deal("7d 5c")
     # With both quotes, as a hash may end in the same two characters.
-    card = r'\"5c\"'
+    card = r"\"5c\""
     assert card not in json.dumps(made(table.journal, day="2026-03-02"))
     table.rule("correct-bet", round=1, seat=2, amount=1000)
     with pytest.raises(Refusal, match="A ruling on round 1 is not sealed yet"):

@@ -347,3 +347,34 @@ def test_a_surrender_says_that_half_goes_back(bare):
     table.deal("Th 9c 9d 6s 9h Kc")
     table.tap("Surrender")
     assert told(table)[1] == "At once: Take from seat 1: 5 (the other 5 goes back)"
+
+
+def test_a_stop_calls_no_chips_from_the_card_that_it_doubts(bare):
+    table = bare(decks=1).open({1: 1000})
+    table.deal("4h 5c 3d 4h")
+    assert table.view.prompt.cause == "copies"
+    assert told(table)[1] == "Move no chips. Call the floor."
+    assert (table.view.calls, table.view.payouts, for_players(table.view).calls) == ((), (), ())
+    table.rule("replace-card", card_id=table.state.round.script.cards[-1].id, card="2s")
+    assert told(table) == ("Seat 1 pushes", "")
+
+
+def test_a_call_comes_back_when_the_stop_is_lifted(bare):
+    table = bare().open({1: 1000, 2: 1000})
+    table.deal("7h 4h 5c")
+    table.tap("Collect")
+    table.restart()
+    assert told(table)[1].startswith("Move no chips. Compare every card")
+    assert table.view.calls == ()
+    table.tap("The felt matches")
+    assert told(table)[1] == "At once: Pay seat 1: 10"
+
+
+def test_a_void_hand_of_stud_has_no_winner(bare):
+    table = bare("stud").open({1: 9000, 2: 9000})
+    table.deal("As Kd Ah Kh 2c 9d")
+    table.answer("decide", seat=1, action="open")
+    table.answer("decide", seat=2, action="fold")
+    assert table.view.seats[0].note == "Wins unseen"
+    table.rule("void-round")
+    assert table.view.seats[0].note == ""

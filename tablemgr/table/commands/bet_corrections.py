@@ -1,14 +1,16 @@
 """Correcting a bet, or taking a seat out of the round."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from msgspec import Meta
 
+from tablemgr.journal.accounts import bet_account
 from tablemgr.journal.entries import play
 from tablemgr.journal.wagers import MAIN, Wager
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
-from tablemgr.table import bets, seats
+from tablemgr.table import bets, seats, settle
 from tablemgr.table.commands.base import AmountOrZero, SeatNumber, Word, check_bets_tracked
 from tablemgr.table.commands.corrections import Correction, in_play
 from tablemgr.table.draft import Draft
@@ -35,13 +37,17 @@ class CorrectBet(Correction, frozen=True, kw_only=True):
             self._take_out(draft, round_)
             return None
         self._change(draft, round_, wager)
-        if self.round is not None or self.for_dealer or draft.state.has_left(self.seat, round_):
-            return None
+        told = list(_stakes_that_follow(round_, draft.round))
+        if self.round is None and not (self.for_dealer or draft.state.has_left(self.seat, round_)):
+            told += self._repeat(draft, wager)
+        return " ".join(told) or None
+
+    def _repeat(self, draft: Draft, wager: Wager) -> list[str]:
         draft.set_bet(wager, self.amount)
         clear_bets_not_allowed(draft)
-        if self.amount and wager not in draft.state.bets:
-            return f"Seat {self.seat} needs a new bet: this one is outside the next round's limits."
-        return None
+        if not self.amount or wager in draft.state.bets:
+            return []
+        return [f"Seat {self.seat} needs a new bet: this one is outside the next round's limits."]
 
     def _take_out(self, draft: Draft, round_: Round) -> None:
         if self.seat not in round_.seats:
@@ -80,6 +86,15 @@ class CorrectBet(Correction, frozen=True, kw_only=True):
         self.rule(draft, text, self.seat, alone=routine, category=None if within else "override")
         player = seats.player_at(draft, self.seat) if joins else None
         _correct_bet(draft, wager, old, self.amount, ruled=not routine, player=player)
+
+
+def _stakes_that_follow(before: Round, after: Round) -> Iterator[str]:
+    """A split, or a full double or insurance, has no amount of its own: the bet sets it."""
+    owed = settle.owed(after)
+    for route, was in before.moved.items():
+        added = route.destination == bet_account(route.seat) and route.reason != "bet"
+        if added and (now := owed.get(route, 0)) not in (0, was):
+            yield f"The stake to {route.reason} is now {money(now)}, not {money(was)}."
 
 
 def _dependence(bet: tuple[Wager, int]) -> tuple[bool, bool]:

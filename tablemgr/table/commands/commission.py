@@ -27,8 +27,13 @@ class CollectCommission(Command, frozen=True, kw_only=True):
         owed = _owed(draft, self.seat)
         for seat, amount in owed.items():
             commission.settle(draft, seat, amount, draft.state.seats[seat].player or "")
-        each = (f"{money(amount)} from seat {seat}" for seat, amount in owed.items())
-        return f"Commission collected: {', '.join(each)}."
+        ways = {
+            "collected": [f"{money(n)} from seat {seat}" for seat, n in owed.items() if n > 0],
+            "returned": [f"{money(-n)} to seat {seat}" for seat, n in owed.items() if n < 0],
+        }
+        return " ".join(
+            f"Commission {way}: {', '.join(each)}." for way, each in ways.items() if each
+        )
 
 
 class WaiveCommission(Command, frozen=True, kw_only=True):

@@ -28,8 +28,9 @@ class KeyIn(PlayCommand, frozen=True, kw_only=True):
         blocked = work_out(round_.script).blocked
         if blocked is None or blocked.card or round_.voided:
             raise Refusal("No card is waiting to be keyed in")
-        peeks = (peeked for peeked in round_.script.peeks if peeked.card_id == blocked.id)
-        if any((self.card[0] in peeked.ranks) != peeked.found for peeked in peeks):
+        # A later answer takes the place of one that was undone.
+        found = {one.ranks: one.found for one in round_.script.peeks if one.card_id == blocked.id}
+        if any((self.card[0] in ranks) != answer for ranks, answer in found.items()):
             self._overrule_peek(draft)
         draft.add(play.CardReplaced(blocked.id, None, self.card, keyed=True, round=round_.number))
 

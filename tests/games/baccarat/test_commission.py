@@ -135,3 +135,17 @@ def test_showing_a_hand_is_no_decision_to_rule_on(bare):
     table.deal(BANKER_WINS)
     table.tap("Show Player")
     assert "Decisions" not in [panel.title for panel in rulings_menu(table.state).panels]
+
+
+def test_commission_that_goes_back_is_not_said_to_be_collected(table):
+    table.send("collect-commission", seat=1)
+    table.rule("correct-bet", round=1, seat=1, spot="banker", amount=4000)
+    bet(table, 1, banker=0)
+    bet(table, 2, banker=20)
+    table.send("cut-card")
+    table.deal(BANKER_WINS)
+    table.tap("Paid")
+    assert table.view.prompt.text == "Settle the commission"
+    assert table.tap("Settled").message == (
+        "Commission collected: 1 from seat 2. Commission returned: 3 to seat 1."
+    )

@@ -161,3 +161,20 @@ def test_a_change_to_or_from_the_machine_needs_a_shuffle(bare, continuous):
     taps(table, "Stand", "Stand", "Turn up", "Paid", "Shuffled")
     assert table.view.prompt.kind == ("burn" if continuous else "ready")
     clean(table)
+
+
+def test_the_dealer_is_told_of_each_stake_that_follows_a_corrected_bet(bare):
+    table = bare("blackjack").open({1: 3000})
+    table.deal("6h Ad 5s 8c")
+    taps(table, "Insure 15", "Close", "Double")
+    assert table.answer("correct-bet", seat=1, amount=4000).message == (
+        "The stake to insure is now 20, not 15. The stake to double is now 40, not 30."
+    )
+
+
+def test_insurance_for_less_does_not_follow_a_corrected_bet(bare):
+    table = bare("blackjack").open({1: 3000})
+    table.deal("6h Ad 5s 8c")
+    table.answer("decide", seat=1, action="insure", amount=1500)
+    assert table.answer("correct-bet", seat=1, amount=4000).message == ""
+    assert table.view.seats[0].stake == 5500

@@ -152,3 +152,13 @@ def test_the_tables_own_peek_cannot_be_answered(bare):
     table.deal("6h Kd 5s 9c")
     with pytest.raises(Refusal, match="No peek is due"):
         table.answer("peek", found=True)
+
+
+def test_an_answer_that_was_undone_does_not_count_against_the_card(unread):
+    unread.tap("Yes")
+    unread.press(next(tool for tool in unread.view.tools if tool.label == "Undo"))
+    taps(unread, "Stand", "Turn up")
+    with pytest.raises(Refusal, match="not what the peek found"):
+        unread.answer("key-in", card="Kc")
+    unread.answer("key-in", card="8c")
+    assert paid(unread) == {1: -1500}

@@ -28,7 +28,7 @@ function callParts(call, wide) {
   const figure = call.amount ? money(call.amount) : "";
   const verb = `${VERBS[call.verb]}${call.in_all ? " in all" : ""}`;
   if (!wide) return [fitted("small", verb, 8), figure && fitted("b", figure, ROOM.half)];
-  const aside = call.change ? "Corrected" : call.commission && call.why;
+  const aside = call.commission ? call.why : call.change && "Corrected";
   return [fitted("b", `${verb} ${figure}`.trim(), ROOM.wide), aside && fitted("small", aside, 17)];
 }
 

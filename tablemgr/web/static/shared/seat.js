@@ -58,7 +58,7 @@ function wagerName({ spot = "main", hand, for_dealer: forDealer }, spots) {
 }
 
 function reason(call) {
-  if (!call.due) return "Called earlier";
+  if (!call.due) return playerLeft(call) ? "Player left" : "Called earlier";
   if (playerLeft(call)) return PLAYER_LEFT;
   if (call.change) return "Corrected";
   if (call.shares?.length > 2) return `From ${call.shares.length} pots`;

@@ -58,6 +58,8 @@ export function drawOffers(element, seats, actions, act) {
 /** The chips to move for finished rounds. They stay until the dealer says that they have. */
 export function drawLateCalls(element, view, act) {
   const late = view.calls.filter((call) => call.of_round);
+  // The second half of a double tap on Moved would land on what the strip covered.
+  if (!element.hidden && !late.length) ignoreStaleTaps(document.body);
   element.hidden = !late.length;
   if (!changed(element, [late, Boolean(act)])) return;
   const rounds = Map.groupBy(late, (call) => `${call.id} ${call.of_round}`).values();
