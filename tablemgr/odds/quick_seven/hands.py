@@ -8,7 +8,7 @@ unseen card may as well be drawn when it is turned up.
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from math import perm
 from typing import NamedTuple
 
@@ -98,7 +98,9 @@ def weights(shoe: Shoe, stands_on: int) -> tuple[list[int], int]:
     return found, whole
 
 
+@lru_cache(maxsize=1024)  # The effects of removal meet the same shoes again and again.
 def dealer_chances(shoe: Shoe) -> Chances:
+    """Cached and shared: callers must not change the result."""
     found, whole = weights(shoe, DEALER_STANDS)
     sums = dict.fromkeys(DEALER_ENDINGS, 0)
     for way, weight in zip(ways(DEALER_STANDS), found, strict=True):

@@ -13,6 +13,7 @@ from flask import Flask, Response, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 from werkzeug.exceptions import HTTPException, UnsupportedMediaType
+from werkzeug.routing import Rule
 
 from tablemgr.pit.roles import Person
 from tablemgr.refusal import BadInput, Refusal, RefusalCode
@@ -48,6 +49,13 @@ class Failure(Struct):
     error: Problem
 
 
+class LazyRule(Rule):
+    """It compiles its URL builder only on use. Doing that for every route slows an app's start."""
+
+    def _compile_builder(self, append_unknown: bool = True) -> Callable[..., tuple[str, str]]:
+        return lambda rule, **values: Rule._compile_builder(rule, append_unknown)(rule, **values)
+
+
 def make_app(
     routes: Iterable[Route], hosts: Collection[str], identify: Callable[[], Person | None]
 ) -> Flask:
@@ -55,6 +63,7 @@ def make_app(
     app = Flask("tablemgr.web", static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, PROVIDE_AUTOMATIC_OPTIONS=False)
     app.url_map.merge_slashes = False
+    app.url_rule_class = LazyRule
     declared = app.extensions["routes"] = {f"{one.method} {one.path}": one for one in routes}
     for endpoint, route in declared.items():
         app.add_url_rule(route.path, endpoint, partial(_serve, route), methods=[route.method])
