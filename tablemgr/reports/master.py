@@ -77,7 +77,7 @@ SIGN_OFFS = (
 def master_report(asked: Asked) -> Report:
     every = [Books(source, asked.period) for source in asked.sources]
     blind = Blind(asked)
-    shifts, explained, drops, lines = [], [], [], []
+    shifts, explained, drops, lines, reopened = [], [], [], [], False
     for books in every:
         for (day, shift), (spans, own) in _by_shift(books, blind).items():
             if asked.query.shift in ("", shift):
@@ -86,11 +86,14 @@ def master_report(asked: Asked) -> Report:
                 explained += [_explained_row(books, where, own)] if own else []
                 drops += [_drop_row(where, own)] if own and books.source.banked else []
                 lines += own
+                reopened |= any(span.start.data.count == "opener" for span in spans[1:])
     for rows in (shifts, explained, drops):
         rows.sort(key=lambda row: str(row.cells["day"]))
     total = added(shifts, "opener", "fills", "credits", "closer") | takings(lines)
     causes = added(explained, "rounds", "win", *CAUSES, "unexplained")
     formula = "Win = closer + credits + drop − opener − fills. At poker, the drop is the rake."
+    if reopened:
+        formula += " Where a table opened again within a shift, its openers and closers add up."
     meaning = "Unexplained = win − everything between. With honest dealing it is exactly 0."
     waiting = "These count towards the win once the tray is counted."
     sections = [

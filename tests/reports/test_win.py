@@ -242,12 +242,14 @@ def test_openers_and_closers_add_up_when_a_table_opens_twice_in_a_shift(bare):
     table = bare().open()
     count(table, "closer", 20_000)
     count_box(table, 0)
+    assert "opened again" not in report("master", table).section("shifts").note
     count(table, "opener", 20_100, box="2")
     count(table, "closer", 20_130)
     count_box(table, 0)
     assert cells(report("master", table), "shifts", "opener", "closer", "win", "status") == [
         (4_010_000, 4_013_000, 3000, "Not signed off")
     ]
+    assert "opened again" in report("master", table).section("shifts").note
 
 
 def test_the_day_the_month_and_the_year_to_date(bare):
