@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 from urllib.parse import urlencode
 
 from sqlalchemy import Connection, select
@@ -25,7 +26,6 @@ from tablemgr.pit.register import CAGE, Marker, markers, tidy_number
 from tablemgr.pit.roles import SUPERVISORS, Person
 from tablemgr.staff.commands import OVERSEER
 from tablemgr.table import forms
-from tablemgr.table.menus.entered import correction
 from tablemgr.table.screen import Action, Field, Link, Menu, Panel
 
 MOST_SHOWN = 60
@@ -80,7 +80,7 @@ def _marker(marker: Marker, labels: dict[str, str], person: Person) -> Panel:
         actions.append(Action("Pass to the cage", "pass-marker", body, signer=OVERSEER))
     if steps := [line for line in marker.lines if line.table_id == CAGE]:
         last = body | {"time": steps[-1].time}
-        actions.append(correction("Undo the last step", "strike-cage-step", last, signer=OVERSEER))
+        actions.append(_undo("Undo the last step", "strike-cage-step", last))
     return Panel(
         f"{marker.number} · {labels[first.person]}",
         (state, *map(history_line, marker.lines)),
@@ -138,10 +138,15 @@ def _case(case: Case, person: Person, time_zone: str) -> Panel:
         name = cash_cases.STEP_NAMES[step.what]
         told.append(f"{name}: {step.detail}. By {recorded_by(step, time_zone)}.")
         label, body = f"Undo: {name.lower()}", {"step": step.id}
-        actions.append(correction(label, "strike-cash-step", body, signer=OVERSEER))
+        actions.append(_undo(label, "strike-cash-step", body))
     allowed = tuple(actions) if person.role in commands.DESK_STAFF else ()
     title = f"{case.key.day} · {player_label(case.key.person, case.name)}"
     return Panel(title, tuple(told), allowed, tuple(links))
+
+
+def _undo(label: str, command: str, body: dict[str, Any]) -> Action:
+    why = Field("reason", "text", "Why?", suggestions=("Keyed wrongly", "It did not happen"))
+    return Action(label, command, body, (why,), signer=OVERSEER)
 
 
 def standing_lines(player: Listing) -> Iterator[str]:
