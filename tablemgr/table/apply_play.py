@@ -134,7 +134,7 @@ def _gone_on(round_: Round, seq: int) -> Round:
 
 def relieved(state: State, seq: int) -> State:
     """What was called in mid-round was the last dealer's to do. A payout waits for "Paid"."""
-    if (round_ := state.round) is None:
+    if (round_ := state.round) is None or state.stops:
         return state
     on_felt = sum(
         amount * (way.into(POT) + way.into(bet_account(way.seat)))
@@ -239,8 +239,9 @@ def _decided(state: State, data: play.Decided, entry: Entry[Data]) -> State:
     move = Move(data.seat, data.action, data.amount, data.card)
     undo_by = None if data.ruled else entry.actor
     decision = Decision(entry.seq, move, data.cards, undo_by, data.hand, data.drawn)
-    # A seat's own button may be pressed before the dealer has looked up.
-    if not (data.ruled or entry.actor.startswith("@")):
+    # A seat's own button may be pressed before the dealer has looked up. A card that makes a
+    # decision may have been held since before the call, so its placing is what counts.
+    if not (data.ruled or data.drawn or entry.actor.startswith("@")):
         round_ = _gone_on(round_, entry.seq)
     return _rescripted(
         replace(state, round=round_, prompt=entry.seq, keyed=None),

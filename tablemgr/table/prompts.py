@@ -28,6 +28,7 @@ from tablemgr.table.work_out import betting_waits, tried, work_out
 NEITHER = forms.open_menu("Neither", "rulings", "It was drawn in error")
 MISSED_TAP = forms.open_menu("Missed tap", "missed-tap", "It was not a hit")
 CORRECT = forms.open_menu("The felt differs", "rulings")
+NOT_TWICE = "Do not repeat what you did before the stop"
 
 
 def prompt(state: State, calls: Sequence[Call], ending: Ending | None = None) -> Prompt:
@@ -48,7 +49,10 @@ def prompt(state: State, calls: Sequence[Call], ending: Ending | None = None) ->
         return Prompt(state.prompt, "stopped", stop.text, detail, cause=stop.cause, actions=actions)
     if state.round is None:
         return _between_rounds(state)
-    return _in_round(state, state.round, calls, ending)
+    asked = _in_round(state, state.round, calls, ending)
+    if any(call.due and call.id < state.round.resumed for call in calls):
+        return replace(asked, detail=". ".join(filter(None, (asked.detail, NOT_TWICE))))
+    return asked
 
 
 def _calls_wait(state: State) -> bool:

@@ -366,8 +366,9 @@ def test_a_call_comes_back_when_the_stop_is_lifted(bare):
     table.restart()
     assert told(table)[1].startswith("Move no chips. Compare every card")
     assert table.view.calls == ()
+    table.send("relieve", by=RELIEF)
     table.tap("The felt matches")
-    assert told(table)[1] == "At once: Pay seat 1: 10"
+    assert told(table)[1] == "At once: Pay seat 1: 10. Do not repeat what you did before the stop"
 
 
 def test_a_void_hand_of_stud_has_no_winner(bare):

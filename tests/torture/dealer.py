@@ -185,6 +185,8 @@ class Dealer:
         self.tablet.rule(
             "correct-decision", decision_id=self.tablet.state.round.script.decisions[-1].id
         )
+        if self.tablet.state.stops:  # The call waits until play goes on.
+            self._catch_up()
         self.chips.really_put_in = False
         return True
 

@@ -213,3 +213,13 @@ def test_missed_stands_raise_an_alert_only_where_they_rescue_weak_hands(
         table.tap("Paid")
     pipeline = Pipeline([Corrections])
     assert any(pipeline.see(entry) for entry in table.journal.entries()) == alerts
+
+
+def test_a_hit_that_was_held_through_a_stop_does_not_pass_the_call_that_it_hid(bare):
+    table = bare("blackjack", draw_hits=True).open({1: 1000, 2: 2000})
+    table.deal("Th 4d 9c 6h 5d 8c Kh")
+    table.restart()
+    table.deal("2d")
+    table.tap("The felt matches")
+    assert table.view.prompt.text == "Seat 2 has 11"
+    assert table.view.prompt.detail.startswith("At once: Take from seat 1: 10")
