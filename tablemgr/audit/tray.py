@@ -43,8 +43,8 @@ class Tray:
         """A recorded difference is the pit's business, not a fault of the record."""
         if standing := [amount for amount in self.differences.values() if amount]:
             self.log.verdict.notes.append(
-                f"{len(standing):,} of the counts differed from the ledger, by "
-                f"{money(sum(standing))} in all. Each is recorded as unexplained"
+                f"{len(standing):,} of the counts differed from the ledger. They net to "
+                f"{money(sum(standing))}. Each is recorded as unexplained"
             )
 
     def _counted(self, entry: Entry[pit.Counted]) -> None:

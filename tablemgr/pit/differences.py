@@ -1,6 +1,7 @@
 """Counts that differ by the tolerance or more. Each is raised with the pit until it is answered."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tablemgr.journal.entries import Data, Entry, pit, pit_corrections
 from tablemgr.journal.entries.lifecycle import House
@@ -62,3 +63,21 @@ def corrected(
         case _:
             return raised
     return after({seq: one for seq, one in raised.items() if seq != count.seq}, house, count)
+
+
+def restated(count: Entry[Data], correction: Data) -> Entry[Data]:
+    """The count of a tray or a box after a correction, which may be of another count."""
+    data = count.data
+    if isinstance(data, pit.Counted):
+        match correction:
+            case pit_corrections.CountCorrected(entry=count.seq, total=total):
+                data = replace(data, total=total)
+            case pit_corrections.Restated(entry=count.seq, expected=expected):
+                data = replace(data, expected=expected)
+    elif isinstance(data, pit.BoxCounted):
+        match correction:
+            case pit_corrections.BoxRecounted(pulled=data.pulled, counted=counted):
+                data = replace(data, counted=counted)
+            case pit_corrections.Restated(entry=data.pulled, expected=expected):
+                data = replace(data, recorded=expected)
+    return replace(count, data=data)

@@ -190,7 +190,7 @@ def _incident(source: Source, entry: Entry[Data]) -> Incident | None:
         case lifecycle.EpochStarted():
             return Incident("device", f"Epoch {data.epoch} began, after a restore", data.reason)
         case pit.DifferenceAnswered():
-            return Incident("difference", _answered(source, data), data.note)
+            return Incident("difference", _answered(source, narrowed(entry, data)), data.note)
         case lifecycle.StaffEvent(event="tried-while-disabled"):
             return Incident(
                 "sign-in", f"{source.staff(data.staff, entry)} is disabled, and was refused"
@@ -208,8 +208,13 @@ def _incident(source: Source, entry: Entry[Data]) -> Incident | None:
     return None
 
 
-def _answered(source: Source, answer: pit.DifferenceAnswered) -> str:
-    count = source.record.entry(answer.at)
+def _answered(source: Source, answer: Entry[pit.DifferenceAnswered]) -> str:
+    """With the difference as it stood then, after any corrections."""
+    count = source.record.entry(answer.data.at)
+    for later in source.record.among(
+        *differences.CORRECTIONS, first=answer.data.at, last=answer.seq
+    ):
+        count = count and differences.restated(count, later.data)
     raised = differences.after({}, source.house_at(count), count) if count else {}
     what = next((f"{one} at {one.time}" for one in raised.values()), "A count differed")
     return f"{what}, and the pit answered"

@@ -134,8 +134,8 @@ def _by_shift(books: Books, blind: Blind) -> dict[DayShift, ShiftPlay]:
 def _shift_row(books: Books, where: Cells, spans: Sequence[Interval], lines: list[Line]) -> Row:
     cells = where | (takings(lines) if lines else {})
     cells = {key: cell for key, cell in cells.items() if key not in ("rounds", "unexplained")}
-    if not spans:
-        return Row(cells | {"status": "See adjustments"})
+    if not spans:  # Adjustments to the drop and to the win have no hold.
+        return Row(cells | {"hold": None, "status": "See adjustments"})
     shift = shift_figures(books, spans)
     cells |= {"opener": shift.opener, "closer": shift.closer}
     cells |= {"fills": shift.fills, "credits": shift.credits, "status": _status(books, spans)}

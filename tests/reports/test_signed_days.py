@@ -297,6 +297,9 @@ def test_a_box_found_short_after_the_sign_off_is_in_every_total(bare, counted_be
     assert whole - before == parts["Unexplained in adjustments"] == -50_000
     assert sum(value for label, value in parts.items() if "Unexplained" in label) == whole
     assert cells(report("revenue", table, by="dealer"), "revenue", "alone") == [whole]
+    attention = cells(report("packet", table), "attention", "kind", "amount", "who", "status")
+    late = "Found after the sign-off. Not answered"
+    assert ("box", -50_000, f"{STAFF[DEALER].name} ({DEALER})", late) in attention
 
 
 def test_a_recount_at_the_change_of_day_is_told_as_an_adjustment_also_to_the_next_signer(bare):
@@ -312,3 +315,34 @@ def test_a_recount_at_the_change_of_day_is_told_as_an_adjustment_also_to_the_nex
     day = "2026-03-03"
     effects = sign_off.preview(table.state, day, day_figures(table.journal, day)).effects
     assert effects[1].startswith("Adjustments that are dated on this day: 1.")
+
+
+def test_the_packet_raises_a_tray_that_a_correction_after_the_sign_off_puts_out(bare):
+    table = bare().open()
+    count(table, "closer", 20_000)
+    count_box(table, 0)
+    sign(table)
+    correct(table, "correct-count", entry=last(table, entered.Count), chips=chips(19_900))
+    assert cells(report("packet", table), "attention", "kind", "amount", "status")[0] == (
+        "tray",
+        -10_000,
+        "Found after the sign-off. Not answered",
+    )
+
+
+def test_an_answer_is_reported_with_the_difference_as_it_was_corrected(bare):
+    table = bare().open()
+    exchange(table, 2_000)
+    count(table, "closer", 19_000)
+    count_box(table, 100)
+    correct(table, "correct-exchange", entry=last(table), amount=20_000)
+    correct(table, "correct-count", entry=last(table, entered.Count), chips=chips(19_770))
+    again = {"pulled": last(table, entered.Box), "amount": 15_000}
+    correct(table, "recount-box", by=CASHIER, approver=AUDITOR, **again)
+    for seq in sorted(table.state.differences):
+        table.send("answer-difference", by=AUDITOR, count=seq, note="Looked into")
+    told = cells(report("exceptions", table, kind="difference"), "exceptions", "what")
+    assert {one.partition(" at ")[0] for one in told} == {
+        "The closer was 30 short",
+        "Box 1 was 50 short",
+    }

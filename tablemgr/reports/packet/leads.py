@@ -75,8 +75,9 @@ def differences(books: Books, rounds: list[PlayedRound], people: Players) -> Ite
     answered = source.record.among(pit.DifferenceAnswered, first=first) if first else ()
     answers = {one.data.at: f"Answered: {one.data.note}" for one in answered}
     for span, figures in books.figures.items():
-        amount, end = figures.unexplained, span.end
-        if end is None or not _is_raised(source, end, amount):
+        signed, end = figures.unexplained, span.end
+        now = signed + books.adjusted_by[span].unexplained
+        if end is None or not (amount := _raised(source, end, signed, now)):
             continue
         dealers = books.dealers_in(span)
         first_and_last = "-".join(map(str, dict.fromkeys(books.rounds.get(span, ()))))
@@ -91,19 +92,21 @@ def differences(books: Books, rounds: list[PlayedRound], people: Players) -> Ite
             source.staff_names(dealers, span.start),
             _played_in(span, rounds, people) if amount < 0 and source.banked else "",
             first_and_last,
-            _status(answers.get(end.seq), amount, amount + books.adjusted_by[span].unexplained),
+            _status(answers.get(end.seq), amount, signed, now),
         )
     for box in books.boxes.values():
         name = f"Box {box.pulled.data.box}"
         link = report_link("unexplained", {"day": box.interval.day, "table": source.table})
         if box.counted is None:
             yield Lead("open", source.table, f"{name} is not counted", link)
-        elif box.figures and _is_raised(source, box.pulled, amount := box.figures.unexplained):
+            continue
+        signed = box.figures.unexplained if box.figures else 0
+        now = signed + box.adjusted_by.unexplained
+        if amount := _raised(source, box.pulled, signed, now):
             counters = source.staff_names(box.counted.data.counters, box.counted)
             what = f"{name} was {over_or_short(amount)}, as counted by {counters}"
             dealt = source.staff_names(box.dealers, box.pulled)
-            now = amount + box.adjusted_by.unexplained
-            status = _status(answers.get(box.counted.seq), amount, now)
+            status = _status(answers.get(box.counted.seq), amount, signed, now)
             yield Lead("box", source.table, what, link, amount, dealt, status=status)
 
 
@@ -158,11 +161,18 @@ def alerts(books: Books) -> Iterator[Lead]:
         )
 
 
-def _status(answer: str | None, signed: int, now: int) -> str:
+def _status(answer: str | None, listed: int, signed: int, now: int) -> str:
     """A signed day keeps its difference, though a later correction may have settled it."""
     if now == signed:
         return answer or "Not answered"
+    if listed != signed:
+        return f"Found after the sign-off. {answer or 'Not answered'}"
     return ". ".join(filter(None, (f"Adjusted since: now {over_or_short(now)}", answer)))
+
+
+def _raised(source: Source, count: Entry[Data], signed: int, now: int) -> int:
+    """The difference to list, or 0. One that was signed comes before one that was found later."""
+    return next((amount for amount in (signed, now) if _is_raised(source, count, amount)), 0)
 
 
 def _is_raised(source: Source, count: Entry[Data], amount: int) -> bool:
