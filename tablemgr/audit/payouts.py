@@ -74,7 +74,9 @@ def check_standing(log: Log, round_: Round, voided: play.RoundVoided, hands_stan
     playing = {staked for staked in in_round if staked.wager.seat not in owed.void_seats}
     standing = {staked for staked in playing if voided.stands(staked)}
     # A round that can only be voided keeps just the hands on which old and new rules agree.
-    wrong = standing - due if round_.must_void else standing ^ due
+    wrong = standing - due
+    if not round_.must_void:
+        wrong |= due - standing - round_.uncalled()
     for seat, stands in sorted({(staked.wager.seat, staked in due) for staked in wrong}):
         why = "must stand" if stands else "cannot stand"
         log.find("payout", f"By the house's rule this hand {why} in a void round", seat=seat)

@@ -54,7 +54,8 @@ class Round:
         self.openings: tuple[play.Opening, ...] = ()  # Those that hold whatever the cards say.
         self.moved: Money = defaultdict(int)
         self.voided: play.RoundVoided | None = None
-        self.must_void = False
+        self.called: Money = {}  # What had moved when the screen last called chips.
+        self.was_stopped = self.must_void = False
         self.finished: Entry[play.Outcome] | None = None
 
     def place(self, placed: play.CardPlaced) -> None:
@@ -71,6 +72,11 @@ class Round:
         wager, purpose = moved.wager, moved.reason if moved.reason in PURPOSES else ""
         self.moved[Item(wager, moved.hand, moved.source, purpose)] -= moved.amount
         self.moved[Item(wager, moved.hand, moved.destination, purpose)] += moved.amount
+
+    def uncalled(self) -> set[WagerOnHand]:
+        """The wagers whose latest result a stop kept from the dealer."""
+        moved = self.moved.items() if self.was_stopped else ()
+        return {item.staked for item, amount in moved if self.called.get(item, 0) != amount}
 
     def _correct_bet(self, bet: play.BetCorrected) -> None:
         amounts = self.amounts | {bet.wager: bet.new}
@@ -89,6 +95,7 @@ class Round:
             case play.CardReplaced():
                 self.cards[data.card_id] = data.new
             case play.Stopped() if entry.seq > self.started.seq:
+                self.was_stopped = True
                 self.must_void |= data.cause == "must-void"
 
     def see(self, entry: Entry[Any]) -> None:
@@ -110,6 +117,8 @@ class Round:
                 self.place(data)
             case play.Transfer():
                 self.move(data)
+            case play.Called():
+                self.called = dict(self.moved)
             case play.DecisionStruck():
                 del self.decisions[[old.seq for old in self.decisions].index(data.decision_id)]
             case play.CardRead():

@@ -59,6 +59,7 @@ class Rounds:
             play.BettingKept: self._betting_kept,
             play.BetCorrected: self._bet_corrected,
             play.Transfer: self._transfer,
+            play.Called: self._called,
             play.Ruling: self._ruling,
             play.Stopped: self._stopped,
             play.RoundVoided: self._voided,
@@ -266,8 +267,12 @@ class Rounds:
             self.ruled = True
 
     def _stopped(self, entry: Entry[play.Stopped]) -> None:
-        if self.in_play and entry.data.cause == "must-void":
-            self.in_play.must_void = True
+        if self.in_play:
+            self.in_play.see_meanwhile(entry)
+
+    def _called(self, entry: Entry[play.Called]) -> None:
+        if self.in_play:
+            self.in_play.see(entry)
 
     def _voided(self, entry: Entry[play.RoundVoided]) -> None:
         self.signers.need_ruling("A void")

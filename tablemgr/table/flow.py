@@ -31,17 +31,18 @@ def conclude(draft: Draft) -> None:
     """The last step of every input. What it leaves is what the screen shows."""
     advance(draft)
     before, round_ = draft.round_before, draft.state.round
-    if round_ and not (before and before.moved is round_.moved):
+    moved = round_ and not (before and before.moved is round_.moved)
+    resumed = round_ and before and before.resumed != round_.resumed
+    if moved:
         seats.square_stacks(draft)
-        call_chips(draft)
-    elif round_ and before and before.resumed != round_.resumed:
+    # A stop doubts the cards from which the calls follow, so they wait until it is lifted.
+    if (moved or resumed) and not draft.state.stops:
         call_chips(draft)
 
 
 def call_chips(draft: Draft) -> None:
-    """A stop doubts the cards from which the calls follow, so they wait until it is lifted."""
-    state, round_ = draft.state, draft.state.round
-    if round_ and not state.stops and round_.calls_at(state.seq + 1) != round_.calls:
+    round_ = draft.state.round
+    if round_ and round_.calls_at(draft.state.seq + 1) != round_.calls:
         draft.add(play.Called(round_.number))
 
 

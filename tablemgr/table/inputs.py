@@ -15,6 +15,7 @@ from tablemgr.table.rules import set_rules
 from tablemgr.table.script import Dealt, Rules
 from tablemgr.table.shoe_says import ABANDONED, BURN_COUNT, OUTSIDE, WITHDRAWN, Position
 from tablemgr.table.state import State
+from tablemgr.table.work_out import work_out
 
 TOO_LATE = "The shoe gave a card's value too late to be used."
 
@@ -50,6 +51,8 @@ class ShoeReport(Input, frozen=True):
         elif self.late and self.card:
             unread = (dealt for dealt in state.cards if dealt.id == state.last_unread)
             self._learn(draft, next(unread, None), self.card)
+        elif self.kind == "card" and not state.keying and _is_read_again(state, self.card):
+            draft.add(play.Stopped("doubt", "The shoe read one card twice running", card=self.card))
         elif self.kind in ("card", "unread") and not state.keying:
             flow.take_card(draft, play.CardRead(self.card))
             _check_drawn_ahead(draft)
@@ -107,6 +110,15 @@ class ShoeReport(Input, frozen=True):
 
 def _follows_shoe(state: State) -> bool:
     return state.books.status == "open" and not state.keying and state.procedure.follows_shoe
+
+
+def _is_read_again(state: State, card: Card | None) -> bool:
+    """One deck has no second copy. Dealt face up, this read would give a downcard away."""
+    round_ = state.round
+    if round_ is None or state.game.decks != 1 or not state.cards or round_.is_over:
+        return False
+    last = state.cards[-1]
+    return last.card == card and last.id not in work_out(round_.script).play.returned
 
 
 def _check_drawn_ahead(draft: Draft) -> None:
@@ -167,7 +179,7 @@ class Start(Input, frozen=True):
     house: lifecycle.House
 
     def happen(self, draft: Draft) -> None:
-        if draft.state.format < FORMAT:
+        if upgrades := draft.state.format < FORMAT:
             draft.add(lifecycle.FormatRaised(FORMAT))
         draft.add(lifecycle.Started(self.version))
         state = draft.state
@@ -184,10 +196,10 @@ class Start(Input, frozen=True):
         ):
             text = "This release does not work the round out as it was recorded"
             draft.add(play.Stopped("must-void", text))
-        reconciling.reconcile(
-            draft
-        )  # A round begun in format 1 has no transfers for the dealer's bets.
-        flow.call_chips(draft)
+        # A round begun in format 1 has no transfers for the dealer's bets, and no record of calls.
+        reconciling.reconcile(draft)
+        if upgrades or not draft.state.stops:
+            flow.call_chips(draft)
         stops.check_felt(draft, "The table restarted")
 
 

@@ -1,7 +1,7 @@
 """A round's money: what it owes, and what its transfers add up to."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
@@ -71,14 +71,17 @@ def seats_that_differ(round_: Round) -> set[int]:
     return {route.seat for route in routes if due.get(route) != moved.get(route)}
 
 
-def void(round_: Round, *, settled_hands_stand: bool, paid: bool) -> play.RoundVoided:
-    """What goes back. Until a round is paid, only hands settled at once have moved chips."""
+def void(
+    round_: Round, uncalled: Collection[WagerOnHand], *, settled_hands_stand: bool, paid: bool
+) -> play.RoundVoided:
+    """What goes back. Until a round is paid, only hands called at once have moved chips."""
     unsure = seats_that_differ(round_)
     settled = [
         WagerOnHand(Wager(payout.seat, payout.spot, payout.for_dealer), payout.hand)
         for payout in work_out(round_.script).play.felt().payouts
         if payout.at_once and payout.seat not in unsure
     ]
+    settled = [staked for staked in settled if staked not in uncalled]
     standing = settled if settled_hands_stand else []
     put_in: Counter[WagerOnHand] = Counter()
     results: Counter[WagerOnHand] = Counter()

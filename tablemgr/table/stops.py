@@ -2,6 +2,7 @@
 
 from tablemgr.cards import Card, card_name
 from tablemgr.journal.entries import play
+from tablemgr.journal.wagers import WagerOnHand
 from tablemgr.table import shoe_checks
 from tablemgr.table.draft import Draft
 from tablemgr.table.script import Dealt
@@ -27,6 +28,14 @@ def check_felt(draft: Draft, text: str) -> None:
     """A card may have been missed: the dealer compares the felt with the screen."""
     if not draft.state.at_rest:
         stop_once(draft, "check", text)
+
+
+def uncalled(state: State) -> set[WagerOnHand]:
+    """The wagers whose result a stop has kept from the dealer. No chips have moved for it."""
+    if state.round is None or not state.stops:
+        return set()
+    waiting = state.round.calls_at(state.seq + 1).told
+    return {subject.staked for subject, told in waiting.items() if told.id > state.seq}
 
 
 def overdrawn(state: State) -> bool:

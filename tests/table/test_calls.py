@@ -12,6 +12,7 @@ from tablemgr.table.menus.rulings import finished_menu
 from tablemgr.table.view import for_players
 from tablemgr.training.rig.staff import RELIEF, SUPERVISOR
 from tests.audit.records import forged
+from tests.evidence.making import audited, made
 from tests.helpers.bare import TRAY
 from tests.table.test_corrections import card_id, guided
 
@@ -379,3 +380,34 @@ def test_a_void_hand_of_stud_has_no_winner(bare):
     assert table.view.seats[0].note == "Wins unseen"
     table.rule("void-round")
     assert table.view.seats[0].note == ""
+
+
+def test_a_void_under_a_stop_keeps_only_what_was_called(bare):
+    table = bare(decks=1).open({1: 1000, 2: 2500, 3: 1500})
+    table.deal("7h 9s 4h 5c")
+    table.tap("Collect")
+    table.deal("6d")
+    table.tap("Hit")
+    table.deal("9s")
+    assert table.view.prompt.cause == "copies"
+    table.rule("void-round")
+    assert told(table)[1] == (
+        "Return to seat 2: 25. Return to seat 3: 15. Seat 1: what was settled stands. "
+        "Called earlier: Pay seat 1: 10"
+    )
+    table.answer("paid")
+    assert audit(table.journal).findings == []
+    assert audited(made(table.journal, 1)).findings == []
+    nothing = {"standing": (), "wagers": ()}
+    assert "must stand" in str(forged(table, play.RoundVoided, nothing))
+
+
+@pytest.mark.parametrize(("answer", "upcard"), [("No card", []), ("One card", ["Kh"])])
+def test_a_downcard_that_is_read_twice_from_one_deck_is_not_shown(bare, answer, upcard):
+    table = bare("stud").open({1: 9000, 2: 9000})
+    table.deal("As Kd Ah Kh")
+    table.report("card", "Kh")
+    assert table.view.prompt.text == "The shoe read one card twice running"
+    assert "Kh" not in repr(table.view)
+    table.tap(answer)
+    assert [one.card for one in table.view.seats[0].cards if one.card] == upcard

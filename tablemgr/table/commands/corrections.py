@@ -249,7 +249,8 @@ class VoidRound(Correction, frozen=True, kw_only=True):
         if round_.voided:
             raise Refusal("The round is already void")
         stand = state.house.settled_hands_stand
-        voided = settle.void(round_, settled_hands_stand=stand, paid=self.round is not None)
+        paid = self.round is not None
+        voided = settle.void(round_, stops.uncalled(state), settled_hands_stand=stand, paid=paid)
         self.rule(draft, f"Round {round_.number} is void")
         draft.add(voided)
         for dealt in state.held:
