@@ -8,9 +8,10 @@ BIOME := npx --yes @biomejs/biome@2.6.11
 demo: .venv/$(if $(findstring --tables,$(ARGS)),dev,runtime)
 	$(BIN)/tablemgr demo $(ARGS)
 
-# The tests start many processes, and each would compile the source where Python keeps no bytecode.
+# The tests start many processes, and each would compile the source if Python kept no bytecode.
+# A third worker uses the time in which the others wait for a disk or a browser.
 test: .venv/dev
-	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 check: .venv/dev
 	$(BIN)/ruff check .
