@@ -134,7 +134,7 @@ def _gone_on(round_: Round, seq: int) -> Round:
 
 def relieved(state: State, seq: int) -> State:
     """What was called in mid-round was the last dealer's to do. A payout waits for "Paid"."""
-    if (round_ := state.round) is None or state.stops:
+    if (round_ := state.round) is None:
         return state
     on_felt = sum(
         amount * (way.into(POT) + way.into(bet_account(way.seat)))

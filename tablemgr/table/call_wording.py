@@ -45,6 +45,8 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
         change = _change(told, pot=not state.game.banked)
         if unsure:
             change = "; ".join(filter(None, (_UNSURE, change)))
+        if _undoes_a_mark(state.game, wager, told):
+            change += "; take its commission off the marker"
         stake = stakes.get(subject.staked)
         shares = _shares(felt, wager.seat) if subject.purpose == "win" and amount else ()
         why = stake.result.why if stake and stake.result and not subject.purpose else ""
@@ -79,6 +81,13 @@ def _lies_opposite(game: Game, round_: Round, wager: Wager, returned: Owing) -> 
     opposite = next((spot.opposite for spot in game.spots if spot.name == wager.spot), "")
     across = wager._replace(spot=opposite)
     return bool(opposite) and round_.script.lineup.amount(across) == returned.amount
+
+
+def _undoes_a_mark(game: Game, wager: Wager, told: Told) -> bool:
+    """A win whose commission was to be marked is no longer a win."""
+    was_win = told.earlier is not None and told.earlier.verb == "pay" and not told.in_all
+    marked = (spot.name for spot in game.spots if spot.marks_commission)
+    return was_win and not wager.for_dealer and wager.spot in marked
 
 
 def _rest_of_stake(told: Told, stake: Stake) -> str:

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from tablemgr.games.protocol import Choice, Draw, Move
+from tablemgr.games.protocol import DEALER, Choice, Draw, Move
 from tablemgr.journal.entries import play
 from tablemgr.journal.wagers import ONLY_HAND
 from tablemgr.table import seats, settle, stops
 from tablemgr.table.draft import Draft
 from tablemgr.table.reconciling import card_placed, reconcile
-from tablemgr.table.script import Dealt, Placement, game_under
+from tablemgr.table.script import Dealt, Decision, Placement, game_under
 from tablemgr.table.shoe_says import FIRST_CARD, OPENS_A_ROUND, Position
 from tablemgr.table.state import Round, State
 from tablemgr.table.work_out import work_out
@@ -21,10 +21,25 @@ def advance(draft: Draft) -> None:
         stops.review(draft)  # A correction may have ended the stop that the held cards wait for.
     while draft.state.held and (_place_next(draft) or _roll_over(draft)):
         reconcile(draft)
+    while hit := _hit_without_its_card(draft.state):
+        draft.add(play.DecisionStruck(draft.round.number, hit.id))
     stops.review(draft)
     state, procedure = draft.state, draft.state.procedure
     if state.round and too_deep(state) and not state.shoe.shuffle_due:
         draft.add(play.ShuffleDue("The set depth is reached", procedure.rounds_after_cut))
+
+
+def _hit_without_its_card(state: State) -> Decision | None:
+    """Drawing a card made it a hit. If a correction took that card, nobody has asked for one."""
+    round_ = state.round
+    if round_ is None or round_.voided or state.held or not round_.script.decisions:
+        return None
+    script, last = round_.script, round_.script.decisions[-1]
+    if not last.drawn or last.move.seat == DEALER or last.id > round_.last_ruling:
+        return None
+    now, before = work_out(script), work_out(replace(script, decisions=script.decisions[:-1]))
+    waits = isinstance(now.play.need, Draw) and now.decisions == len(script.decisions)
+    return last if waits and not now.blocked and before.placements == now.placements else None
 
 
 def conclude(draft: Draft) -> None:
@@ -35,7 +50,7 @@ def conclude(draft: Draft) -> None:
     resumed = round_ and before and before.resumed != round_.resumed
     if moved:
         seats.square_stacks(draft)
-    # A stop doubts the cards from which the calls follow, so they wait until it is lifted.
+    # A stop doubts the cards from which new calls would follow, so they wait until it is lifted.
     if (moved or resumed) and not draft.state.stops:
         call_chips(draft)
 

@@ -44,8 +44,8 @@ def prompt(state: State, calls: Sequence[Call], ending: Ending | None = None) ->
         return no_rounds.prompt(state)
     for stop_id, stop in state.stops.items():
         detail, actions = _remedies(state, stop_id, stop)
-        if _calls_wait(state):
-            detail = _sentences("Move no chips.", detail)
+        first = "Move no chips." if stops.withhold_calls(state) else ""
+        detail = _sentences(first, detail, call_wording.at_once(calls))
         return Prompt(state.prompt, "stopped", stop.text, detail, cause=stop.cause, actions=actions)
     if state.round is None:
         return _between_rounds(state)
@@ -53,13 +53,6 @@ def prompt(state: State, calls: Sequence[Call], ending: Ending | None = None) ->
     if any(call.due and call.id < state.round.resumed for call in calls):
         return replace(asked, detail=". ".join(filter(None, (asked.detail, NOT_TWICE))))
     return asked
-
-
-def _calls_wait(state: State) -> bool:
-    if stops.of(state, "disagrees"):
-        return True
-    calls = state.round.calls_at(state.seq + 1).told.values() if state.round else ()
-    return any(call.due for call in calls)
 
 
 def _sentences(*parts: str) -> str:

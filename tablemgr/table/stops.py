@@ -38,6 +38,12 @@ def uncalled(state: State) -> set[WagerOnHand]:
     return {subject.staked for subject, told in waiting.items() if told.id > state.seq}
 
 
+def withhold_calls(state: State) -> bool:
+    """Calls from before a stop stay on the screen, unless it doubts them or they have changed."""
+    doubted = of(state, "disagrees") or of(state, "suspect")
+    return state.round is not None and bool(doubted or uncalled(state))
+
+
 def overdrawn(state: State) -> bool:
     """Cards that a correction took off the felt do not count as drawn ahead."""
     placed = state.round.placed if state.round else {}

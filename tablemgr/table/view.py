@@ -12,7 +12,7 @@ from tablemgr.games.wording import describe
 from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.wagers import MAIN
-from tablemgr.table import commission, flow, forms, no_rounds, seats, shared_hands
+from tablemgr.table import commission, flow, forms, no_rounds, seats, shared_hands, stops
 from tablemgr.table.call_wording import late_calls, round_calls
 from tablemgr.table.commands.dealing import undoable
 from tablemgr.table.commands.keying import changeable_peek, rekeyable
@@ -35,8 +35,8 @@ def view(state: State) -> View:
     for hand in felt.hands:
         hands[hand.seat].append(hand)
     wagers = _wagers(state, felt)
-    # While play is stopped, nobody knows which way the chips go.
-    calls = round_calls(state, round_, felt) if round_ and not state.stops else []
+    withheld = stops.withhold_calls(state)
+    calls = round_calls(state, round_, felt) if round_ and not withheld else []
     owed = commission.owed(state)
     rules = round_.script.rules if round_ else state.rules
     button = state.button if round_ else seats.next_button(state) if state.seats else None
@@ -53,7 +53,7 @@ def view(state: State) -> View:
         middle=hands[DEALER][0] if hands[DEALER] else None,
         hands=tuple(hands[DEALER]) if len(hands[DEALER]) > 1 else (),
         pots=felt.pots,
-        payouts=() if state.stops else felt.payouts,
+        payouts=() if withheld else felt.payouts,
         calls=(*calls, *late_calls(state)),
         late_calls_done=_late_calls_done(state),
         held=shared_hands.off_the_felt(state, felt) if shared else len(state.held),

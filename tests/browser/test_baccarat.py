@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tablemgr.journal.wagers import Wager
+from tablemgr.table.decide import Happening
+from tablemgr.table.inputs import StorageBack
 from tablemgr.training.rig.staff import SUPERVISOR
 from tests.browser.screen import SMALL
 from tests.browser.tables import open_table
@@ -143,10 +145,13 @@ def test_the_strip_of_late_calls_says_what_commission_to_mark(baccarat, visit):
     )
 
 
-def test_a_corrected_win_still_says_what_commission_to_mark(baccarat, visit):
+def test_a_payout_warns_after_a_stop_and_keeps_its_mark_after_a_correction(baccarat, visit):
     rig = baccarat(commission_due="shoe-end")
     bet(rig, 1, banker=100)
     tablet = visit(rig)
     tablet.draw(BANKER_WINS)
+    rig.table.writer.note(Happening("@table", StorageBack()))
+    tablet.play("The felt matches")
+    expect(tablet.page.locator("#prompt")).to_contain_text("Do not repeat what you did")
     rig.answer("correct-bet", seat=1, spot="banker", amount=12000)
     expect(spot(tablet, 1, "Banker")).to_have_text("Pay in all 120Mark 6 commission")

@@ -360,16 +360,20 @@ def test_a_stop_calls_no_chips_from_the_card_that_it_doubts(bare):
     assert told(table) == ("Seat 1 pushes", "")
 
 
-def test_a_call_comes_back_when_the_stop_is_lifted(bare):
+def test_a_call_from_before_a_stop_stays_until_a_correction_changes_it(bare):
     table = bare().open({1: 1000, 2: 1000})
     table.deal("7h 4h 5c")
     table.tap("Collect")
     table.restart()
-    assert told(table)[1].startswith("Move no chips. Compare every card")
-    assert table.view.calls == ()
-    table.send("relieve", by=RELIEF)
+    assert told(table)[1].endswith("At once: Pay seat 1: 10")
     table.tap("The felt matches")
     assert told(table)[1] == "At once: Pay seat 1: 10. Do not repeat what you did before the stop"
+
+    table.restart()
+    table.rule("correct-bet", seat=1, amount=2000)
+    assert (told(table)[1][:14], table.view.calls) == ("Move no chips.", ())
+    table.tap("The felt matches")
+    assert told(table)[1] == "At once: Pay seat 1: 20 in all (10 more, if the 10 is paid)"
 
 
 def test_a_void_hand_of_stud_has_no_winner(bare):

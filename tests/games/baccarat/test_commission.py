@@ -149,3 +149,12 @@ def test_commission_that_goes_back_is_not_said_to_be_collected(table):
     assert table.tap("Settled").message == (
         "Commission collected: 1 from seat 2. Commission returned: 3 to seat 1."
     )
+
+
+def test_a_void_before_paid_takes_the_mark_back_too(table):
+    table.deal(BANKER_WINS)
+    table.rule("void-round")
+    assert table.view.prompt.detail == (
+        "Return to seat 1, Banker: 100 "
+        "(take the 100 back first, if it is paid; take its commission off the marker)"
+    )

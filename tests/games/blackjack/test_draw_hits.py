@@ -215,7 +215,7 @@ def test_missed_stands_raise_an_alert_only_where_they_rescue_weak_hands(
     assert any(pipeline.see(entry) for entry in table.journal.entries()) == alerts
 
 
-def test_a_hit_that_was_held_through_a_stop_does_not_pass_the_call_that_it_hid(bare):
+def test_a_hit_that_was_held_through_a_stop_does_not_pass_the_call_before_it(bare):
     table = bare("blackjack", draw_hits=True).open({1: 1000, 2: 2000})
     table.deal("Th 4d 9c 6h 5d 8c Kh")
     table.restart()
@@ -223,3 +223,15 @@ def test_a_hit_that_was_held_through_a_stop_does_not_pass_the_call_that_it_hid(b
     table.tap("The felt matches")
     assert table.view.prompt.text == "Seat 2 has 11"
     assert table.view.prompt.detail.startswith("At once: Take from seat 1: 10")
+
+
+def test_a_hit_goes_when_a_correction_takes_the_card_that_made_it(bare):
+    table = bare("blackjack", draw_hits=True).open({1: 2500, 2: 1000})
+    table.deal("9d 4d 4d 6c 8s 3s Ks")  # The second 4d is a double read.
+    table.rule("remove-card", card_id=table.view.middle.cards[0].id, how="struck")
+    while table.view.prompt.kind == "key-in":
+        table.tap("It is face up")
+    assert table.view.prompt.text == "Seat 1 has 17"
+    taps(table, "Stand", "Stand", "Turn up")
+    table.deal("Th")
+    assert paid(table) == {1: 2500, 2: 1000}

@@ -89,7 +89,9 @@ export function besideTheSpots(view) {
   const order = settles
     ? "Take the losing bets first. Each spot has its call."
     : "Each spot has its call.";
-  return { ...view, prompt: { ...view.prompt, detail: changes.join(". ") || order } };
+  const afterStop = view.prompt.detail?.match(/Do not repeat.*/)?.[0];
+  const detail = changes.join(". ") || afterStop || order;
+  return { ...view, prompt: { ...view.prompt, detail } };
 }
 
 /** With `onSeat` and `keying`, seats and spots are buttons. */
