@@ -248,6 +248,12 @@ def at_once(calls: Sequence[Call]) -> str:
     return f"At once: {'. '.join(due)}" if due else ""
 
 
+def before_the_stop(calls: Sequence[Call]) -> str:
+    """The dealer may have carried these out already."""
+    due = listed([call for call in calls if call.due])
+    return f"This was called before the stop: do not do it twice. {'. '.join(due)}" if due else ""
+
+
 def payout_lines(calls: Sequence[Call]) -> tuple[str, list[str]]:
     """The large line, and every call that it does not give."""
     due = [call for call in calls if call.due]

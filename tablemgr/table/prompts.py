@@ -45,7 +45,7 @@ def prompt(state: State, calls: Sequence[Call], ending: Ending | None = None) ->
     for stop_id, stop in state.stops.items():
         detail, actions = _remedies(state, stop_id, stop)
         first = "Move no chips." if stops.withhold_calls(state) else ""
-        detail = _sentences(first, detail, call_wording.at_once(calls))
+        detail = _sentences(first, detail, call_wording.before_the_stop(calls))
         return Prompt(state.prompt, "stopped", stop.text, detail, cause=stop.cause, actions=actions)
     if state.round is None:
         return _between_rounds(state)

@@ -365,7 +365,7 @@ def test_a_call_from_before_a_stop_stays_until_a_correction_changes_it(bare):
     table.deal("7h 4h 5c")
     table.tap("Collect")
     table.restart()
-    assert told(table)[1].endswith("At once: Pay seat 1: 10")
+    assert told(table)[1].endswith("before the stop: do not do it twice. Pay seat 1: 10")
     table.tap("The felt matches")
     assert told(table)[1] == "At once: Pay seat 1: 10. Do not repeat what you did before the stop"
 
