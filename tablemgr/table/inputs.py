@@ -115,7 +115,9 @@ def _follows_shoe(state: State) -> bool:
 def _is_read_again(state: State, card: Card | None) -> bool:
     """One deck has no second copy. Dealt face up, this read would give a downcard away."""
     round_ = state.round
-    if round_ is None or state.game.decks != 1 or not state.cards or round_.is_over:
+    if round_ is None or state.game.decks != 1 or not state.cards:
+        return False
+    if state.held or not flow.card_is_due(state):  # It may be the next round's, after a shuffle.
         return False
     last = state.cards[-1]
     return last.card == card and last.id not in work_out(round_.script).play.returned

@@ -415,3 +415,9 @@ def test_a_downcard_that_is_read_twice_from_one_deck_is_not_shown(bare, answer, 
     assert "Kh" not in repr(table.view)
     table.tap(answer)
     assert [one.card for one in table.view.seats[0].cards if one.card] == upcard
+
+
+def test_the_next_hands_first_card_may_equal_the_last_one_read(bare):
+    table = bare("stud").open({1: 9000, 2: 9000})
+    table.deal("As Kd Ah Kh 2c 9d 9d")
+    assert (table.view.prompt.kind, table.view.held) == ("choice", 1)
