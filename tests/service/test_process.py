@@ -41,6 +41,7 @@ def test_after_kill_9_the_round_is_back_and_the_felt_is_checked(folder, shoe):
         assert after["prompt"]["cause"] == "check"
         assert table.send("decide", **collect) == receipt
         table.send("resume", **after["prompt"]["actions"][0]["body"])
+        before["prompt"]["detail"] += ". Do not repeat what you did before the stop"
         for part in ("round", "prompt", "seats", "middle", "payouts", "shoe"):
             assert table.view[part] == before[part]
 
