@@ -120,7 +120,8 @@ def _is_read_again(state: State, card: Card | None) -> bool:
     if state.held or not flow.card_is_due(state):  # It may be the next round's, after a shuffle.
         return False
     last = state.cards[-1]
-    return last.card == card and last.id not in work_out(round_.script).play.returned
+    is_downcard = last.id not in (*round_.shown, *work_out(round_.script).play.returned)
+    return is_downcard and last.card == card
 
 
 def _check_drawn_ahead(draft: Draft) -> None:

@@ -149,9 +149,9 @@ def test_a_shuffle_is_due_at_the_set_depth(bare):
 
 def test_one_copy_too_many_stops_play_and_names_the_card(bare):
     table = bare(decks=1).open({1: 1000, 2: 1000})
-    table.deal("4h 2c 5d 4h")
+    table.deal("4h 4h")
     assert table.view.prompt.text == "The 4♥ has come more often than the deck holds it"
-    table.rule("replace-card", card_id=table.view.seats[0].cards[1].id, card="2d")
+    table.rule("replace-card", card_id=table.view.seats[1].cards[0].id, card="4d")
     assert table.view.prompt.kind == "draw"
 
 

@@ -10,6 +10,7 @@ from hw_sim.faults import SHOE_FAULTS
 from tablemgr.cli import main
 from tablemgr.journal.entries import play
 from tablemgr.journal.reader import Journal
+from tests.browser.tables import seat_players
 
 REHEARSALS = Path(__file__).parents[2] / "rehearsals"
 
@@ -61,3 +62,11 @@ def test_simulate_deals_from_a_crooked_shoe(tmp_path):
         "unshuffled",
     )
     assert tuple(read.card for read in journaled(tmp_path / "t", play.CardRead))[:3] == NEW_DECK[:3]
+
+
+def test_a_draw_that_the_table_doubts_returns_with_the_stop_on_the_screen(training):
+    rig = training("stud")
+    seat_players(rig, {1: 90, 2: 90})
+    rig.draw("As")
+    rig.draw("As")
+    assert rig.view.prompt.text == "The shoe read one card twice running"

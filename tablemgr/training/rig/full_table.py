@@ -30,6 +30,7 @@ from tablemgr.service.running import Table, run_table
 from tablemgr.service.settings import Settings, WebSettings, read_settings
 from tablemgr.service.table_store import Clock, wall_clock
 from tablemgr.staff.database import Staff
+from tablemgr.table import stops
 from tablemgr.table.screen import Receipt, View
 from tablemgr.training.rig.base import RunningRig
 from tablemgr.training.rig.client import Client
@@ -95,12 +96,13 @@ class TrainingTable(RunningRig):
 
     def _draw(self, card: Card | None) -> tuple[Card, ...]:
         before, link = self.view, self.state.devices.get(SHOE)
+        doubts = stops.of(self.state, "doubt")
         self.shoe.draw(card)
         if not self.shoe.plugged:
             return self.shoe.last_cards
         one_report = self.shoe.last_fault is None and not isinstance(self.shoe, GameShoe)
         if one_report and not before.shoe.keying:
-            if not self.wait_for(lambda view: view.shoe.dealt != before.shoe.dealt):
+            if not self.wait_for(partial(self._took_or_doubted, before, doubts)):
                 raise TimeoutError(f"The table did not take the card. {self.table.writer.problem}")
         elif self.shoe.last_fault == "unplug":
             self.wait_for(lambda _: self.state.devices.get(SHOE) is not link)
@@ -110,6 +112,11 @@ class TrainingTable(RunningRig):
             # A fault may give any number of reports, or none. The bytes tell when all have come.
             self.wait_until_read()
         return self.shoe.last_cards
+
+    def _took_or_doubted(self, before: View, doubts: list[int], view: View) -> bool:
+        state = self.state
+        doubted = view.seq == state.seq and stops.of(state, "doubt") != doubts
+        return doubted or view.shoe.dealt != before.shoe.dealt
 
     def wait_until_read(self) -> None:
         self.shoe.settle()
