@@ -45,7 +45,7 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
         change = _change(told, pot=not state.game.banked)
         if unsure:
             change = "; ".join(filter(None, (_UNSURE, change)))
-        if _undoes_a_mark(state.game, wager, told):
+        if _is_no_longer_a_win(told) and commission.is_marked(state, wager):
             change += "; take its commission off the marker"
         stake = stakes.get(subject.staked)
         shares = _shares(felt, wager.seat) if subject.purpose == "win" and amount else ()
@@ -83,11 +83,8 @@ def _lies_opposite(game: Game, round_: Round, wager: Wager, returned: Owing) -> 
     return bool(opposite) and round_.script.lineup.amount(across) == returned.amount
 
 
-def _undoes_a_mark(game: Game, wager: Wager, told: Told) -> bool:
-    """A win whose commission was to be marked is no longer a win."""
-    was_win = told.earlier is not None and told.earlier.verb == "pay" and not told.in_all
-    marked = (spot.name for spot in game.spots if spot.marks_commission)
-    return was_win and not wager.for_dealer and wager.spot in marked
+def _is_no_longer_a_win(told: Told) -> bool:
+    return told.earlier is not None and told.earlier.verb == "pay" and not told.in_all
 
 
 def _rest_of_stake(told: Told, stake: Stake) -> str:

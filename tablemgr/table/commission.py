@@ -2,6 +2,7 @@
 
 from tablemgr.journal.accounts import PLAYERS, TRAY, commission_account
 from tablemgr.journal.entries import pit, play
+from tablemgr.journal.wagers import Wager
 from tablemgr.money import money
 from tablemgr.refusal import Refusal
 from tablemgr.table import late_calls
@@ -63,9 +64,14 @@ def new_marks(state: State, paid: Round, amended: Round) -> list[str]:
 
 def mark_beside(state: State, call: play.LateCall) -> str:
     """What its player's marker should show, if a late call is for a spot that changes it."""
-    marked = any(spot.marks_commission and spot.name == call.spot for spot in state.game.spots)
-    seat = state.seat_of(call.player)
-    return _mark(state, seat) if seat and marked and not call.for_dealer else ""
+    seat, wager = state.seat_of(call.player), Wager(call.seat, call.spot, call.for_dealer)
+    return _mark(state, seat) if seat and is_marked(state, wager) else ""
+
+
+def is_marked(state: State, wager: Wager) -> bool:
+    """Whether the commission on its win goes on the seat's marker."""
+    marked = (spot.name for spot in state.game.spots if spot.marks_commission)
+    return not wager.for_dealer and wager.spot in marked
 
 
 def _mark(state: State, seat: int) -> str:

@@ -37,9 +37,11 @@ def _hit_without_its_card(state: State) -> Decision | None:
     script, last = round_.script, round_.script.decisions[-1]
     if not last.drawn or last.move.seat == DEALER or last.id > round_.last_ruling:
         return None
-    now, before = work_out(script), work_out(replace(script, decisions=script.decisions[:-1]))
-    waits = isinstance(now.play.need, Draw) and now.decisions == len(script.decisions)
-    return last if waits and not now.blocked and before.placements == now.placements else None
+    now = work_out(script)
+    if now.blocked or not isinstance(now.play.need, Draw) or now.decisions < len(script.decisions):
+        return None
+    before = work_out(replace(script, decisions=script.decisions[:-1]))
+    return last if before.placements == now.placements else None
 
 
 def conclude(draft: Draft) -> None:

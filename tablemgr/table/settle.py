@@ -76,12 +76,12 @@ def void(
 ) -> play.RoundVoided:
     """What goes back. Until a round is paid, only hands called at once have moved chips."""
     unsure = seats_that_differ(round_)
-    settled = [
+    at_once = (
         WagerOnHand(Wager(payout.seat, payout.spot, payout.for_dealer), payout.hand)
         for payout in work_out(round_.script).play.felt().payouts
         if payout.at_once and payout.seat not in unsure
-    ]
-    settled = [staked for staked in settled if staked not in uncalled]
+    )
+    settled = [staked for staked in at_once if staked not in uncalled]
     standing = settled if settled_hands_stand else []
     put_in: Counter[WagerOnHand] = Counter()
     results: Counter[WagerOnHand] = Counter()

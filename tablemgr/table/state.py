@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tablemgr.cards import Card
 from tablemgr.games.protocol import Ending, Game, Procedure
+from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries import lifecycle, pit, pit_corrections, play
 from tablemgr.journal.wagers import Wager
 from tablemgr.pit.books import Books
@@ -152,6 +153,11 @@ class State(Struct, frozen=True, dict=True):
         if self.books.status == "open" and not self.procedure.has_rounds:
             return False
         return not self.untracked_play
+
+    @property
+    def tray_is_low(self) -> bool:
+        in_use = self.books.status == "open" and self.game.banked and self.knows_tray
+        return in_use and self.books.balance(TRAY) < self.house.low_tray
 
     def seat_of(self, player: str) -> int | None:
         """Where the player of an earlier round is now."""

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from tablemgr.games.protocol import DEALER, Felt, Hand, Payout, Spot, Stake
 from tablemgr.games.wording import describe
-from tablemgr.journal.accounts import TRAY
 from tablemgr.journal.entries.lifecycle import House
 from tablemgr.journal.wagers import MAIN
 from tablemgr.table import commission, flow, forms, no_rounds, seats, shared_hands, stops
@@ -275,7 +274,7 @@ def _warnings(state: State) -> tuple[str, ...]:
     warnings = []
     if state.keying:
         warnings.append("The shoe is broken: cards are keyed")
-    if state.game.banked and state.knows_tray and books.balance(TRAY) < state.house.low_tray:
+    if state.tray_is_low:
         warnings.append("The tray is low: call for a fill")
     if state.time >= books.shift_ends:
         warnings.append("A shift count is due")

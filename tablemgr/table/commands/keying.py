@@ -28,9 +28,8 @@ class KeyIn(PlayCommand, frozen=True, kw_only=True):
         blocked = work_out(round_.script).blocked
         if blocked is None or blocked.card or round_.voided:
             raise Refusal("No card is waiting to be keyed in")
-        # A later answer takes the place of one that was undone.
-        found = {one.ranks: one.found for one in round_.script.peeks if one.card_id == blocked.id}
-        if any((self.card[0] in ranks) != answer for ranks, answer in found.items()):
+        as_keyed = replace(round_.script, cards=(replace(blocked, card=self.card),))
+        if as_keyed.wrong_peeks():
             self._overrule_peek(draft)
         draft.add(play.CardReplaced(blocked.id, None, self.card, keyed=True, round=round_.number))
 

@@ -59,9 +59,7 @@ def pit_menu(state: State, person: Person) -> Menu:
     if state.dealer:
         lines.append(f"Dealer: {state.dealer_name}")
     if person.id != state.dealer:  # Whoever deals also counts, and counts blind.
-        in_use = books.status == "open" and state.game.banked
-        low = in_use and books.balance(TRAY) < state.house.low_tray
-        tray = f"{money(books.balance(TRAY))}{', which is low' if low else ''}"
+        tray = f"{money(books.balance(TRAY))}{', which is low' if state.tray_is_low else ''}"
         lines.append(
             f"Expected tray: {tray if state.knows_tray else 'not known until it is counted'}"
         )
