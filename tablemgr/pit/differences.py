@@ -43,7 +43,7 @@ def after(raised: dict[int, Difference], house: House, entry: Entry[Data]) -> di
             return {seq: one for seq, one in raised.items() if seq != data.at}
         case _:
             return raised
-    if not amount or abs(amount) < house.count_tolerance:
+    if not house.raises(amount):
         return raised
     time = f"{local_time(house, entry.time):%Y-%m-%d %H:%M}"
     return raised | {entry.seq: Difference(what, amount, day, time, dealer)}

@@ -42,6 +42,11 @@ def over_or_short(difference: int) -> str:
     return f"{money(abs(difference))} {'over' if difference > 0 else 'short'}"
 
 
+def adjusted_since(now: int) -> str:
+    """Said beside a signed difference that a later correction changed."""
+    return f"Adjusted since: now {over_or_short(now)}"
+
+
 def mispay_word(mispaid: play.Mispaid) -> str:
     if mispaid.recovery:
         return "made up" if mispaid.amount > 0 else "recovered"

@@ -83,7 +83,7 @@ def master_report(asked: Asked) -> Report:
             if asked.query.shift in ("", shift):
                 where: Cells = {"day": day, "table": books.source.table, "shift": shift}
                 shifts.append(_shift_row(books, where, spans, own))
-                explained += [_explained_row(books, where, own)] if own else []
+                explained += [_explained_row(books, where, spans, own)] if own else []
                 drops += [_drop_row(where, own)] if own and books.source.banked else []
                 lines += own
                 reopened |= any(span.start.data.count == "opener" for span in spans[1:])
@@ -157,7 +157,7 @@ def _status(books: Books, spans: Sequence[Interval]) -> str:
     return "Not signed off"
 
 
-def _explained_row(books: Books, where: Cells, lines: list[Line]) -> Row:
+def _explained_row(books: Books, where: Cells, spans: Sequence[Interval], lines: list[Line]) -> Row:
     figures = summed(line.figures for line in lines)
     cells = where | {key: getattr(figures, key) for key in ("rounds", "win", "unexplained")}
     cells |= {key: getattr(figures, key) or None for key in CAUSES} | {"results": figures.results}
@@ -168,8 +168,8 @@ def _explained_row(books: Books, where: Cells, lines: list[Line]) -> Row:
     links["unexplained"] = report_link("unexplained", where)
     links["mispays"] = report_link("exceptions", day | {"kind": "mispay"})
     links["amendments"] = report_link("exceptions", day)
-    raised = abs(figures.unexplained) >= max(books.source.house.count_tolerance, 1)
-    return Row(cells, links, raised)
+    house = books.source.house_at(spans[-1].end or spans[-1].start)
+    return Row(cells, links, house.raises(figures.unexplained))
 
 
 def _drop_row(where: Cells, lines: list[Line]) -> Row:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from tablemgr.pit.wording import over_or_short
+from tablemgr.journal.entries.lifecycle import House
+from tablemgr.pit.wording import adjusted_since
 from tablemgr.reports.bookkeeping.blind import Blind
 from tablemgr.reports.bookkeeping.books import Books, Box
 from tablemgr.reports.bookkeeping.figures import Figures
@@ -92,28 +93,24 @@ def _in_adjustments(every: Sequence[Books], shift: str) -> list[Headline]:
     return [Headline("Unexplained in adjustments", "money", amount, True)]
 
 
-def _is_raised(difference: int, tolerance: int) -> bool:
-    return abs(difference) >= max(tolerance, 1)
-
-
-def _verdict(difference: int, tolerance: int) -> str:
+def _verdict(difference: int, house: House) -> str:
     if not difference:
         return "Balanced"
-    return "Raised" if _is_raised(difference, tolerance) else "Within tolerance"
+    return "Raised" if house.raises(difference) else "Within tolerance"
 
 
 def _since(signed: Figures, adjusted_by: Figures) -> str:
     if not adjusted_by.unexplained:
         return ""
-    return f". Adjusted since: now {over_or_short(signed.unexplained + adjusted_by.unexplained)}"
+    return f". {adjusted_since(signed.unexplained + adjusted_by.unexplained)}"
 
 
 def _interval_row(books: Books, span: Interval, blind: Blind) -> Row:
     source, figures = books.source, books.figures[span]
     start, end = span.start, span.end or span.start
     dealers = books.dealers_in(span)
-    tolerance = source.house_at(end).count_tolerance
-    status = _verdict(figures.unexplained, tolerance)
+    house = source.house_at(end)
+    status = _verdict(figures.unexplained, house)
     no_win = span.while_closed or blind.hides_span(source, span)
     if end.data.untracked:
         status = "By count: bets not tracked"
@@ -138,7 +135,7 @@ def _interval_row(books: Books, span: Interval, blind: Blind) -> Row:
     if rounds := books.rounds.get(span):
         terms = {"day": span.day, "table": source.table, "rounds": f"{rounds.first}-{rounds.last}"}
         links = dict.fromkeys(("rounds", "unexplained"), report_link("rounds", terms))
-    raised = _is_raised(figures.unexplained, tolerance) and not end.data.untracked
+    raised = house.raises(figures.unexplained) and not end.data.untracked
     return Row(cells, links, raised)
 
 
@@ -169,10 +166,10 @@ def _box_row(source: Source, box: Box, blind: Blind) -> Row:
     cells["counters"] = source.staff_names(count.counters, box.counted)
     if box.figures is None:
         return Row(cells | {"status": "Counted after sign-off"}, links, raised=True)
-    unexplained, tolerance = box.figures.unexplained, source.house_at(pulled).count_tolerance
-    status = _verdict(unexplained, tolerance) + _since(box.figures, box.adjusted_by)
+    unexplained, house = box.figures.unexplained, source.house_at(pulled)
+    status = _verdict(unexplained, house) + _since(box.figures, box.adjusted_by)
     cells["status"] = "Without the system" if box.figures.untracked else status
-    return Row(cells | {"unexplained": unexplained}, links, _is_raised(unexplained, tolerance))
+    return Row(cells | {"unexplained": unexplained}, links, house.raises(unexplained))
 
 
 def _chart(rows: Sequence[Row]) -> list[Chart]:

@@ -79,6 +79,15 @@ def test_a_day_that_an_earlier_release_left_in_two_currencies_says_so(bare):
     ]
 
 
+@pytest.mark.parametrize(("short", "later_tolerance"), [(25, 10_000), (24, 0)])
+def test_a_difference_is_raised_by_the_tolerance_at_its_count(bare, short, later_tolerance):
+    table = bare().open()
+    count(table, "closer", 20_000 - short)
+    restart_with(table, count_tolerance=later_tolerance)
+    for name, section in (("master", "explained"), ("unexplained", "intervals")):
+        assert [row.raised for row in report(name, table).section(section).rows] == [short >= 25]
+
+
 def test_a_round_before_a_late_shift_count_is_found_under_both_days(bare):
     table = bare(now=datetime(2026, 3, 2, 5, tzinfo=UTC)).open({1: 1000})
     table.send("sit", seat=1, player="P1")

@@ -107,7 +107,7 @@ def _differences(table: EnrolledTable, person: Person) -> Iterator[Panel]:
     # A table of the first release tells only of its last count, and takes no answer.
     if (status := table.status) and status.differences is None:
         difference = status.count_difference
-        if difference and abs(difference) >= status.house.count_tolerance:
+        if difference and status.house.raises(difference):
             yield Panel("The last count differs", (f"Unexplained: {money(difference)}",))
 
 

@@ -99,6 +99,10 @@ class House(Struct, frozen=True, cache_hash=True):
     shuffle_at_percent: int = 60
     cash_report_days: int = 15
 
+    def raises(self, difference: int) -> bool:
+        """Whether a tray or a box is out by enough to be raised with the pit."""
+        return difference != 0 and abs(difference) >= self.count_tolerance
+
 
 class HouseSet(Data, frozen=True):
     kind = "house-set"

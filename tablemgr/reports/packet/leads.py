@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 from tablemgr.journal.entries import Data, Entry, lifecycle, pit, play
 from tablemgr.journal.wagers import Wager
 from tablemgr.money import money
-from tablemgr.pit.wording import over_or_short
+from tablemgr.pit.wording import adjusted_since, over_or_short
 from tablemgr.reports.bookkeeping.books import Books
 from tablemgr.reports.bookkeeping.intervals import Interval, within
 from tablemgr.reports.reading.played import PlayedRound
@@ -167,16 +167,12 @@ def _status(answer: str | None, listed: int, signed: int, now: int) -> str:
         return answer or "Not answered"
     if listed != signed:
         return f"Found after the sign-off. {answer or 'Not answered'}"
-    return ". ".join(filter(None, (f"Adjusted since: now {over_or_short(now)}", answer)))
+    return ". ".join(filter(None, (adjusted_since(now), answer)))
 
 
 def _raised(source: Source, count: Entry[Data], signed: int, now: int) -> int:
     """The difference to list, or 0. One that was signed comes before one that was found later."""
-    return next((amount for amount in (signed, now) if _is_raised(source, count, amount)), 0)
-
-
-def _is_raised(source: Source, count: Entry[Data], amount: int) -> bool:
-    return abs(amount) >= max(source.house_at(count).count_tolerance, 1)
+    return next(filter(source.house_at(count).raises, (signed, now)), 0)
 
 
 def _played_in(span: Interval, rounds: list[PlayedRound], people: Players) -> str:

@@ -174,7 +174,7 @@ class Count(Command, frozen=True, kw_only=True):
         if not difference:
             return f"{counted}, as expected."
         verdict = f"{counted}: {money(abs(difference))} {'over' if difference > 0 else 'short'}."
-        raised = abs(difference) >= state.house.count_tolerance
+        raised = state.house.raises(difference)
         return f"{verdict} It is recorded, and raised with the pit." if raised else verdict
 
 
