@@ -29,6 +29,7 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
         return []
     stakes = {WagerOnHand(stake.wager, stake.hand): stake for stake in felt.stakes}
     split = {stake.wager for stake in felt.stakes if stake.hand}
+    latest = max(round_.last_ruling, *(told.id for told in round_.calls.told.values()))
     calls = []
     for subject, told in round_.calls.told.items():
         wager = subject.staked.wager
@@ -71,6 +72,7 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
                 hand=subject.staked.hand,
                 shares=shares,
                 commission=stake.result.commission if stake and stake.result and why else 0,
+                repeated=told.due and told.id < latest,
             )
         )
     return sorted(calls, key=lambda call: (call.seat, call.for_dealer, call.hand))
@@ -239,10 +241,13 @@ def listed(calls: Sequence[Call]) -> list[str]:
     return [call.text for call in sorted(calls, key=lambda call: _ORDER.index(call.verb))]
 
 
+def new_calls(calls: Sequence[Call]) -> list[Call]:
+    return [call for call in calls if call.due and not call.repeated]
+
+
 def at_once(calls: Sequence[Call]) -> str:
     """In mid-round."""
-    due = listed([call for call in calls if call.due])
-    return f"At once: {'. '.join(due)}" if due else ""
+    return ". ".join(_headed("At once", new_calls(calls)) + if_not_done(calls))
 
 
 def before_the_stop(calls: Sequence[Call]) -> str:
@@ -253,11 +258,13 @@ def before_the_stop(calls: Sequence[Call]) -> str:
 
 def payout_lines(calls: Sequence[Call]) -> tuple[str, list[str]]:
     """The large line, and every call that it does not give."""
-    due = [call for call in calls if call.due]
+    due, repeated = new_calls(calls), if_not_done(calls)
     wins = [call for call in due if call.verb == "pay"]
     in_large: Sequence[Call] = ()
     large = " · ".join(call.text.removeprefix("Pay ") for call in wins)
-    if not due:
+    if repeated and not wins and not _any_changed(due):
+        large = "Finish the payout"
+    elif not due:
         large = "Every hand is settled" if calls else "There are no bets to settle"
     elif len(due) == 1 and len(due[0].text) <= LARGE_LINE:
         large, in_large = due[0].text, due
@@ -270,28 +277,37 @@ def payout_lines(calls: Sequence[Call]) -> tuple[str, list[str]]:
     else:
         winners = dict.fromkeys(str(call.seat) for call in wins)
         large = f"Pay seat{'s' if len(winners) > 1 else ''} {', '.join(winners)}"
-    return large, listed([call for call in due if call not in in_large]) + called_earlier(calls)
+    rest = listed([call for call in due if call not in in_large])
+    return large, rest + repeated + called_earlier(calls)
 
 
 def with_ending(ending: str, calls: Sequence[Call]) -> tuple[str, list[str]]:
     """Where the round ends alike for every seat, that is the large line."""
-    due = [call for call in calls if call.due]
+    due = new_calls(calls)
     lines = [_CHANGED] if _any_changed(due) else []
     marks = [
         f"Seat {call.seat}: {call.why.lower()}"
-        for call in due
-        if call.commission and not call.for_dealer
+        for call in calls
+        if call.commission and call.due and not call.for_dealer
     ]
-    return ending, lines + listed(due) + marks + called_earlier(calls)
+    return ending, lines + listed(due) + if_not_done(calls) + marks + called_earlier(calls)
 
 
 def _any_changed(calls: Sequence[Call]) -> bool:
     return any(call.change not in ("", _UNSURE) for call in calls)
 
 
+def if_not_done(calls: Sequence[Call]) -> list[str]:
+    """Listed among new calls, these would be carried out a second time."""
+    return _headed("Only if not done yet", [call for call in calls if call.repeated])
+
+
 def called_earlier(calls: Sequence[Call]) -> list[str]:
-    earlier = listed([call for call in calls if not call.due])
-    return [f"Called earlier: {'. '.join(earlier)}"] if earlier else []
+    return _headed("Called earlier", [call for call in calls if not call.due])
+
+
+def _headed(heading: str, calls: Sequence[Call]) -> list[str]:
+    return [f"{heading}: {'. '.join(listed(calls))}"] if calls else []
 
 
 def seats_that_stand(round_: Round) -> list[str]:

@@ -169,7 +169,7 @@ def _burn_follows(state: State) -> bool:
 
 def _in_round(state: State, round_: Round, calls: Sequence[Call], ending: Ending | None) -> Prompt:
     if round_.voided:
-        lines = call_wording.listed([call for call in calls if call.due])
+        lines = call_wording.listed(call_wording.new_calls(calls)) + call_wording.if_not_done(calls)
         lines += call_wording.seats_that_stand(round_) + call_wording.called_earlier(calls)
         return _payout(state, "The round is void", lines, "Done")
     worked, answer = work_out(round_.script), {"prompt": state.prompt}

@@ -155,6 +155,7 @@ class Call(Struct, frozen=True, omit_defaults=True):
     shares: tuple[Share, ...] = ()  # Of pots.
     commission: int = 0  # Kept from the win, or to be marked. `why` says which.
     of_round: int | None = None  # Only for a finished round.
+    repeated: bool = False  # Still due, but shown before the last ruling or the newest call.
 
 
 class Shoe(Struct, frozen=True):

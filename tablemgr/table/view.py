@@ -264,7 +264,9 @@ def _tools(state: State) -> tuple[Action, ...]:
 def _late_calls_done(state: State) -> Action | None:
     if not state.late_calls:
         return None
-    return Action("Moved", "late-calls-done", {"through": max(state.late_calls)})
+    # The ruling's receipt gave these calls too, and they outlast a restart.
+    through = {"through": max(state.late_calls)}
+    return Action("Moved", "late-calls-done", through, note="Move them only once")
 
 
 def _warnings(state: State) -> tuple[str, ...]:

@@ -122,6 +122,8 @@ def test_calls_that_change(table):
     )
     table.tablet.identify(SUPERVISOR, "Approve")
     table.tablet.wait_for_no_sheet()
+    table.read(f"Return to seat 3: 5. Only if not done yet: Take from seat 2: {HALF} in all")
+    expect(table.tablet.seat(1)).to_contain_text("If not done yet")
 
     table.bet({1: MOST})
     table.play("9d 5h 6h", "Hit", "5s")

@@ -92,6 +92,14 @@ def test_quick_seven_needs_no_touch_of_the_tablet(training, sim_buttons):
     ]
 
 
+def test_a_call_that_a_seats_press_leaves_standing_is_told_apart_from_the_next(training):
+    rig = opened(training(), {1: 1000, 2: 2000, 3: 500})
+    deal(rig, "7h 7d 4h 5c")
+    assert takes(rig, 1, "collect")
+    assert takes(rig, 2, "collect")
+    assert rig.view.prompt.detail == "At once: Pay seat 2: 20. Only if not done yet: Pay seat 1: 10"
+
+
 def test_a_seat_acts_only_for_itself_on_its_turn(training):
     rig = opened(training(), {1: 1000, 2: 1000})
     assert not takes(rig, 1, "stand")

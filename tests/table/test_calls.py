@@ -65,7 +65,7 @@ def test_a_corrected_bet_calls_the_total_and_the_difference(bare):
     table.answer("correct-bet", seat=2, amount=500)
     assert told(table)[1] == (
         "At once: Take from seat 2: 5 in all (give 20 back, if the 25 is taken). "
-        "Pay seat 1: 30 in all (20 more, if the 10 is paid)"
+        "Only if not done yet: Pay seat 1: 30 in all (20 more, if the 10 is paid)"
     )
 
 
@@ -101,7 +101,8 @@ def test_a_win_that_becomes_a_bust_at_the_payout_is_called_and_the_others_stay_d
     table.deal("Ad 3d 9s")
     table.rule("replace-card", card_id=card_id(table, 1, 2), card="5d")
     assert told(table)[1] == (
-        "Take from seat 1: 10 (take the 10 back first, if it is paid). Pay seat 2: 20"
+        "Take from seat 1: 10 (take the 10 back first, if it is paid). "
+        "Only if not done yet: Pay seat 2: 20"
     )
 
 
@@ -111,7 +112,10 @@ def test_a_collect_corrected_to_a_winning_challenge_calls_the_rest(bare):
     table.tap("Collect")
     table.deal("3d 9s")
     guided(table, "A wrong decision", ["Challenge"])
-    assert "Pay seat 1: 20 in all (10 more, if the 10 is paid)" in told(table)[1]
+    assert told(table) == (
+        "Pay seat 1: 20 in all (10 more, if the 10 is paid)",
+        "Only if not done yet: Pay seat 2: 5",
+    )
 
 
 @pytest.mark.parametrize(
@@ -374,6 +378,30 @@ def test_a_call_from_before_a_stop_stays_until_a_correction_changes_it(bare):
     assert (told(table)[1][:14], table.view.calls) == ("Move no chips.", ())
     table.tap("The felt matches")
     assert told(table)[1] == "At once: Pay seat 1: 20 in all (10 more, if the 10 is paid)"
+
+
+def test_a_void_sets_a_call_that_is_on_the_screen_apart_from_its_own(bare):
+    table = bare("blackjack").open({1: 10_000, 2: 2500})
+    table.deal("Ah 9d 6d Qs 9c Ks")
+    assert told(table)[1] == "At once: Pay seat 1: 150"
+    table.rule("void-round")
+    assert told(table)[1].startswith("Return to seat 2: 25. Only if not done yet: Pay seat 1: 150")
+
+
+def test_a_correction_at_the_payout_sets_the_calls_that_stand_apart(bare):
+    table = bare().open({1: 1000, 2: 2000})
+    table.deal("4h 4d 5c 3d 3h 9s")
+    assert told(table) == ("Pay seat 1: 10 · seat 2: 20", "")
+    table.answer("correct-bet", seat=2, amount=2500)
+    assert told(table) == (
+        "Pay seat 2: 25 in all (5 more, if the 20 is paid)",
+        "Only if not done yet: Pay seat 1: 10",
+    )
+    table.rule("replace-card", card_id=card_id(table, 1, 0), card="4s")
+    assert told(table) == (
+        "Finish the payout",
+        "Only if not done yet: Pay seat 1: 10. Pay seat 2: 25 in all (5 more, if the 20 is paid)",
+    )
 
 
 def test_a_void_hand_of_stud_has_no_winner(bare):

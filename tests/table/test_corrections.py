@@ -165,7 +165,12 @@ def test_one_seat_is_voided_and_the_others_play_on(bare):
 @pytest.mark.parametrize(
     ("stand", "movements", "first"),
     [
-        (True, "Return to seat 2: 20. Pay seat 1: 10. Seat 1: what was settled stands", 1000),
+        (
+            True,
+            "Return to seat 2: 20. Only if not done yet: Pay seat 1: 10. "
+            "Seat 1: what was settled stands",
+            1000,
+        ),
         (
             False,
             "Return to seat 1: 10 (take the 10 back first, if it is paid). Return to seat 2: 20",

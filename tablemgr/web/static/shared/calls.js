@@ -21,3 +21,4 @@ export const callsOfThisRound = (view) => view.calls.filter((call) => !call.of_r
 /** Someone else may sit there by now, and must not get or lose these chips. */
 export const playerLeft = (call) => call.text.includes("who left seat");
 export const PLAYER_LEFT = "For the player who left";
+export const IF_NOT_DONE = "If not done yet";

@@ -1,7 +1,7 @@
 // A seat in a game with splits: a column with a row for each hand, and one for each other wager.
 // Every call stands beside the chips that it is about.
 
-import { callWords, PLAYER_LEFT, playerLeft } from "./calls.js";
+import { callWords, IF_NOT_DONE, PLAYER_LEFT, playerLeft } from "./calls.js";
 import { drawHand } from "./cards.js";
 import { drawPile } from "./chips.js";
 import { el, fitted } from "./dom.js";
@@ -35,6 +35,7 @@ function nameOf({ spot = MAIN, for_dealer: forDealer }, spots) {
 function reason(call) {
   const { why, stake, change, verb } = call;
   if (playerLeft(call)) return PLAYER_LEFT;
+  if (call.repeated) return IF_NOT_DONE;
   if (change) return "Corrected";
   return [why, stake && verb === "pay" && `Bet ${money(stake)}`].filter(Boolean).join(" · ");
 }

@@ -1,7 +1,7 @@
 // The layout of a game in which every seat bets on the same hands: a column of spots for each
 // seat, with the main ones nearest to the player, as they are printed on the cloth.
 
-import { callsOfThisRound, VERBS } from "./calls.js";
+import { callsOfThisRound, IF_NOT_DONE, VERBS } from "./calls.js";
 import { drawPile } from "./chips.js";
 import { changed, el, fill, fitted } from "./dom.js";
 import { money } from "./money.js";
@@ -28,7 +28,8 @@ function callParts(call, wide) {
   const figure = call.amount ? money(call.amount) : "";
   const verb = `${VERBS[call.verb]}${call.in_all ? " in all" : ""}`;
   if (!wide) return [fitted("small", verb, 8), figure && fitted("b", figure, ROOM.half)];
-  const aside = call.commission ? call.why : call.change && "Corrected";
+  const standing = call.repeated ? IF_NOT_DONE : call.change && "Corrected";
+  const aside = call.commission ? call.why : standing;
   return [fitted("b", `${verb} ${figure}`.trim(), ROOM.wide), aside && fitted("small", aside, 17)];
 }
 
@@ -84,7 +85,10 @@ function headParts(seat) {
 export function besideTheSpots(view) {
   const calls = callsOfThisRound(view);
   if (!view.scoreboard || view.prompt.kind !== "pay" || !calls.length) return view;
-  const changes = calls.filter((call) => call.due && call.change).map((call) => call.text);
+  const repeats = calls.some((call) => call.repeated);
+  const isNews = (call) => call.due && !call.repeated && (repeats || call.change);
+  const changes = calls.filter(isNews).map((call) => call.text);
+  if (repeats) changes.push("Do not repeat a call that you have carried out");
   const settles = calls.some((call) => call.verb === "take");
   const order = settles
     ? "Take the losing bets first. Each spot has its call."

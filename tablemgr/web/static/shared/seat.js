@@ -1,6 +1,6 @@
 // One seat on the felt: its cards or its betting circle, and a plate with its money.
 
-import { callWords, PLAYER_LEFT, playerLeft } from "./calls.js";
+import { callWords, IF_NOT_DONE, PLAYER_LEFT, playerLeft } from "./calls.js";
 import { drawHand } from "./cards.js";
 import { drawPile } from "./chips.js";
 import { el, fitted } from "./dom.js";
@@ -60,6 +60,7 @@ function wagerName({ spot = "main", hand, for_dealer: forDealer }, spots) {
 function reason(call) {
   if (!call.due) return playerLeft(call) ? "Player left" : "Called earlier";
   if (playerLeft(call)) return PLAYER_LEFT;
+  if (call.repeated) return IF_NOT_DONE;
   if (call.change) return "Corrected";
   if (call.shares?.length > 2) return `From ${call.shares.length} pots`;
   return call.shares?.map(potName).join(" + ") ?? call.why;
