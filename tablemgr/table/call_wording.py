@@ -156,12 +156,13 @@ def _change(told: Told, *, pot: bool) -> str:
     if earlier is None:
         return ""
     was, done = money(earlier.amount), _DONE[earlier.verb]
+    if told.was_withdrawn:
+        done += f" and not {'taken' if done == 'paid' else 'put'} back"
     if now.verb == earlier.verb:
         more = now.amount - earlier.amount
         back = f"{'give' if now.verb == 'take' else 'take'} {money(-more)} back"
         step = f"{money(more)} more" if more > 0 else back if more else "nothing more"
-        kept = f" and not {'taken' if done == 'paid' else 'put'} back" if told.was_withdrawn else ""
-        return f"{step}, if the {was} is {done}{kept}"
+        return f"{step}, if the {was} is {done}"
     if pot:
         undo = f"put the {was} back in the pot"
     else:

@@ -89,8 +89,7 @@ class Calls(Struct, frozen=True):
             elif before and subject.purpose == STRUCK:
                 told[subject] = before
             elif now:
-                again = before is not None and before.owing == _WITHDRAWN
-                told[subject] = Told(now, seq, _may_have_moved(before), was_withdrawn=again)
+                told[subject] = _replacing(before, now, seq)
         return Calls(told)
 
     def _stakes_going_back(
@@ -164,13 +163,16 @@ def _still_holds(
 
 def _handing_back(subject: Subject, now: Owing, before: Told | None, seq: int) -> Told:
     if subject.purpose != STRUCK:
-        return Told(now, seq, _may_have_moved(before), stake_only=True)
+        return replace(_replacing(before, now, seq), stake_only=True)
     if before and before.due:
         return Told(Owing("return", before.owing.amount + now.amount), seq, before.owing)
     return Told(now, seq)
 
 
-def _may_have_moved(before: Told | None) -> Owing | None:
+def _replacing(before: Told | None, now: Owing, seq: int) -> Told:
     if before is None:
-        return None
-    return before.owing if before.owing.amount else before.earlier
+        return Told(now, seq)
+    if before.owing.amount:
+        return Told(now, seq, before.owing)
+    # A push or a withdrawal moved no chips, but it said to undo the call before it.
+    return Told(now, seq, before.earlier, was_withdrawn=True)

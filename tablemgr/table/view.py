@@ -94,7 +94,11 @@ def for_players(whole: View) -> View:
         dealer_name="",
         tools=(),
         # A call for a finished round may name a player's card.
-        calls=tuple(call for call in whole.calls if call.of_round is None),
+        calls=tuple(
+            replace(call, repeated=False) if call.repeated else call
+            for call in whole.calls
+            if call.of_round is None
+        ),
         late_calls_done=None,
         betting=None,
         warnings=(),

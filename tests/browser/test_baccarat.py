@@ -72,8 +72,8 @@ def test_bets_are_keyed_with_chips_moved_with_one_tap_and_called_on_their_spots(
     tablet.enter("Seat 1's Banker bet", "120")
     tablet.play("Confirm")
     expect(tablet.page.locator("#prompt-detail")).to_have_text(
-        "Pay seat 1, Banker: 114 in all (19 more, if the 95 is paid). "
-        "Do not repeat a call that you have carried out"
+        "Do not repeat a call that you have carried out. "
+        "Pay seat 1, Banker: 114 in all (19 more, if the 95 is paid)"
     )
     tablet.play("Paid")
     expect(spot(tablet, 1, "Banker")).to_contain_text("120")
@@ -149,12 +149,16 @@ def test_the_strip_of_late_calls_says_what_commission_to_mark(baccarat, visit):
 def test_a_bet_entered_at_the_payout_is_told_apart_from_the_calls_that_stand(baccarat, visit):
     rig = baccarat()
     bet(rig, 1, banker=100)
+    rig.answer("bet", seat=1, spot="player-pair", amount=500)
     tablet = visit(rig)
     tablet.draw(BANKER_WINS)
     rig.rule("correct-bet", seat=2, spot="player", amount=5000)
     expect(tablet.page.locator("#prompt-detail")).to_have_text(
-        "Take from seat 2, Player: 50. Do not repeat a call that you have carried out"
+        "Do not repeat a call that you have carried out. Take from seat 2, Player: 50"
     )
+    expect(spot(tablet, 2, "Player")).to_have_text("Take 50")
+    expect(spot(tablet, 1, "Banker")).to_contain_text("Pay 95?")
+    expect(spot(tablet, 1, "Player pair")).to_have_text("Take?5")
 
 
 def test_a_payout_warns_after_a_stop_and_keeps_its_mark_after_a_correction(baccarat, visit):

@@ -44,7 +44,9 @@ class Screens:
         for screen in (self.tablet, self.display):
             for seat, words in (plates or {}).items():
                 plate = screen.seat(seat).locator(".payout:not(.earlier)")
-                expect(plate.locator("strong, .other")).to_have_text(words)
+                # Only the dealer is asked whether a call is done.
+                shown = words if screen is self.tablet else [one.rstrip("?") for one in words]
+                expect(plate.locator("strong, .other")).to_have_text(shown)
             assert screen.page.evaluate(CLIPPED) == []
         assert self.tablet.flaws() == []
         self.tablet.page.set_viewport_size(SMALL)
@@ -111,7 +113,7 @@ def test_calls_that_change(table):
     table.read(
         f"Pay seat 1: {M} in all ({HALF} more, if the {HALF} is paid)",
         f"Take from seat 2: {HALF} in all (give {HALF} back, if the {M} is taken)",
-        plates={1: [f"Pay {M} in all"], 2: [f"Take {HALF} in all"]},
+        plates={1: [f"Pay {M} in all?"], 2: [f"Take {HALF} in all"]},
     )
     table.tablet.catch_up()
     table.tablet.tap("Rulings", "Void the round", "Dealer's error")

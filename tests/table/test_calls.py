@@ -90,7 +90,7 @@ def test_a_bust_that_becomes_a_win_gets_its_stake_back(bare):
     table.deal("9s")
     assert told(table) == (
         "A call has changed",
-        "Pay seat 1: 10 (put the 10 back on the spot first, if it is taken)",
+        "Pay seat 1: 10 (put the 10 back on the spot first, if it is taken and not put back)",
     )
 
 
@@ -402,6 +402,17 @@ def test_a_correction_at_the_payout_sets_the_calls_that_stand_apart(bare):
         "Finish the payout",
         "Only if not done yet: Pay seat 1: 10. Pay seat 2: 25 in all (5 more, if the 20 is paid)",
     )
+    assert [call.repeated for call in for_players(table.view).calls] == [False, False]
+
+
+def test_a_call_that_was_withdrawn_is_not_taken_back_a_second_time(bare):
+    table = bare().open({1: 1000, 2: 2000})
+    table.deal("7h 4h 5c")
+    table.tap("Collect")
+    table.answer("undo")
+    assert told(table)[1] == "At once: Withdrawn for seat 1 (take the 10 back, if it is paid)"
+    table.rule("void-round")
+    assert "take the 10 back first, if it is paid and not taken back" in told(table)[1]
 
 
 def test_a_void_hand_of_stud_has_no_winner(bare):

@@ -16,11 +16,12 @@ CALL = re.compile(
     rf"(?:(?P<verb>Pay|Take from|Return to|Return|Rake) ?(?P<whose>.*): (?P<amount>{AMOUNT})"
     r"(?: in all)?|Withdrawn for (?P<withdrawn>.*?)|(?P<pushes>.*) pushes)(?: \((?P<clause>.*)\))?"
 )
+IS_DONE = r"is (?P<done>\w+)(?: and not (?:put|taken) back)?"
 DIFFERENCE = re.compile(
     rf"(?:(?P<more>{AMOUNT}) more|(?:take|give) (?P<back>{AMOUNT}) back|nothing more), "
-    rf"if the (?P<earlier>{AMOUNT}) is (?P<done>\w+)(?: and not (?:put|taken) back)?"
+    rf"if the (?P<earlier>{AMOUNT}) {IS_DONE}"
 )
-UNDO = re.compile(rf"(?:take|put) the (?P<earlier>{AMOUNT}) back.*, if it is (?P<done>\w+)")
+UNDO = re.compile(rf"(?:take|put) the (?P<earlier>{AMOUNT}) back.*, if it {IS_DONE}")
 REST = re.compile(rf"^the other {AMOUNT} goes (?:back|to the tips)(?:; )?")
 FIRST_HAND = ", hand 1"  # It is so named only while its seat has others.
 UNSURE = "only if it was put in"

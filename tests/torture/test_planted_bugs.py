@@ -80,7 +80,7 @@ def the_dealers_bet_is_called_as_the_players(monkeypatch):
 
 
 def a_changed_call_forgets_the_earlier_one(monkeypatch):
-    monkeypatch.setattr(calls, "_may_have_moved", lambda _: None)
+    monkeypatch.setattr(calls, "_replacing", lambda _, now, seq: calls.Told(now, seq))
 
 
 def only_the_last_call_at_once_is_shown(monkeypatch):

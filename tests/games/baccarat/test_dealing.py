@@ -157,7 +157,8 @@ def test_a_corrected_card_changes_the_draws_and_the_call(table):
     assert (table.view.prompt.text, beads(table)) == ("Banker draws on 5", "")
     table.deal("As")
     assert calls(table) == [
-        "Pay seat 1, Player: 100 (put the 100 back on the spot first, if it is taken)"
+        "Pay seat 1, Player: 100 "
+        "(put the 100 back on the spot first, if it is taken and not put back)"
     ]
     table.rule("correct-decision", seat=1, action="void")
     table.tap("Paid")

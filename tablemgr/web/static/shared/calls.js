@@ -11,8 +11,13 @@ export const VERBS = {
   withdrawn: "Withdrawn",
 };
 
-export function callWords({ verb, amount, in_all: inAll }) {
-  return amount ? `${VERBS[verb]} ${money(amount)}${inAll ? " in all" : ""}` : VERBS[verb];
+/** A call that may be done already reads as a question, which fits where a reason does not. */
+export const asked = (words, call) => (call.repeated ? `${words}?` : words);
+
+export function callWords(call) {
+  const { verb, amount, in_all: inAll } = call;
+  const figure = amount ? ` ${money(amount)}${inAll ? " in all" : ""}` : "";
+  return asked(VERBS[verb] + figure, call);
 }
 
 /** Without the late calls, which correct an earlier round. */

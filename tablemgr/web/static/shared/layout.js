@@ -1,7 +1,7 @@
 // The layout of a game in which every seat bets on the same hands: a column of spots for each
 // seat, with the main ones nearest to the player, as they are printed on the cloth.
 
-import { callsOfThisRound, IF_NOT_DONE, VERBS } from "./calls.js";
+import { asked, callsOfThisRound, IF_NOT_DONE, VERBS } from "./calls.js";
 import { drawPile } from "./chips.js";
 import { changed, el, fill, fitted } from "./dom.js";
 import { money } from "./money.js";
@@ -27,10 +27,13 @@ function shortLabel({ label }, wide) {
 function callParts(call, wide) {
   const figure = call.amount ? money(call.amount) : "";
   const verb = `${VERBS[call.verb]}${call.in_all ? " in all" : ""}`;
-  if (!wide) return [fitted("small", verb, 8), figure && fitted("b", figure, ROOM.half)];
+  if (!wide) {
+    return [fitted("small", asked(verb, call), 8), figure && fitted("b", figure, ROOM.half)];
+  }
   const standing = call.repeated ? IF_NOT_DONE : call.change && "Corrected";
   const aside = call.commission ? call.why : standing;
-  return [fitted("b", `${verb} ${figure}`.trim(), ROOM.wide), aside && fitted("small", aside, 17)];
+  const words = asked(`${verb} ${figure}`.trim(), call);
+  return [fitted("b", words, ROOM.wide), aside && fitted("small", aside, 17)];
 }
 
 // The dealer's money always has a line of its own.
@@ -39,7 +42,8 @@ function dealersLine({ dealers, dealersCall }, wide) {
   const words = dealersCall
     ? `${VERBS[dealersCall.verb]} ${dealersCall.amount ? money(dealersCall.amount) : ""}`
     : money(dealers);
-  return fitted("small.dealers", `${wide ? "Dealer" : "D"}: ${words.trim()}`, wide ? 18 : 8);
+  const line = asked(`${wide ? "Dealer" : "D"}: ${words.trim()}`, dealersCall ?? {});
+  return fitted("small.dealers", line, wide ? 18 : 8);
 }
 
 function spotParts(state, spot, wide, chips) {
@@ -88,7 +92,8 @@ export function besideTheSpots(view) {
   const repeats = calls.some((call) => call.repeated);
   const isNews = (call) => call.due && !call.repeated && (repeats || call.change);
   const changes = calls.filter(isNews).map((call) => call.text);
-  if (repeats) changes.push("Do not repeat a call that you have carried out");
+  // It comes first, as a long list runs out of sight.
+  if (repeats) changes.unshift("Do not repeat a call that you have carried out");
   const settles = calls.some((call) => call.verb === "take");
   const order = settles
     ? "Take the losing bets first. Each spot has its call."

@@ -74,6 +74,8 @@ function callPlate(seat, calls, spots) {
   const stake = first.stake && first.verb !== "return" ? money(first.stake) : "";
   const fits = stake && words.length + stake.length < ROOM.call + 2;
   const others = calls.filter((call) => call !== first);
+  // A bare "Withdrawn" would seem to cancel the line above it.
+  const below = (call) => named(call).replace(/^Withdrawn/, "Earlier call withdrawn");
   return el(
     calls.some((call) => call.due) ? "span.plate.payout" : "span.plate.payout.earlier",
     { "data-verb": first.verb },
@@ -87,7 +89,7 @@ function callPlate(seat, calls, spots) {
         fitted("strong", words, ROOM.call),
         fits && el("span.staked", {}, el("small", {}, "on "), stake),
       ),
-      others.map((call) => fitted("span.other", named(call), 1.6 * ROOM.call)),
+      others.map((call) => fitted("span.other", below(call), 1.6 * ROOM.call)),
       !others.length && el("span.why", {}, reason(first)),
     ),
   );
