@@ -161,6 +161,46 @@ def test_a_bet_entered_at_the_payout_is_told_apart_from_the_calls_that_stand(bac
     expect(spot(tablet, 1, "Player pair")).to_have_text("Take?5")
 
 
+def test_calls_that_do_not_fit_are_confirmed_below_the_last_of_them(baccarat, visit):
+    rig = baccarat(commission_due="shoe-end")
+    for seat in (1, 2, 3, 5, 6, 7, 8):
+        bet(rig, seat, banker=100, tie=5)
+    tablet = visit(rig, viewport=SMALL)
+    tablet.draw(BANKER_WINS)
+    expect(tablet.button("More calls")).to_be_hidden()
+    rig.rule("void-round")
+    expect(spot(tablet, 8, "Banker")).to_have_text("Return 100Corrected")
+    expect(tablet.button("More calls")).to_be_visible()
+    tablet.tap("Done")
+    expect(tablet.sheet.locator("li")).to_have_count(14)
+    expect(tablet.sheet).to_contain_text("seat 8, Banker: 100 (take the 100 back first")
+    assert tablet.flaws() == []
+    assert rig.view.prompt.kind == "pay"
+    tablet.play("Done")
+    assert rig.view.round is None
+
+
+def test_a_long_list_of_late_calls_is_read_whole_and_closes_if_it_changes(baccarat, visit):
+    rig = baccarat()
+    for seat in (1, 2, 3, 5, 6, 7, 8):
+        bet(rig, seat, banker=100, tie=5)
+    tablet = visit(rig, viewport=SMALL)
+    for _ in range(3):
+        tablet.draw(BANKER_WINS)
+        tablet.play("Paid")
+    for number in (1, 2):
+        rig.rule("void-round", round=number)
+    tablet.catch_up()
+    tablet.tap("Moved")
+    expect(tablet.sheet.locator("li")).to_have_count(28)
+    rig.rule("void-round", round=3)
+    tablet.wait_for_no_sheet()
+    tablet.tap("Moved")
+    expect(tablet.sheet.locator("li")).to_have_count(42)
+    tablet.play("Moved")
+    expect(tablet.page.locator("#late")).to_be_hidden()
+
+
 def test_a_payout_warns_after_a_stop_and_keeps_its_mark_after_a_correction(baccarat, visit):
     rig = baccarat(commission_due="shoe-end")
     bet(rig, 1, banker=100)

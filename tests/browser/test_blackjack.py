@@ -169,3 +169,18 @@ def test_side_bets_are_typed_on_the_tablet_as_the_manual_writes_them(training, v
     tablet.identify(SUPERVISOR, "Approve")
     expect(tablet.sheet).to_contain_text("From the next round")
     assert rig.state.game.to_settings()["side_bets"] == SIDE_BETS
+
+
+def test_a_full_tables_corrected_calls_are_all_listed_before_they_are_confirmed(training, visit):
+    rig = table_with(training, dict.fromkeys(range(1, 8), 100))
+    for seat in range(1, 8):
+        rig.answer("bet", seat=seat, amount=500, for_dealer=True)
+    tablet = visit(rig, viewport=SMALL)
+    tablet.draw("Kh Qs Jd Th Kc Js Qd 9c Qh Ts Kd Jc Td Ks Jh 9d")
+    tablet.play(*["Stand"] * 7, "Turn up")
+    expect(tablet.button("More calls")).to_be_hidden()
+    rig.rule("replace-card", card_id=rig.view.middle.cards[0].id, card="2c")
+    tablet.catch_up()
+    tablet.tap("More calls")
+    expect(tablet.sheet.locator("li")).to_have_count(14)
+    expect(tablet.sheet).to_contain_text("the dealer's bet at seat 7 (take the 5 back")

@@ -23,6 +23,13 @@ export function callWords(call) {
 /** Without the late calls, which correct an earlier round. */
 export const callsOfThisRound = (view) => view.calls.filter((call) => !call.of_round);
 
+export const warningAfterStop = (prompt) => prompt.detail?.match(/Do not repeat.*/)?.[0];
+
+/** Whether the words say more than the felt can: what to undo, or what may be done already. */
+export const needsReading = ({ prompt, calls }) =>
+  calls.some((call) => call.due && (call.change || call.repeated)) ||
+  Boolean(warningAfterStop(prompt));
+
 /** Someone else may sit there by now, and must not get or lose these chips. */
 export const playerLeft = (call) => call.text.includes("who left seat");
 export const PLAYER_LEFT = "For the player who left";

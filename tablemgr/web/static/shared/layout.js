@@ -1,7 +1,7 @@
 // The layout of a game in which every seat bets on the same hands: a column of spots for each
 // seat, with the main ones nearest to the player, as they are printed on the cloth.
 
-import { asked, callsOfThisRound, IF_NOT_DONE, VERBS } from "./calls.js";
+import { asked, callsOfThisRound, IF_NOT_DONE, VERBS, warningAfterStop } from "./calls.js";
 import { drawPile } from "./chips.js";
 import { changed, el, fill, fitted } from "./dom.js";
 import { money } from "./money.js";
@@ -31,7 +31,7 @@ function callParts(call, wide) {
     return [fitted("small", asked(verb, call), 8), figure && fitted("b", figure, ROOM.half)];
   }
   const standing = call.repeated ? IF_NOT_DONE : call.change && "Corrected";
-  const aside = call.commission ? call.why : standing;
+  const aside = call.commission && call.verb === "pay" ? call.why : standing;
   const words = asked(`${verb} ${figure}`.trim(), call);
   return [fitted("b", words, ROOM.wide), aside && fitted("small", aside, 17)];
 }
@@ -98,8 +98,7 @@ export function besideTheSpots(view) {
   const order = settles
     ? "Take the losing bets first. Each spot has its call."
     : "Each spot has its call.";
-  const afterStop = view.prompt.detail?.match(/Do not repeat.*/)?.[0];
-  const detail = changes.join(". ") || afterStop || order;
+  const detail = changes.join(". ") || warningAfterStop(view.prompt) || order;
   return { ...view, prompt: { ...view.prompt, detail } };
 }
 

@@ -1,5 +1,6 @@
 // The bar under the felt: one large line that says what to do, and the buttons that do it.
 
+import { needsReading } from "../shared/calls.js";
 import { withCards } from "../shared/cards.js";
 import { byId, changed, el, fill, ignoreStaleTaps } from "../shared/dom.js";
 import { actionButton } from "../shared/menu.js";
@@ -18,8 +19,7 @@ function sentences(text, calls) {
 export function drawPromptLine({ prompt, calls }) {
   const line = byId("prompt-text");
   byId("prompt").dataset.kind = prompt.kind;
-  const corrected = calls.some((call) => call.due && call.change);
-  byId("prompt").classList.toggle("changed", corrected);
+  byId("prompt").classList.toggle("changed", needsReading({ prompt, calls }));
   if (!changed(line, [prompt.text, prompt.detail])) return;
   line.classList.toggle("long", prompt.text.length > LONG_LINE);
   fill(line, withCards(prompt.text));

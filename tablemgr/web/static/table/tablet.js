@@ -2,6 +2,7 @@
 
 import { get } from "../shared/api.js";
 import { deviceFaults, drawBanners, LINK_LOST, markTraining } from "../shared/banners.js";
+import { needsReading } from "../shared/calls.js";
 import { button, byId, changed, el, fill, ignoreStaleTaps } from "../shared/dom.js";
 import { perform } from "../shared/forms.js";
 import { besideTheSpots } from "../shared/layout.js";
@@ -11,6 +12,7 @@ import { openSheet } from "../shared/sheet.js";
 import { makeTableTop } from "../shared/table-top.js";
 import { setAlarm } from "./alarm.js";
 import { makeBetKeying } from "./bet-keying.js";
+import { makeLongList } from "./long-list.js";
 import {
   drawActions,
   drawLateCalls,
@@ -41,6 +43,8 @@ const CANCEL_CALL = {
 };
 
 const felt = makeTableTop(tapSeat, makeBetKeying(act, tapSeat), openSeat);
+const callList = makeLongList(byId("prompt"), "#prompt-detail", "paid", act);
+const lateList = makeLongList(byId("late"), "div", "late-calls-done", act);
 let session;
 let view;
 let stopFollowing;
@@ -74,6 +78,11 @@ function drawHeader() {
   drawShoe(byId("shoe"), view.shoe);
 }
 
+function drawLongLists() {
+  callList.draw(needsReading(view));
+  lateList.draw(!byId("late").hidden);
+}
+
 function draw(next) {
   view = next;
   const { prompt } = view;
@@ -84,12 +93,12 @@ function draw(next) {
   felt.draw(view);
   drawSeal(byId("seal"), view.head);
   drawPromptLine(besideTheSpots(view));
-  drawLateCalls(byId("late"), view, dealing && act);
+  drawLateCalls(byId("late"), view, dealing && lateList.act);
   const actions = dealing ? prompt.actions : [{ ...TAKE_OVER, note }];
   // Where any seat may act, each has its buttons in its own column.
   const atSeat = (action) => prompt.window && view.sign.most_hands > 1 && action.body.seat > 0;
   const atHand = actions.filter((action) => !atSeat(action));
-  drawActions(byId("actions"), atHand, act, true);
+  drawActions(byId("actions"), atHand, callList.act, true);
   const offers = actions.filter(atSeat);
   drawOffers(byId("offers"), view.seats, offers, act);
   // A seat's buttons go once it has answered, so a second tap would land on the seat under them.
@@ -99,6 +108,7 @@ function draw(next) {
   setAlarm(prompt.kind === "stopped");
   document.body.dataset.seq = view.seq;
   byId("tablet").hidden = false;
+  drawLongLists();
   document.dispatchEvent(new Event("view"));
 }
 
@@ -150,6 +160,7 @@ byId("pit").addEventListener("click", () => openMenu("table", act));
 byId("relief").addEventListener("click", relieve);
 byId("staff").addEventListener("click", openOwnMenu);
 byId("floor").addEventListener("click", () => act(view.floor_called ? CANCEL_CALL : CALL_FLOOR));
+addEventListener("resize", () => view && drawLongLists());
 
 const health = await waitForServer(() => drawBanners(byId("link"), [LINK_LOST]));
 drawLink(true);
