@@ -46,8 +46,10 @@ def round_calls(state: State, round_: Round, felt: Felt) -> list[Call]:
         change = _change(told, pot=not state.game.banked)
         if unsure:
             change = "; ".join(filter(None, (_UNSURE, change)))
-        if _is_no_longer_a_win(told) and commission.is_marked(state, wager):
-            change += "; take its commission off the marker"
+        if _undoes_a_win(told) and commission.is_marked(state, wager):
+            change += (
+                "; its commission too" if told.older else "; take its commission off the marker"
+            )
         stake = stakes.get(subject.staked)
         shares = _shares(felt, wager.seat) if subject.purpose == "win" and amount else ()
         why = stake.result.why if stake and stake.result and not subject.purpose else ""
@@ -85,8 +87,8 @@ def _lies_opposite(game: Game, round_: Round, wager: Wager, returned: Owing) -> 
     return bool(opposite) and round_.script.lineup.amount(across) == returned.amount
 
 
-def _is_no_longer_a_win(told: Told) -> bool:
-    return told.earlier is not None and told.earlier.verb == "pay" and not told.in_all
+def _undoes_a_win(told: Told) -> bool:
+    return not told.in_all and any(one.verb == "pay" for one in told.replaced)
 
 
 def _rest_of_stake(told: Told, stake: Stake) -> str:
@@ -155,6 +157,9 @@ def _change(told: Told, *, pot: bool) -> str:
     now, earlier = told.owing, told.earlier
     if earlier is None:
         return ""
+    if told.older:
+        called = ", then ".join(f"{one.verb} {money(one.amount)}" for one in told.replaced)
+        return f"it was {called}: first put the chips as they were before those calls"
     was, done = money(earlier.amount), _DONE[earlier.verb]
     if told.was_withdrawn:
         done += f" and not {'taken' if done == 'paid' else 'put'} back"

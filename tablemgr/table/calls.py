@@ -44,10 +44,18 @@ class Told(Struct, frozen=True):
     due: bool = True  # Until the dealer goes on with the round.
     stake_only: bool = False  # Its wager has left the round.
     was_withdrawn: bool = False  # The dealer has been told to undo `earlier`.
+    # Calls before `earlier`, whose chips still lie as called if the dealer never got to it.
+    older: tuple[Owing, ...] = ()
 
     @property
     def in_all(self) -> bool:
-        return self.earlier is not None and self.earlier.verb == self.owing.verb
+        same_way = self.earlier is not None and self.earlier.verb == self.owing.verb
+        return same_way and not self.older
+
+    @property
+    def replaced(self) -> tuple[Owing, ...]:
+        """The chips may lie as any one of these calls left them."""
+        return (*self.older, self.earlier) if self.earlier else ()
 
 
 class Calls(Struct, frozen=True):
@@ -172,7 +180,10 @@ def _handing_back(subject: Subject, now: Owing, before: Told | None, seq: int) -
 def _replacing(before: Told | None, now: Owing, seq: int) -> Told:
     if before is None:
         return Told(now, seq)
-    if before.owing.amount:
-        return Told(now, seq, before.owing)
-    # A push or a withdrawal moved no chips, but it said to undo the call before it.
-    return Told(now, seq, before.earlier, was_withdrawn=True)
+    if not before.owing.amount:
+        # A push or a withdrawal moved no chips, but it said to undo the call before it.
+        older = before.older if before.due else ()
+        return Told(now, seq, before.earlier, was_withdrawn=True, older=older)
+    # One ruling may follow another before the dealer has touched a chip.
+    standing = before.replaced if before.due else ()
+    return Told(now, seq, before.owing, older=tuple(one for one in standing if one != before.owing))

@@ -176,11 +176,17 @@ def test_a_full_tables_corrected_calls_are_all_listed_before_they_are_confirmed(
     for seat in range(1, 8):
         rig.answer("bet", seat=seat, amount=500, for_dealer=True)
     tablet = visit(rig, viewport=SMALL)
-    tablet.draw("Kh Qs Jd Th Kc Js Qd 9c Qh Ts Kd Jc Td Ks Jh 9d")
-    tablet.play(*["Stand"] * 7, "Turn up")
+    tablet.draw("Ah Qs Jd Th Kc Js Qd 9c Qh Ts Kd Jc Td Ks Jh 9d")
+    tablet.play(*["Stand"] * 6, "Turn up")
     expect(tablet.button("More calls")).to_be_hidden()
     rig.rule("replace-card", card_id=rig.view.middle.cards[0].id, card="2c")
     tablet.catch_up()
     tablet.tap("More calls")
-    expect(tablet.sheet.locator("li")).to_have_count(14)
+    expect(tablet.sheet.locator("li")).to_have_count(12)
     expect(tablet.sheet).to_contain_text("the dealer's bet at seat 7 (take the 5 back")
+    expect(tablet.sheet).not_to_contain_text("seat 1")  # Its blackjack was paid at once.
+
+    rig.rule("correct-bet", seat=2, amount=5000)
+    tablet.wait_for_no_sheet()
+    tablet.tap("More calls")
+    expect(tablet.sheet.locator("li", has_text="Only if not done yet")).to_have_count(12)

@@ -135,7 +135,7 @@ def test_calls_that_change(table):
     rig.rule("replace-card", card_id=table.card(1, 2), card="5s")
     table.read("A card is left over", "Move no chips", plates={1: []})
     rig.rule("burn-held")
-    table.read(f"Take from seat 1: {M} (take the {M} back first", plates={1: [f"Take {M}"]})
+    table.read(f"Take from seat 1: {M} (it was take {M}, then pay {M}", plates={1: [f"Take {M}"]})
 
     table.bet({1: MOST, 2: 5})
     table.play("7s 4c 5d", "Collect", "3c 9h")

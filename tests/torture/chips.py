@@ -22,10 +22,12 @@ DIFFERENCE = re.compile(
     rf"if the (?P<earlier>{AMOUNT}) {IS_DONE}"
 )
 UNDO = re.compile(rf"(?:take|put) the (?P<earlier>{AMOUNT}) back.*, if it {IS_DONE}")
+RESTORE = re.compile(r"it was (?P<calls>.*): first put the chips as they were before those calls")
 REST = re.compile(rf"^the other {AMOUNT} goes (?:back|to the tips)(?:; )?")
 FIRST_HAND = ", hand 1"  # It is so named only while its seat has others.
 UNSURE = "only if it was put in"
 DONE = {"Pay": "paid", "Take from": "taken", "Rake": "raked"}
+PAST = {"pay": "paid", "take": "taken", "return": "returned", "rake": "raked"}
 LATE = re.compile(rf"(?P<words>.*): (?P<amount>{AMOUNT})(?:, (?P<place>.*))?")
 
 
@@ -139,6 +141,14 @@ class Chips:
                     to_move = minor(change["more"]) - minor(change["back"])
                 else:
                     self.move(*self._way(whose, earlier.how), -earlier.amount)
+        elif restore := RESTORE.fullmatch(clause):
+            for called in restore["calls"].split(", then "):
+                verb, figure = called.split()
+                earlier = Done(whose, PAST[verb], minor(figure))
+                if self._done[earlier]:
+                    self._done[earlier] -= 1
+                    self.move(*self._way(whose, earlier.how), -earlier.amount)
+                    break
         else:
             require(not clause, "A call can be understood", text)
         if amount:

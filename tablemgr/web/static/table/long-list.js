@@ -5,6 +5,13 @@ import { actionButton } from "../shared/menu.js";
 import { openSheet } from "../shared/sheet.js";
 
 const SLACK_PX = 4;
+const HEADING = /^(At once|Only if not done yet): /;
+
+/** In the bar, one heading covers several calls. Here each must stand alone. */
+function item(sentence) {
+  const words = sentence.textContent.replace(HEADING, "");
+  return el("li", {}, sentence.matches(".repeated") && "Only if not done yet: ", words);
+}
 
 /** `selector` finds the list in `bar`, and `command` says that its chips are moved. */
 export function makeLongList(bar, selector, command, act) {
@@ -15,14 +22,14 @@ export function makeLongList(bar, selector, command, act) {
 
   function open(action) {
     listed = list().textContent;
-    sheet = openSheet("All the calls", { leave: "Back" });
-    const line = (sentence) => el("li", {}, sentence.textContent);
+    sheet = openSheet("Calls that are due", { leave: "Back" });
+    const toDo = [...list().querySelectorAll(".sentence:not(.earlier)")];
     const confirm = () => {
       sheet.close();
       act(action);
     };
     sheet.show(
-      el("ul.effects", {}, [...list().querySelectorAll(".sentence")].map(line)),
+      el("ul.effects", {}, toDo.map(item)),
       action && el("footer", {}, actionButton(action, confirm, "primary.go")),
     );
   }

@@ -11,8 +11,9 @@ const LONG_LINE = 40;
 function sentences(text, calls) {
   const pieces = text.split(/(?<=\.) /).filter(Boolean);
   return pieces.map((piece) => {
-    const due = calls.some((call) => call.due && piece.replace(/\.$/, "").endsWith(call.text));
-    return [el(due ? "span.sentence.due" : "span.sentence", {}, withCards(piece)), " "];
+    const call = calls.find((one) => piece.replace(/\.$/, "").endsWith(one.text));
+    const marks = call ? [call.due ? "due" : "earlier", call.repeated && "repeated"] : [];
+    return [el(`span.sentence.${marks.filter(Boolean).join(".")}`, {}, withCards(piece)), " "];
   });
 }
 
