@@ -180,6 +180,28 @@ def test_calls_that_do_not_fit_are_confirmed_below_the_last_of_them(baccarat, vi
     assert rig.view.round is None
 
 
+def test_the_list_also_has_the_calls_that_a_correction_left_on_their_spots(baccarat, visit):
+    rig = baccarat()
+    for seat in (1, 2, 3, 5, 6, 7, 8):
+        bet(rig, seat, banker=100, tie=5)
+    tablet = visit(rig, viewport=SMALL)
+    tablet.draw("4c Kd 4d 7s")
+    rig.rule("replace-card", card_id=rig.state.round.script.cards[-1].id, card="9s")
+    tablet.catch_up()
+    tablet.tap("More calls")
+    expect(tablet.sheet.locator("li", has_text="Banker: 95")).to_have_count(7)
+    expect(tablet.sheet.locator("li", has_text="Only if not done yet: Take")).to_have_count(7)
+
+    tablet.tap("Back", "Paid")
+    tablet.play("Paid")
+    tablet.draw("4c Kd 4h 8s")
+    rig.rule("replace-card", card_id=rig.state.round.script.cards[-1].id, card="9h")
+    tablet.catch_up()
+    tablet.tap("More calls")
+    expect(tablet.sheet.locator("li", has_text="Tie: 5 (take the 40 back")).to_have_count(7)
+    expect(tablet.sheet.locator("li", has_text="Banker: 95")).to_have_count(7)
+
+
 def test_a_long_list_of_late_calls_is_read_whole_and_closes_if_it_changes(baccarat, visit):
     rig = baccarat()
     for seat in (1, 2, 3, 5, 6, 7, 8):

@@ -187,6 +187,17 @@ def test_stud_voids_rake_and_a_late_ruling(stud, visit):
     )
 
 
+def test_a_void_names_the_withdrawn_pot_before_the_chips_that_go_back(stud, visit):
+    seat_players(stud, {1: 500, 2: 500})
+    limits = {"ante": 1, "bring_in": 5, "small_bet": 20, "big_bet": 40}
+    stud.send("change-rules", by=SUPERVISOR, rules=limits | {"rake_percent": 0, "burns": False})
+    table = Screens(stud, visit)
+    table.play("As Ks Ad Kd 2c 9h", "Bring", "Complete", "Fold")
+    winner = next(call.seat for call in stud.view.calls if call.verb == "pay")
+    stud.rule("void-round")
+    table.read(plates={winner: ["Withdrawn", "Return 15?", "Return 6"]})
+
+
 def test_buttons_keep_their_places_and_a_second_tap_undoes_nothing(quick_seven, visit):
     place_bets(quick_seven, {1: 10, 2: 10})
     tablet = visit(quick_seven)

@@ -68,7 +68,8 @@ function reason(call) {
 
 // Each call has a line of its own: the player's money and the dealer's are never added up.
 function callPlate(seat, calls, spots) {
-  const first = calls.find((call) => call.verb === "pay" && !call.for_dealer) ?? calls[0];
+  const own = (verb) => calls.find((call) => call.verb === verb && !call.for_dealer);
+  const first = own("pay") ?? own("withdrawn") ?? calls[0];
   const named = (call) => [wagerName(call, spots), callWords(call)].filter(Boolean).join(": ");
   const words = named(first);
   const stake = first.stake && first.verb !== "return" ? money(first.stake) : "";

@@ -5,13 +5,6 @@ import { actionButton } from "../shared/menu.js";
 import { openSheet } from "../shared/sheet.js";
 
 const SLACK_PX = 4;
-const HEADING = /^(At once|Only if not done yet): /;
-
-/** In the bar, one heading covers several calls. Here each must stand alone. */
-function item(sentence) {
-  const words = sentence.textContent.replace(HEADING, "");
-  return el("li", {}, sentence.matches(".repeated") && "Only if not done yet: ", words);
-}
 
 /** `selector` finds the list in `bar`, and `command` says that its chips are moved. */
 export function makeLongList(bar, selector, command, act) {
@@ -19,23 +12,33 @@ export function makeLongList(bar, selector, command, act) {
   const list = () => bar.querySelector(selector);
   let sheet;
   let listed;
+  let due;
 
   function open(action) {
     listed = list().textContent;
     sheet = openSheet("Calls that are due", { leave: "Back" });
-    const toDo = [...list().querySelectorAll(".sentence:not(.earlier)")];
+    const lines = [
+      ...[...list().querySelectorAll(".sentence:not(.old)")].map((one) => one.textContent),
+      // The bar leaves some calls to the felt, which the sheet covers.
+      ...due
+        .filter((call) => !call.repeated && !listed.includes(call.text))
+        .map(({ text }) => text),
+      ...due.filter((call) => call.repeated).map(({ text }) => `Only if not done yet: ${text}`),
+    ];
+    const items = lines.map((line) => el("li", {}, line));
     const confirm = () => {
       sheet.close();
       act(action);
     };
     sheet.show(
-      el("ul.effects", {}, toDo.map(item)),
+      el("ul.effects", {}, items),
       action && el("footer", {}, actionButton(action, confirm, "primary.go")),
     );
   }
 
   /** Unless the list is `needed`, the felt says all that it does. */
-  function draw(needed) {
+  function draw(needed, calls = []) {
+    due = calls.filter((call) => call.due);
     if (list()?.textContent !== listed) sheet?.close();
     more.hidden = true;
     if (!needed) return;

@@ -12,7 +12,7 @@ function sentences(text, calls) {
   const pieces = text.split(/(?<=\.) /).filter(Boolean);
   return pieces.map((piece) => {
     const call = calls.find((one) => piece.replace(/\.$/, "").endsWith(one.text));
-    const marks = call ? [call.due ? "due" : "earlier", call.repeated && "repeated"] : [];
+    const marks = call ? [call.due && "due", (!call.due || call.repeated) && "old"] : [];
     return [el(`span.sentence.${marks.filter(Boolean).join(".")}`, {}, withCards(piece)), " "];
   });
 }

@@ -2,7 +2,7 @@
 
 import { get } from "../shared/api.js";
 import { deviceFaults, drawBanners, LINK_LOST, markTraining } from "../shared/banners.js";
-import { needsReading } from "../shared/calls.js";
+import { callsOfThisRound, needsReading } from "../shared/calls.js";
 import { button, byId, changed, el, fill, ignoreStaleTaps } from "../shared/dom.js";
 import { perform } from "../shared/forms.js";
 import { besideTheSpots } from "../shared/layout.js";
@@ -79,7 +79,7 @@ function drawHeader() {
 }
 
 function drawLongLists() {
-  callList.draw(needsReading(view));
+  callList.draw(needsReading(view), callsOfThisRound(view));
   lateList.draw(!byId("late").hidden);
 }
 
