@@ -37,6 +37,11 @@ def baccarat(training):
     return make
 
 
+def bet_at_every_seat(rig):
+    for seat in (1, 2, 3, 5, 6, 7, 8):
+        bet(rig, seat, banker=100, tie=5)
+
+
 def spot(screen, seat, label):
     return screen.page.get_by_label(f"Seat {seat}, {label}", exact=True)
 
@@ -163,8 +168,7 @@ def test_a_bet_entered_at_the_payout_is_told_apart_from_the_calls_that_stand(bac
 
 def test_calls_that_do_not_fit_are_confirmed_below_the_last_of_them(baccarat, visit):
     rig = baccarat(commission_due="shoe-end")
-    for seat in (1, 2, 3, 5, 6, 7, 8):
-        bet(rig, seat, banker=100, tie=5)
+    bet_at_every_seat(rig)
     tablet = visit(rig, viewport=SMALL)
     tablet.draw(BANKER_WINS)
     expect(tablet.button("More calls")).to_be_hidden()
@@ -180,32 +184,32 @@ def test_calls_that_do_not_fit_are_confirmed_below_the_last_of_them(baccarat, vi
     assert rig.view.round is None
 
 
-def test_the_list_also_has_the_calls_that_a_correction_left_on_their_spots(baccarat, visit):
-    rig = baccarat()
-    for seat in (1, 2, 3, 5, 6, 7, 8):
-        bet(rig, seat, banker=100, tie=5)
-    tablet = visit(rig, viewport=SMALL)
-    tablet.draw("4c Kd 4d 7s")
-    rig.rule("replace-card", card_id=rig.state.round.script.cards[-1].id, card="9s")
+def list_the_calls_after_a_wrong_read(tablet, read, last_card):
+    rig = tablet.rig
+    tablet.draw(read)
+    rig.rule("replace-card", card_id=rig.state.round.script.cards[-1].id, card=last_card)
     tablet.catch_up()
     tablet.tap("More calls")
+
+
+def test_the_list_also_has_the_calls_that_a_correction_left_on_their_spots(baccarat, visit):
+    rig = baccarat()
+    bet_at_every_seat(rig)
+    tablet = visit(rig, viewport=SMALL)
+    list_the_calls_after_a_wrong_read(tablet, "4c Kd 4d 7s", last_card="9s")
     expect(tablet.sheet.locator("li", has_text="Banker: 95")).to_have_count(7)
     expect(tablet.sheet.locator("li", has_text="Only if not done yet: Take")).to_have_count(7)
 
     tablet.tap("Back", "Paid")
     tablet.play("Paid")
-    tablet.draw("4c Kd 4h 8s")
-    rig.rule("replace-card", card_id=rig.state.round.script.cards[-1].id, card="9h")
-    tablet.catch_up()
-    tablet.tap("More calls")
+    list_the_calls_after_a_wrong_read(tablet, "4c Kd 4h 8s", last_card="9h")
     expect(tablet.sheet.locator("li", has_text="Tie: 5 (take the 40 back")).to_have_count(7)
     expect(tablet.sheet.locator("li", has_text="Banker: 95")).to_have_count(7)
 
 
 def test_a_long_list_of_late_calls_is_read_whole_and_closes_if_it_changes(baccarat, visit):
     rig = baccarat()
-    for seat in (1, 2, 3, 5, 6, 7, 8):
-        bet(rig, seat, banker=100, tie=5)
+    bet_at_every_seat(rig)
     tablet = visit(rig, viewport=SMALL)
     for _ in range(3):
         tablet.draw(BANKER_WINS)
