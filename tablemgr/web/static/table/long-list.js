@@ -8,7 +8,7 @@ const SLACK_PX = 4;
 
 /** `selector` finds the list in `bar`, and `command` says that its chips are moved. */
 export function makeLongList(bar, selector, command, act) {
-  const more = button("more", () => open(), "More calls");
+  const more = button("more-calls", () => open(), "More calls");
   const list = () => bar.querySelector(selector);
   let sheet;
   let listed;
